@@ -1,0 +1,78 @@
+"""The triangle of hexagons. A cell is a number, counted row by row; a set of cells is a bit mask."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from string import ascii_lowercase
+from typing import Literal
+
+Colour = Literal["black", "white"]
+COLOURS: tuple[Colour, Colour] = ("black", "white")
+
+_STEPS = ((-1, -1), (-1, 0), (0, -1), (0, 1), (1, 0), (1, 1))
+
+
+def opponent(colour: Colour) -> Colour:
+    return "white" if colour == "black" else "black"
+
+
+def cells_in(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+@dataclass(frozen=True)
+class Board:
+    size: int
+    names: tuple[str, ...] = field(compare=False, repr=False)
+    numbers: dict[str, int] = field(compare=False, repr=False)
+    neighbours: tuple[int, ...] = field(compare=False, repr=False)
+    sides: tuple[int, int, int] = field(compare=False, repr=False)
+
+    def touch(self, cell: int, other: int) -> bool:
+        return bool(self.neighbours[cell] >> other & 1)
+
+    def group(self, stones: int, cell: int) -> int:
+        """The stones that are connected to the one on this cell."""
+        group = frontier = 1 << cell
+        while frontier:
+            reached = 0
+            for member in cells_in(frontier):
+                reached |= self.neighbours[member]
+            frontier = reached & stones & ~group
+            group |= frontier
+        return group
+
+    def connection(self, stones: int) -> int:
+        """The group among these stones that touches all three sides, or 0."""
+        if not all(stones & side for side in self.sides):
+            return 0
+        while on_first_side := stones & self.sides[0]:
+            group = self.group(stones, next(cells_in(on_first_side)))
+            if all(group & side for side in self.sides):
+                return group
+            stones &= ~group
+        return 0
+
+
+@cache
+def board_of(size: int) -> Board:
+    places = [(row, column) for row in range(size) for column in range(row + 1)]
+    bits = {place: 1 << cell for cell, place in enumerate(places)}
+    names = tuple(f"{ascii_lowercase[column]}{row + 1}" for row, column in places)
+    return Board(
+        size=size,
+        names=names,
+        numbers={name: cell for cell, name in enumerate(names)},
+        neighbours=tuple(
+            sum(bits.get((row + down, column + right), 0) for down, right in _STEPS)
+            for row, column in places
+        ),
+        sides=(
+            sum(bits[row, 0] for row in range(size)),
+            sum(bits[row, row] for row in range(size)),
+            sum(bits[size - 1, column] for column in range(size)),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Numba kernels: the only place where speed outranks clarity. Costs 100 MB to import."""

@@ -1,0 +1,41 @@
+"""The `@kernel` decorator, and the processor instructions that Numba does not expose."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import config, types
+from numba.extending import intrinsic
+
+from engine.kernels import cache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use. The GIL is released, so a worker can renew its lease meanwhile."""
+    # Numba reads this setting here, and a bot author's own kernels should not inherit it.
+    settings = vars(config)
+    theirs, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(cache.folder())
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    finally:
+        settings["CACHE_DIR"] = theirs
+
+
+def _popcount(_context: Any, _bits: Any) -> Any:
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), emit
+
+
+def _lowest_bit(_context: Any, _bits: Any) -> Any:
+    def emit(target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], target.get_constant(types.boolean, True))
+
+    return types.int64(types.int64), emit
+
+
+popcount: Callable[[int], int] = intrinsic(_popcount)
+lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)

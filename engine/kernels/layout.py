@@ -1,0 +1,64 @@
+"""A position as the flat arrays that the kernels read."""
+
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.board import Board, cells_in, opponent
+from engine.kernels.trie import alphabet_of
+from engine.lexicons.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from engine.position import Position
+
+Bytes = NDArray[np.uint8]
+Integers = NDArray[np.int64]
+
+NOBODY, MOVER, OPPONENT = 0, 1, 2
+NO_CELL = NO_LETTER = 255
+
+
+class Geometry(NamedTuple):
+    neighbours: Bytes  # Eight places for each cell, padded with NO_CELL.
+    sides: Bytes  # The cells of each of the three sides.
+    names: Bytes  # Three bytes for each cell, padded with zero.
+
+
+class Layout(NamedTuple):
+    letters: Bytes
+    owners: Bytes
+    rack: Bytes
+
+
+@cache
+def geometry_of(board: Board) -> Geometry:
+    neighbours = np.full((len(board.names), 8), NO_CELL, dtype=np.uint8)
+    for cell, mask in enumerate(board.neighbours):
+        neighbours[cell, : mask.bit_count()] = list(cells_in(mask))
+    return Geometry(
+        neighbours,
+        np.array([list(cells_in(side)) for side in board.sides], dtype=np.uint8),
+        np.array([list(name.encode().ljust(3, b"\0")) for name in board.names], dtype=np.uint8),
+    )
+
+
+@cache
+def _numbering(lexicon: Lexicon) -> dict[int, int]:
+    numbers = {ord(letter): number for number, letter in enumerate(alphabet_of(lexicon))}
+    return numbers | {ord("."): NO_LETTER}
+
+
+def layout_of(position: "Position") -> Layout:
+    numbering = _numbering(position._lexicon)
+
+    def numbered(letters: str) -> Bytes:
+        return np.frombuffer(bytearray(letters.translate(numbering), "latin-1"), dtype=np.uint8)
+
+    letters = numbered(position._letters)
+    theirs = position._mask(opponent(position.to_move)).to_bytes(len(letters) // 8 + 1, "little")
+    is_theirs = np.unpackbits(
+        np.frombuffer(theirs, dtype=np.uint8), count=len(letters), bitorder="little"
+    )
+    return Layout(letters, is_theirs + (letters != NO_LETTER), numbered(position.rack))

@@ -1,0 +1,59 @@
+"""Listing and counting a position's moves with the kernels."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.kernels.layout import Bytes, geometry_of, layout_of
+from engine.kernels.spelling import spell
+from engine.kernels.trie import Trie, alphabet_of, trie_of
+from engine.kernels.walk import walk
+
+if TYPE_CHECKING:
+    from engine.position import Position
+
+BATCH_BYTES = 1 << 18
+
+_COUNT_ONLY = np.empty(0, dtype=np.uint8)
+
+
+def count(position: "Position", max_length: int | None) -> int:
+    arguments = _walk_arguments(position, max_length)
+    return 0 if position.winner else walk(*arguments, 0, _COUNT_ONLY)[2]
+
+
+def placements(position: "Position", max_length: int | None) -> Iterator[Bytes]:
+    """In batches, since nothing bounds the number of moves in a position."""
+    arguments = _walk_arguments(position, max_length)
+    cell, room = 0, BATCH_BYTES
+    while cell < len(position._board.names) and not position.winner:
+        out = np.empty(room, dtype=np.uint8)
+        reached, used, _ = walk(*arguments, cell, out)
+        if reached == cell:
+            room *= 4
+        elif used:
+            yield out[:used]
+        cell = reached
+
+
+def notations(position: "Position", max_length: int | None) -> Iterator[list[str]]:
+    for batch in placements(position, max_length):
+        yield spelled(position, batch)
+
+
+def spelled(position: "Position", batch: Bytes) -> list[str]:
+    alphabet = np.array([ord(letter) for letter in alphabet_of(position._lexicon)], dtype=np.uint32)
+    text = spell(batch, layout_of(position).owners, alphabet, geometry_of(position._board).names)
+    return text.tobytes().decode("utf-32").splitlines()
+
+
+def _walk_arguments(
+    position: "Position", max_length: int | None
+) -> tuple[Trie, Bytes, Bytes, Bytes, Bytes, int]:
+    if max_length is not None and max_length < 1:
+        raise ValueError(f"the longest word must have at least one letter, not {max_length}")
+    lexicon = position._lexicon
+    longest = lexicon.listed_length(max_length)
+    trie = trie_of(lexicon, max(longest, lexicon.listed_length(None)))
+    return trie, geometry_of(position._board).neighbours, *layout_of(position), longest

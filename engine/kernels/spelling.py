@@ -1,0 +1,58 @@
+"""The kernel that writes placements out in the notation."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.kernels.compiler import kernel
+from engine.kernels.layout import OPPONENT, Bytes
+
+CodePoints = NDArray[np.uint32]
+
+_COLON, _DASH, _STAR, _NEWLINE = map(ord, ":-*\n")
+
+
+@kernel
+def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) -> CodePoints:
+    """A line for each move: for each placement, one for each stone that it could turn."""
+    room = 0
+    at = 0
+    while at < len(placements):
+        length = np.int64(placements[at])
+        theirs = 0
+        for step in range(length):
+            theirs += owners[placements[at + 1 + 2 * step]] == OPPONENT
+        room += max(theirs, 1) * (5 * length + 2)
+        at += 1 + 2 * length
+
+    text = np.empty(room, np.uint32)
+    end = 0
+    at = 0
+    while at < len(placements):
+        length = np.int64(placements[at])
+        written = False
+        # The pass at `length` turns nothing, and is made only if no stone could be turned.
+        for turned in range(length + 1):
+            if turned < length:
+                if owners[placements[at + 1 + 2 * turned]] != OPPONENT:
+                    continue
+            elif written:
+                break
+            written = True
+            for step in range(length):
+                text[end + step] = alphabet[placements[at + 2 + 2 * step]]
+            end += length
+            for step in range(length):
+                cell = placements[at + 1 + 2 * step]
+                text[end] = _DASH if step else _COLON
+                text[end + 1], text[end + 2] = names[cell, 0], names[cell, 1]
+                end += 3
+                if names[cell, 2]:
+                    text[end] = names[cell, 2]
+                    end += 1
+                if step == turned:
+                    text[end] = _STAR
+                    end += 1
+            text[end] = _NEWLINE
+            end += 1
+        at += 1 + 2 * length
+    return text[:end]

@@ -1,0 +1,128 @@
+"""The kernel that finds every word that can be laid: depth first, over the board and a trie.
+
+It writes *placements*: a length, then a cell and a letter for each step. One placement is one
+move for each stone that it could turn.
+"""
+
+import numpy as np
+
+from engine.kernels.compiler import kernel, lowest_bit, popcount
+from engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
+from engine.kernels.trie import Trie
+
+# Numba tests signed indices for being negative; unsigned ones go straight to memory.
+_at = np.uintp
+
+
+@kernel
+def walk(
+    trie: Trie,
+    neighbours: Bytes,
+    letters: Bytes,
+    owners: Bytes,
+    rack: Bytes,
+    longest: int,
+    first_cell: int,
+    out: Bytes,
+) -> tuple[int, int, int]:
+    """Walk from each cell in turn, until one whose placements no longer fit in `out`.
+
+    Returns the cell to go on from, the bytes written and the moves that they stand for.
+    With an empty `out` it only counts, and always reaches the end.
+    """
+    cells = len(letters)
+    room = len(out)
+    held = np.zeros(64, np.int64)
+    rack_mask = 0
+    for letter in rack:
+        held[letter] += 1
+        rack_mask |= 1 << np.int64(letter)
+
+    # What each cell can give a word: its stone's letter, anything (-1), or nothing while in use.
+    offers = np.zeros(256, np.int64)
+    for cell in range(cells):
+        offers[cell] = -1 if letters[cell] == NO_LETTER else 1 << np.int64(letters[cell])
+    start = np.full(8, NO_CELL, np.uint8)
+    links = np.concatenate((neighbours.ravel(), start))
+    start_link = cells * 8
+
+    stack = np.empty((cells + 2, 8), np.int64)
+    used = 0
+    moves = 0
+    for origin in range(first_cell, cells):
+        links[start_link] = origin
+        used_before, moves_before = used, moves
+        depth = placed = theirs = 0
+        link = start_link
+        follows, children = trie[0, 0], trie[0, 1] >> 1
+        cell = offer = options = 0
+        while True:
+            if options == 0:
+                # Find the next neighbour that can continue the word.
+                cell = np.int64(links[_at(link)])
+                while cell != NO_CELL:
+                    link += 1
+                    offer = offers[_at(cell)]
+                    options = follows & (rack_mask if offer == -1 else offer)
+                    if options != 0:
+                        break
+                    cell = np.int64(links[_at(link)])
+            if options == 0:
+                if depth == 0:
+                    break
+                depth -= 1
+                frame = _at(depth)
+                cell, letter = stack[frame, 0], stack[frame, 1]
+                offer, options, link = stack[frame, 2], stack[frame, 3], stack[frame, 4]
+                follows, children, theirs = stack[frame, 5], stack[frame, 6], stack[frame, 7]
+                offers[_at(cell)] = offer
+                if offer == -1:
+                    held[_at(letter)] += 1
+                    rack_mask |= 1 << letter
+                    placed -= 1
+                continue
+
+            letter = lowest_bit(options)
+            options &= options - 1
+            node = _at(children + popcount(follows & ((1 << letter) - 1)))
+            next_follows, next_link = trie[node, 0], trie[node, 1]
+            from_rack = offer == -1
+            next_theirs = theirs + (owners[_at(cell)] == OPPONENT)
+            frame = _at(depth)
+            stack[frame, 0], stack[frame, 1] = cell, letter
+
+            if next_link & 1 and (from_rack or placed > 0):
+                moves += max(next_theirs, 1)
+                if room:
+                    end = used + 2 * depth + 3
+                    if end > room:
+                        return origin, used_before, moves_before
+                    out[_at(used)] = depth + 1
+                    for step in range(depth + 1):
+                        out[_at(used + 1 + 2 * step)] = stack[_at(step), 0]
+                        out[_at(used + 2 + 2 * step)] = stack[_at(step), 1]
+                    used = end
+
+            if next_follows != 0 and depth + 1 < longest:
+                stack[frame, 2], stack[frame, 3], stack[frame, 4] = offer, options, link
+                stack[frame, 5], stack[frame, 6], stack[frame, 7] = follows, children, theirs
+                offers[_at(cell)] = 0
+                if from_rack:
+                    held[_at(letter)] -= 1
+                    if held[_at(letter)] == 0:
+                        rack_mask &= ~(1 << letter)
+                    placed += 1
+                depth += 1
+                follows, children, theirs = next_follows, next_link >> 1, next_theirs
+                link = cell * 8
+                options = 0
+
+        singles = rack_mask if letters[origin] == NO_LETTER else 0
+        moves += popcount(singles)
+        while room and singles != 0:
+            if used + 3 > room:
+                return origin, used_before, moves_before
+            out[used], out[used + 1], out[used + 2] = 1, origin, lowest_bit(singles)
+            used += 3
+            singles &= singles - 1
+    return cells, used, moves

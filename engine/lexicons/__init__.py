@@ -1,0 +1,1 @@
+"""What counts as a word, and the stones to spell it with."""

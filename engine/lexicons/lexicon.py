@@ -1,0 +1,43 @@
+"""What the rules and the kernels need to know of any kind of word."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Vocabulary = Sequence[str] | NDArray[np.str_]
+
+LONGEST_PATH = 136
+
+
+class Lexicon(Protocol):
+    @property
+    def stones(self) -> str:
+        """Every stone in the bag at the start, sorted."""
+
+    @property
+    def digest(self) -> str:
+        """The hash by which a stored game names this lexicon."""
+
+    def objection(self, word: str) -> str | None:
+        """Why these two or more stones are no word, or None if they are one."""
+
+    def listed_length(self, asked: int | None) -> int:
+        """The length at which a list of moves stops, given the one asked for."""
+
+    def vocabulary(self, length: int) -> "Vocabulary":
+        """Sorted words, among them all that have at most this length."""
+
+
+def stones_from(counts: Mapping[str, int]) -> str:
+    """Each letter of each key, as often as its value says."""
+    return "".join(sorted("".join(letters * count for letters, count in counts.items())))
+
+
+def digest_of(*lines: str) -> str:
+    return sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()

@@ -1,0 +1,50 @@
+"""Lexicons that are lists of words."""
+
+import gzip
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.resources import files
+
+from engine.lexicons.lexicon import LONGEST_PATH, digest_of, stones_from
+
+
+class WordList:
+    """Words in capitals and NFC, read when first needed."""
+
+    def __init__(self, read: Callable[[], Sequence[str]], stones: str) -> None:
+        self._read = read
+        self.stones = stones
+
+    @cached_property
+    def words(self) -> Sequence[str]:
+        return sorted(self._read())
+
+    @cached_property
+    def digest(self) -> str:
+        return digest_of("words", self.stones, "\n".join(self.words))
+
+    def objection(self, word: str) -> str | None:
+        place = bisect_left(self.words, word)
+        found = place < len(self.words) and self.words[place] == word
+        return None if found else f"{word} is not in the word list"
+
+    def listed_length(self, asked: int | None) -> int:
+        return min(asked or LONGEST_PATH, LONGEST_PATH)
+
+    def vocabulary(self, length: int) -> Sequence[str]:
+        return self.words
+
+
+def _english() -> list[str]:
+    packed = (files(__package__) / "data" / "words.txt.gz").read_bytes()
+    return gzip.decompress(packed).decode().upper().split()
+
+
+ENGLISH = WordList(
+    _english,
+    stones_from(
+        {"E": 17, "A": 11, "IRS": 10, "T": 9, "NO": 8, "L": 7, "DU": 5}
+        | {"CGMP": 4, "BHY": 3, "FKW": 2, "JQVXZ": 1}
+    ),
+)

@@ -1,0 +1,61 @@
+"""Moves as text: `CAT:a3-b3*-b4` is the word, then its path, with `*` on each turned stone."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from typing import Self
+
+from engine.errors import IllegalMove, quoted
+
+_EXAMPLE = "CAT:a3-b3-b4"
+_SEPARATORS = re.compile(r"[\s:,-]+")
+_STEP = re.compile(r"[a-z][1-9][0-9]?\*?")
+
+
+class Move(str):
+    """A move, which is also its notation.
+
+    `Move("cat a3, b3*, b4")` reads the looser forms that people type, and equals
+    `"CAT:a3-b3*-b4"`. Whether it is legal is for a position to say.
+    """
+
+    __slots__ = ()
+
+    def __new__(cls, text: str) -> Self:
+        parts = [part for part in _SEPARATORS.split(unicodedata.normalize("NFC", text)) if part]
+        if len(parts) < 2 or not parts[0].isalnum():
+            raise IllegalMove(
+                f"{quoted(text)} is not a move: write a word and its path, as in {_EXAMPLE}"
+            )
+        steps = [part.lower() for part in parts[1:]]
+        for step in steps:
+            if not _STEP.fullmatch(step):
+                raise IllegalMove(
+                    f"{quoted(step)} is not a cell: write a column and a row, as in {_EXAMPLE}"
+                )
+        return super().__new__(cls, f"{parts[0].upper()}:{'-'.join(steps)}")
+
+    @classmethod
+    def _of(cls, word: str, path: Sequence[str], turned: Collection[str]) -> Self:
+        steps = (f"{cell}*" if cell in turned else cell for cell in path)
+        return str.__new__(cls, f"{word}:{'-'.join(steps)}")
+
+    @classmethod
+    def _from_exact(cls, texts: Iterable[str]) -> list[Self]:
+        new = str.__new__
+        return [new(cls, text) for text in texts]
+
+    @property
+    def word(self) -> str:
+        return self.partition(":")[0]
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The cells that the word runs through, in order."""
+        return tuple(self.partition(":")[2].replace("*", "").split("-"))
+
+    @property
+    def turned(self) -> tuple[str, ...]:
+        """The cells whose stones change colour."""
+        steps = self.partition(":")[2].split("-")
+        return tuple(step[:-1] for step in steps if step.endswith("*"))

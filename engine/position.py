@@ -1,0 +1,211 @@
+"""All that both players can see. Immutable: playing a move gives a new position."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from engine import rules
+from engine.board import COLOURS, Board, Colour, board_of, cells_in, opponent
+from engine.errors import InvalidPosition, quoted
+from engine.lexicons.lexicon import Lexicon
+from engine.notation import Move
+from engine.supply import Supply
+from engine.text import picture
+from engine.variants import Variant, variant_named
+
+EMPTY = "."
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """Make one with `Position.from_json`, or take it from a `Game`."""
+
+    _variant: Variant
+    _board: Board
+    _letters: str
+    _black: int
+    _white: int
+    _supply: Supply
+    to_move: Colour
+
+    @classmethod
+    def empty(cls, variant: str, size: int) -> Self:
+        """The board before any stone is drawn."""
+        kind = variant_named(variant)
+        board = board_of(kind.checked_size(size))
+        return cls(kind, board, EMPTY * len(board.names), 0, 0, kind.supply.empty(), "black")
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+        """Read the position object of the notation. Fields that it does not know are ignored."""
+        if not isinstance(fields, Mapping):
+            raise InvalidPosition("a position must be a JSON object")
+        for name in ("variant", "size", "black", "white", "to_move"):
+            if name not in fields:
+                raise InvalidPosition(f'the position has no "{name}"')
+        if fields["to_move"] not in COLOURS:
+            raise InvalidPosition(
+                f'"to_move" must be black or white, not {quoted(fields["to_move"])}'
+            )
+        blank = cls.empty(fields["variant"], fields["size"])
+        supply = blank._variant.supply.from_json(fields)
+        for stone in supply.stones:
+            blank._checked_stone(stone)
+        letters = list(blank._letters)
+        black, white = (blank._lay_out(colour, fields[colour], letters) for colour in COLOURS)
+        return cls(
+            blank._variant, blank._board, "".join(letters), black, white, supply, fields["to_move"]
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "variant": self.variant,
+            "size": self.size,
+            "black": self.stones("black"),
+            "white": self.stones("white"),
+            "to_move": self.to_move,
+            **self._supply.to_json(),
+        }
+
+    def __str__(self) -> str:
+        return picture(self)
+
+    def __repr__(self) -> str:
+        return f"Position.from_json({self.to_json()})"
+
+    @property
+    def variant(self) -> str:
+        return self._variant.name
+
+    @property
+    def size(self) -> int:
+        return self._board.size
+
+    @property
+    def rack(self) -> str:
+        """The stones that the player to move may use."""
+        return self._supply.rack_of(self.to_move)
+
+    @property
+    def unseen(self) -> str:
+        """The stones still in the bag, sorted."""
+        seen = Counter(self._letters + self._supply.stones)
+        return "".join((Counter(self._lexicon.stones) - seen).elements())
+
+    @property
+    def is_full(self) -> bool:
+        return EMPTY not in self._letters
+
+    @cached_property
+    def winner(self) -> Colour | None:
+        return self._variant.winner(self)
+
+    def stones(self, colour: Colour) -> dict[str, str]:
+        """This player's cells, each with its letter."""
+        names = self._board.names
+        return {names[cell]: self._letters[cell] for cell in cells_in(self._mask(colour))}
+
+    def letter_at(self, cell: str) -> str | None:
+        letter = self._letters[self._board.numbers[cell]]
+        return None if letter == EMPTY else letter
+
+    def colour_at(self, cell: str) -> Colour | None:
+        number = self._board.numbers[cell]
+        return next((colour for colour in COLOURS if self._mask(colour) >> number & 1), None)
+
+    def connection(self, colour: Colour) -> tuple[str, ...]:
+        """The cells of this player's group that touches all three sides, if there is one."""
+        group = self._board.connection(self._mask(colour))
+        return tuple(self._board.names[cell] for cell in cells_in(group))
+
+    def moves(self, max_length: int | None = None) -> list[Move]:
+        """Every legal move. Primes stop at five digits unless `max_length` says otherwise."""
+        return Move._from_exact(text for batch in self._notations(max_length) for text in batch)
+
+    def count_moves(self, max_length: int | None = None) -> int:
+        """`len(self.moves(max_length))`, without writing the moves down."""
+        from engine.kernels import listing
+
+        return listing.count(self, max_length)
+
+    def check(self, move: str) -> Move:
+        """The move in its exact notation. Raises IllegalMove, which says what is wrong."""
+        return rules.judge(self, move if isinstance(move, Move) else Move(move))
+
+    def play(self, move: str) -> Self:
+        """The position after this move, before anything comes out of the bag."""
+        move = self.check(move)
+        letters, used, gained = list(self._letters), "", 0
+        turned = move.turned
+        for letter, name in zip(move.word, move.path, strict=True):
+            cell = self._board.numbers[name]
+            if letters[cell] == EMPTY:
+                letters[cell] = letter
+                used += letter
+            elif name not in turned:
+                continue
+            gained |= 1 << cell
+        black_moves = self.to_move == "black"
+        return replace(
+            self,
+            _letters="".join(letters),
+            _black=self._black | gained if black_moves else self._black & ~gained,
+            _white=self._white & ~gained if black_moves else self._white | gained,
+            _supply=self._supply.without(self.to_move, used),
+            to_move=opponent(self.to_move),
+        )
+
+    @property
+    def draws_due(self) -> int:
+        """How many stones must come out of the bag before the next move."""
+        on_board = (self._black | self._white).bit_count()
+        in_bag = len(self._lexicon.stones) - on_board - len(self._supply.stones)
+        return max(0, min(in_bag, self._supply.shortfall(opening=not on_board)))
+
+    def refill(self, drawn: str) -> Self:
+        """The position once these stones have come out of the bag, in this order."""
+        if len(drawn) != self.draws_due:
+            raise InvalidPosition(f"{self.draws_due} stones must be drawn, not {len(drawn)}")
+        if not drawn:
+            return self
+        supply = self._supply.refilled(drawn, opening=not (self._black | self._white))
+        seen = self._letters + supply.stones
+        for stone in drawn:
+            if seen.count(stone) > self._lexicon.stones.count(stone):
+                raise InvalidPosition(f"there is no {stone} left in the bag")
+        return replace(self, _supply=supply)
+
+    @property
+    def _lexicon(self) -> Lexicon:
+        return self._variant.lexicon
+
+    def _mask(self, colour: Colour) -> int:
+        return self._black if colour == "black" else self._white
+
+    def _notations(self, max_length: int | None) -> Iterator[list[str]]:
+        # Imported late: a process that only judges moves should not pay for Numba.
+        from engine.kernels import listing
+
+        return listing.notations(self, max_length)
+
+    def _checked_stone(self, stone: object) -> str:
+        letter = stone.upper() if isinstance(stone, str) else ""
+        if len(letter) != 1 or letter not in self._lexicon.stones:
+            raise InvalidPosition(f"{quoted(stone)} is not a stone in {self.variant}")
+        return letter
+
+    def _lay_out(self, colour: Colour, stones: object, letters: list[str]) -> int:
+        if not isinstance(stones, Mapping):
+            raise InvalidPosition(f'"{colour}" must map cells to stones, as in {{"a3": "C"}}')
+        mask = 0
+        for name, stone in stones.items():
+            cell = self._board.numbers.get(str(name).lower())
+            if cell is None:
+                raise InvalidPosition(f"there is no {quoted(name)} on a board of size {self.size}")
+            if letters[cell] != EMPTY:
+                raise InvalidPosition(f"{name} holds two stones")
+            letters[cell] = self._checked_stone(stone)
+            mask |= 1 << cell
+        return mask

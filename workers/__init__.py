@@ -1,0 +1,1 @@
+"""The Celery workers: thin tasks that run the jobs which the services define."""
