@@ -1,4 +1,4 @@
-"""The triangle of hexagons. A cell is a number, counted row by row; a set of cells is a bit mask."""
+"""The triangle of hexagons. Cells are numbered row by row; a set of them is a bit mask."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

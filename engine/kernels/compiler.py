@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import config, types
 from numba.extending import intrinsic
 
@@ -37,5 +38,7 @@ def _lowest_bit(_context: Any, _bits: Any) -> Any:
     return types.int64(types.int64), emit
 
 
-popcount: Callable[[int], int] = intrinsic(_popcount)
-lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
+popcount = cast(Callable[[int], int], intrinsic(_popcount))
+lowest_bit = cast(Callable[[int], int], intrinsic(_lowest_bit))
+# Inside a kernel, `int` would leave a byte a byte.
+wide = cast(Callable[[int], int], np.int64)

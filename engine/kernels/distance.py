@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.compiler import kernel
+from engine.kernels.compiler import kernel, wide
 from engine.kernels.layout import MOVER, NO_CELL, NOBODY, OPPONENT, Bytes, Integers
 
 WIN = 1000.0
@@ -73,7 +73,7 @@ def outcomes(placements: Bytes, owners: Bytes, keys: Integers) -> Integers:
     count = 0
     at = 0
     while at < len(placements):
-        end = at + 1 + 2 * np.int64(placements[at])
+        end = at + 1 + 2 * wide(placements[at])
         key = 0
         for step in range(at + 1, end, 2):
             if owners[placements[step]] == NOBODY:
@@ -103,12 +103,12 @@ def values(
         at, turned = rows[row, 0], rows[row, 1]
         after[:] = owners
         gained = 0
-        for step in range(at + 1, at + 1 + 2 * np.int64(placements[at]), 2):
+        for step in range(at + 1, at + 1 + 2 * wide(placements[at]), 2):
             cell = placements[step]
             if owners[cell] == NOBODY or cell == turned:
                 after[cell] = MOVER
                 gained += 1
-        mine = cheapest_connection(after, np.int64(MOVER), neighbours, sides, scratch)
-        theirs = cheapest_connection(after, np.int64(OPPONENT), neighbours, sides, scratch)
+        mine = cheapest_connection(after, wide(MOVER), neighbours, sides, scratch)
+        theirs = cheapest_connection(after, wide(OPPONENT), neighbours, sides, scratch)
         result[row] = theirs - mine + _STONE_VALUE * gained + (WIN if mine == 0 else 0.0)
     return result

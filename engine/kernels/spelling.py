@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.compiler import kernel
+from engine.kernels.compiler import kernel, wide
 from engine.kernels.layout import OPPONENT, Bytes
 
 CodePoints = NDArray[np.uint32]
@@ -17,7 +17,7 @@ def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) 
     room = 0
     at = 0
     while at < len(placements):
-        length = np.int64(placements[at])
+        length = wide(placements[at])
         theirs = 0
         for step in range(length):
             theirs += owners[placements[at + 1 + 2 * step]] == OPPONENT
@@ -28,7 +28,7 @@ def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) 
     end = 0
     at = 0
     while at < len(placements):
-        length = np.int64(placements[at])
+        length = wide(placements[at])
         written = False
         # The pass at `length` turns nothing, and is made only if no stone could be turned.
         for turned in range(length + 1):

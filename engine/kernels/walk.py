@@ -6,7 +6,7 @@ move for each stone that it could turn.
 
 import numpy as np
 
-from engine.kernels.compiler import kernel, lowest_bit, popcount
+from engine.kernels.compiler import kernel, lowest_bit, popcount, wide
 from engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
 from engine.kernels.trie import Trie
 
@@ -36,12 +36,12 @@ def walk(
     rack_mask = 0
     for letter in rack:
         held[letter] += 1
-        rack_mask |= 1 << np.int64(letter)
+        rack_mask |= 1 << wide(letter)
 
     # What each cell can give a word: its stone's letter, anything (-1), or nothing while in use.
     offers = np.zeros(256, np.int64)
     for cell in range(cells):
-        offers[cell] = -1 if letters[cell] == NO_LETTER else 1 << np.int64(letters[cell])
+        offers[cell] = -1 if letters[cell] == NO_LETTER else 1 << wide(letters[cell])
     start = np.full(8, NO_CELL, np.uint8)
     links = np.concatenate((neighbours.ravel(), start))
     start_link = cells * 8
@@ -59,14 +59,14 @@ def walk(
         while True:
             if options == 0:
                 # Find the next neighbour that can continue the word.
-                cell = np.int64(links[_at(link)])
+                cell = wide(links[_at(link)])
                 while cell != NO_CELL:
                     link += 1
                     offer = offers[_at(cell)]
                     options = follows & (rack_mask if offer == -1 else offer)
                     if options != 0:
                         break
-                    cell = np.int64(links[_at(link)])
+                    cell = wide(links[_at(link)])
             if options == 0:
                 if depth == 0:
                     break

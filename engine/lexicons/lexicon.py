@@ -1,6 +1,6 @@
 """What the rules and the kernels need to know of any kind of word."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from hashlib import sha256
 from typing import TYPE_CHECKING, Protocol
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 LONGEST_PATH = 136
 
 
-class Lexicon(Protocol):
+class Lexicon(Hashable, Protocol):
     @property
     def stones(self) -> str:
         """Every stone in the bag at the start, sorted."""
