@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run setup test test-install benchmark lock dev-setup
+
+# Pass options in ARGS, as in `make run ARGS="--port 9000"`.
+run: setup
+	@exec $(BIN)/wyps up --demo $(ARGS)
+
+setup:
+	@$(PYTHON) deploy/install.py run
+	@$(BIN)/wyps setup
+
+dev-setup: setup
+	@$(PYTHON) deploy/install.py test
+	@$(BIN)/python -m tests.support.chromium
+
+test: dev-setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest $(ARGS)
+
+test-install: dev-setup
+	$(BIN)/pytest -m slow $(ARGS)
+
+benchmark: dev-setup
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# Needs uv. Versions that are locked already stay, unless ARGS is --upgrade.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make lock" pyproject.toml
+lock:
+	$(LOCK) $(ARGS) --extra build --output-file deploy/requirements.txt
+	$(LOCK) $(ARGS) --all-extras --constraint deploy/requirements.txt \
+		--output-file deploy/requirements-dev.txt

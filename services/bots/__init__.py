@@ -1,0 +1,1 @@
+"""The house bots as players on the server."""

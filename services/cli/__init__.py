@@ -1,0 +1,1 @@
+"""The `wyps` command: one file for each subcommand."""

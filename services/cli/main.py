@@ -1,0 +1,56 @@
+"""The `wyps` command. Status 0 is success, 1 a failed check and 2 bad input."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from services.cli import moves, rebuild, setup, status, think, up, web, worker
+from services.core.refusals import CannotRun
+
+# Each imports its heavy parts only when it runs, so that the others start quickly.
+COMMANDS = (up, status, rebuild, web, worker, setup, moves, think)
+
+INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CannotRun(f"{message} (see `{self.prog} --help`)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="wyps", description="Run the WYPS platform, or use its engine.")
+    parser.add_argument("--version", action="version", version=f"wyps {version('wyps')}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2]
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        options = _parser().parse_args(arguments)
+        return int(options.run(options))
+    except CannotRun as error:
+        return _complain(str(error), 2)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if os.environ.get("WYPS_LOG_LEVEL", "").lower() == "debug":
+            raise
+        return _complain(str(error) or repr(error), 1)
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"wyps: {' '.join(message.split()).rstrip('.')}.", file=sys.stderr)
+    return status

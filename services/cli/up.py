@@ -1,0 +1,33 @@
+"""Run the whole platform in the foreground, until Ctrl-C or SIGTERM."""
+
+from argparse import ArgumentParser, Namespace
+
+from services.cli.options import add_data, add_listening, data_folder, whole_number
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data(parser)
+    add_listening(parser)
+    parser.add_argument(
+        "--bot-workers",
+        type=whole_number(0, 64),
+        default=1,
+        metavar="N",
+        help="each thinks about one move at a time (default: %(default)s)",
+    )
+    parser.add_argument("--demo", action="store_true", help="start a tournament of the bots, once")
+
+
+def run(options: Namespace) -> int:
+    from services.stack import up
+
+    plan = up.Plan(
+        options.host,
+        options.port,
+        options.public_url,
+        options.web_processes,
+        options.bot_workers,
+        options.demo,
+    )
+    up.run(data_folder(options), plan)
+    return 0

@@ -1,0 +1,30 @@
+"""Run only workers, against WYPS_DATABASE_URL and WYPS_REDIS_URL."""
+
+from argparse import ArgumentParser, Namespace
+
+from services.cli.options import add_data, settings_for_one_part
+from services.core.work import QUEUES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_data(parser)
+    parser.add_argument(
+        "--queue",
+        action="append",
+        choices=QUEUES,
+        help="start a process for this queue; may be repeated (default: one for each queue)",
+    )
+
+
+def run(options: Namespace) -> int:
+    from services.stack import parts
+    from services.stack.supervisor import Supervisor
+
+    settings = settings_for_one_part(options)
+    workers = [parts.worker(settings, queue) for queue in options.queue or QUEUES]
+    if len(workers) == 1:
+        parts.become(workers[0])
+    with Supervisor() as supervisor:
+        supervisor.start(*workers)
+        supervisor.run_until_stopped()
+    return 0

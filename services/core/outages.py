@@ -1,0 +1,47 @@
+"""When no web server was taking moves. Such time is charged to nobody's clock."""
+
+from dataclasses import dataclass
+
+from events.connection import Connection, one
+
+BEAT_SECONDS = 0.4
+OUTAGE_MS = 2_000
+
+
+@dataclass(frozen=True)
+class Uptime:
+    outage: int
+    last_beat: int
+
+
+def beat(connection: Connection) -> None:
+    """Say that a web server is alive now, and record the gap if it was an outage."""
+    connection.execute(
+        """
+        WITH before AS (SELECT beat FROM heartbeat FOR UPDATE),
+        after AS (
+            UPDATE heartbeat SET beat = greatest(before.beat, now_ms()) FROM before
+            RETURNING before.beat AS began, heartbeat.beat AS ended
+        )
+        INSERT INTO outages SELECT began, ended FROM after WHERE ended - began > %s
+        """,
+        (OUTAGE_MS,),
+    )
+
+
+def between(connection: Connection, since: int, now: int) -> Uptime:
+    """How many of these milliseconds were outage, one that is still open included."""
+    found = connection.execute(
+        """
+        SELECT coalesce(sum(least(ended, %(now)s) - greatest(began, %(since)s)), 0),
+               (SELECT beat FROM heartbeat)
+        FROM (
+            SELECT began, ended FROM outages
+            UNION ALL
+            SELECT beat, %(now)s FROM heartbeat WHERE %(now)s - beat > %(gap)s
+        ) AS all_outages
+        WHERE ended > %(since)s AND began < %(now)s
+        """,
+        {"since": since, "now": now, "gap": OUTAGE_MS},
+    )
+    return Uptime(*map(int, one(found)))

@@ -1,0 +1,67 @@
+"""A projection: one row for each stream of a kind, made from its replayed state."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic
+
+import msgspec
+from psycopg import sql
+from psycopg.types.json import Json
+
+from events.connection import Connection
+from services.core.streams import Replayed, State, StreamKind
+
+Document = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Projection(Generic[State]):
+    """Its table has `stream`, `version` and `document`, and `columns` to search by."""
+
+    kind: StreamKind[State, Any]
+    table: str
+    describe: Callable[[State], Document]
+    columns: Callable[[State], Mapping[str, object]]
+
+    def document(self, replayed: Replayed[State]) -> Document:
+        """What the API shows, with players still named by id."""
+        return {"version": replayed.head.version, **self.describe(replayed.state)}
+
+    def read(self, connection: Connection, id: str) -> Document:
+        """From the row, or from the log while the row is behind: players see their own moves."""
+        row = connection.execute(
+            sql.SQL(
+                "SELECT document FROM {} WHERE stream = %(stream)s"
+                " AND version = (SELECT max(version) FROM events WHERE stream = %(stream)s)"
+            ).format(sql.Identifier(self.table)),
+            {"stream": self.kind.stream(id)},
+        ).fetchone()
+        return dict(row[0]) if row else self.document(self.kind.load(connection, id))
+
+    def write(self, connection: Connection, replayed: Replayed[State]) -> None:
+        row = {
+            "stream": replayed.head.stream,
+            "version": replayed.head.version,
+            "document": Json(self.document(replayed), msgspec.json.encode),
+            **self.columns(replayed.state),
+        }
+        names = [sql.Identifier(name) for name in row]
+        connection.execute(
+            sql.SQL("INSERT INTO {} ({}) VALUES ({}) ON CONFLICT (stream) DO UPDATE SET {}").format(
+                sql.Identifier(self.table),
+                sql.SQL(", ").join(names),
+                sql.SQL(", ").join(sql.Placeholder() * len(row)),
+                sql.SQL(", ").join(sql.SQL("{0} = excluded.{0}").format(name) for name in names),
+            ),
+            list(row.values()),
+        )
+
+    def remove_orphans(self, connection: Connection, after: str, until: str) -> None:
+        connection.execute(
+            sql.SQL(
+                "DELETE FROM {} AS projected WHERE stream > %s AND stream <= %s AND NOT ("
+                " starts_with(stream, %s)"
+                " AND EXISTS (SELECT FROM events WHERE events.stream = projected.stream))"
+            ).format(sql.Identifier(self.table)),
+            (after, until, self.kind.stream("")),
+        )

@@ -1,0 +1,37 @@
+"""Why a request is turned down, in words for the person who made it."""
+
+from typing import ClassVar
+
+
+class Refusal(Exception):
+    status: ClassVar[int]
+
+
+class Malformed(Refusal):
+    status = 400
+
+
+class NotSignedIn(Refusal):
+    status = 401
+
+
+class NotAllowed(Refusal):
+    status = 403
+
+
+class NotFound(Refusal):
+    status = 404
+
+
+class NotNow(Refusal):
+    """The request does not fit the state that things are in."""
+
+    status = 409
+
+
+class Invalid(Refusal):
+    status = 422
+
+
+class CannotRun(Exception):
+    """An operator's mistake or a missing part: the command line prints it and stops."""

@@ -1,0 +1,27 @@
+"""The kinds of job. A feature asks for one by name, and need not know who does it."""
+
+from enum import Enum
+
+QUEUES = ("projections", "deadlines", "pairings", "bots")
+
+URGENT, USUAL, WHEN_IDLE = 0, 5, 9
+
+
+class Work(Enum):
+    PROJECT = "project", "projections"
+    REBUILD = "rebuild", "projections"
+    REBUILD_ONE = "rebuild-one", "projections"
+    RATE_GAME = "rate-game", "projections"
+    WATCH_CLOCK = "watch-clock", "deadlines"
+    REPORT_RESULT = "report-result", "pairings"
+    ADVANCE_TOURNAMENT = "advance-tournament", "pairings"
+    PLAY_BOT = "play-bot", "bots"
+
+    def __init__(self, kind: str, queue: str) -> None:
+        self.kind = kind
+        self.queue = queue
+
+
+def ping_kind(queue: str) -> str:
+    """A job that does nothing. Its completion proves that the queue is being served."""
+    return f"ping-{queue}"

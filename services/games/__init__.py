@@ -1,0 +1,1 @@
+"""Games, from the invitation to the result."""

@@ -1,0 +1,181 @@
+"""What may happen in a game. Pure: the time and the seed are arguments.
+
+Each function gives the facts to store: none if the request has been carried out already.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.board import Colour, opponent
+from engine.errors import IllegalMove, InvalidPosition
+from engine.position import Position
+from engine.variants import RULES_VERSION, variant_named
+from events import fair_bag
+from services.core.refusals import Invalid, NotAllowed, NotNow
+from services.games.events import (
+    Ending,
+    GameCreated,
+    GameEnded,
+    GameFact,
+    GameStarted,
+    InvitationClosed,
+    MovePlayed,
+    TimeControl,
+)
+from services.games.state import Game
+from services.players.names import is_house
+
+
+@dataclass(frozen=True)
+class Moment:
+    """When something happens in a running game, and the secret that it may need."""
+
+    now: int
+    seed: bytes
+    # Of the time since the mover's clock was started, how much the platform was down.
+    outage: int = 0
+
+
+def create(
+    variant: str,
+    size: int,
+    black: str | None,
+    white: str | None,
+    *,
+    rated: bool,
+    clock: TimeControl | None,
+    creator: str | None = None,
+    tournament: str | None = None,
+) -> GameCreated:
+    if black == white:
+        raise Invalid("you cannot play against yourself")
+    try:
+        kind = variant_named(variant)
+        kind.checked_size(size)
+    except InvalidPosition as error:
+        raise Invalid(str(error)) from error
+    lexicon = kind.lexicon.digest
+    return GameCreated(
+        variant, size, RULES_VERSION, lexicon, black, white, rated, clock, creator, tournament
+    )
+
+
+def start(game: Game, black: str, white: str, seed: bytes) -> list[GameFact]:
+    drawn = _draw(game.id, (), game.position, seed)
+    return [GameStarted(black, white, fair_bag.commitment(seed), drawn)]
+
+
+def accept(game: Game, player: str, seed: bytes) -> list[GameFact]:
+    if player == game.terms.creator:
+        raise NotAllowed("you made this challenge: it is for your opponent to accept")
+    if not game.colour_of(player) and game.terms.black and game.terms.white:
+        raise NotAllowed("this invitation is for another player")
+    if game.status == "invited":
+        return start(game, game.black or player, game.white or player, seed)
+    if game.started_at is None:
+        raise NotNow(f"this challenge was {game.reason}")
+    if not game.colour_of(player):
+        raise NotNow("another player has accepted this challenge")
+    return []
+
+
+def decline(game: Game, player: str) -> list[GameFact]:
+    if player == game.terms.creator or player not in (game.terms.black, game.terms.white):
+        raise NotAllowed("only the invited player can decline")
+    return _close_invitation(game, player, "declined")
+
+
+def cancel(game: Game, player: str) -> list[GameFact]:
+    if player != game.terms.creator:
+        raise NotAllowed("only the player who made the challenge can cancel it")
+    return _close_invitation(game, player, "cancelled")
+
+
+def _close_invitation(game: Game, player: str, reason: str) -> list[GameFact]:
+    if game.started_at is not None:
+        raise NotNow("the game has started: you can resign it instead")
+    return [InvitationClosed(player, reason)] if game.status == "invited" else []
+
+
+def move(
+    game: Game, player: str, text: str, ply: int, moment: Moment, thinking: int = 0
+) -> list[GameFact]:
+    """The move; or, if it came too late, the fall of the flag."""
+    colour = _seat(game, player)
+    _require_playing(game)
+    if ply != game.ply:
+        raise NotNow(f"the game is at ply {game.ply}, not {ply}: look at the board again")
+    if colour != game.position.to_move:
+        raise NotAllowed(f"it is {opponent(colour)}'s move, not yours")
+    if fallen := flag(game, moment):
+        return fallen
+    try:
+        exact = game.position.check(text)
+    except IllegalMove as error:
+        raise Invalid(str(error)) from error
+    after = game.position.play(exact)
+    drawn = _draw(game.id, (*game.moves, exact), after, moment.seed)
+    ending = Ending(after.winner, "connection", moment.seed.hex()) if after.winner else None
+    spent = game.clock.elapsed(moment.now, moment.outage) if game.clock else 0
+    if game.clock and is_house(player):
+        # Waiting for a free worker is the platform's delay, not the bot's.
+        spent = min(spent, thinking, game.clock.left(colour))
+    return [MovePlayed(str(exact), drawn, spent, moment.outage, ending)]
+
+
+def repeats(before: Game, player: str, text: str, stored: str) -> bool:
+    """Whether this request is the move that was stored after `before`, however it is spelled."""
+    try:
+        return before.player_to_move == player and before.position.check(text) == stored
+    except IllegalMove:
+        return False
+
+
+def resign(game: Game, player: str, moment: Moment) -> list[GameFact]:
+    colour = _seat(game, player)
+    if (game.reason, game.winner) == ("resignation", opponent(colour)):
+        return []
+    _require_playing(game)
+    return flag(game, moment) or end(game, opponent(colour), "resignation", moment)
+
+
+def flag(game: Game, moment: Moment) -> list[GameFact]:
+    due = flag_falls_at(game, moment.outage)
+    if due is None or moment.now < due:
+        return []
+    return end(game, opponent(game.position.to_move), "time", moment)
+
+
+def flag_falls_at(game: Game, outage: int = 0) -> int | None:
+    clock = game.clock
+    if clock is None or clock.running_since is None or is_house(game.player_to_move):
+        return None
+    return clock.running_since + clock.left(game.position.to_move) + outage
+
+
+def end(game: Game, winner: Colour | None, reason: str, moment: Moment) -> list[GameFact]:
+    if game.status != "playing":
+        return []
+    return [GameEnded(Ending(winner, reason, moment.seed.hex()), moment.outage)]
+
+
+def _seat(game: Game, player: str) -> Colour:
+    if colour := game.colour_of(player):
+        return colour
+    raise NotAllowed("you are not playing in this game")
+
+
+def _require_playing(game: Game) -> None:
+    if game.status == "invited":
+        raise NotNow("the game has not started: the invitation is still waiting for an answer")
+    if game.is_over:
+        raise over(game)
+
+
+def over(game: Game) -> NotNow:
+    outcome = f"{game.winner} won ({game.reason})" if game.winner else f"it was {game.reason}"
+    return NotNow(f"the game is over: {outcome}")
+
+
+def _draw(id: str, moves: Sequence[str], position: Position, seed: bytes) -> str:
+    return fair_bag.draw(seed, id, moves, position.unseen, position.draws_due)

@@ -1,0 +1,162 @@
+"""Games as the API reads and writes them."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, ValidationError, fields, post_load, validate
+
+from engine.board import COLOURS
+from engine.variants import VARIANTS
+from services.games.events import TimeControl
+from services.games.state import Status
+from services.http.fields import (
+    SIZES,
+    Flag,
+    PageQuery,
+    Seconds,
+    Time,
+    about,
+    colour,
+    one_of,
+    whole_number,
+)
+from services.players.schemas import player_name
+
+LONGEST_CLOCK = 366 * 24 * 3600
+LARGEST_PLY = 100_000
+
+
+class TimeControlSchema(Schema):
+    initial = Seconds(required=True, validate=validate.Range(1, LONGEST_CLOCK))
+    increment = Seconds(load_default=0, validate=validate.Range(0, LONGEST_CLOCK))
+    cap = Seconds(
+        allow_none=True,
+        validate=validate.Range(1, LONGEST_CLOCK),
+        metadata=about("The most that a player can have."),
+    )
+
+    @post_load
+    def as_time_control(self, given: dict[str, Any], **_: Any) -> TimeControl:
+        control = TimeControl(**given)
+        if control.cap is not None and control.cap < control.initial:
+            raise ValidationError("must not be less than the initial time", "cap")
+        return control
+
+
+class ClockSchema(TimeControlSchema):
+    black = Seconds(required=True, metadata=about("Seconds left, as of `running_since`."))
+    white = Seconds(required=True)
+    running_since = Time(allow_none=True, metadata=about("Null while no clock runs."))
+
+
+class BoardChoiceSchema(Schema):
+    variant = one_of(VARIANTS, required=True)
+    size = fields.Integer(required=True, strict=True, validate=validate.OneOf(SIZES))
+    rated = Flag(load_default=True)
+
+
+class NewGameSchema(BoardChoiceSchema):
+    opponent = player_name(
+        load_default=None,
+        metadata=about("Leave it out for an open challenge.", example="bot-novice"),
+    )
+    colour = one_of((*COLOURS, "random"), load_default="random", metadata=about("The caller's."))
+    clock = fields.Nested(TimeControlSchema, load_default=None)
+
+
+class MoveSchema(Schema):
+    move = fields.String(
+        required=True, validate=validate.Length(max=2000), metadata={"example": "CAT:a3-b3*-b4"}
+    )
+    ply = whole_number(
+        0, LARGEST_PLY, required=True, metadata=about("The game's `ply` that the player saw.")
+    )
+
+
+class PositionSchema(Schema):
+    variant = one_of(VARIANTS, required=True)
+    size = fields.Integer(required=True)
+    black = fields.Dict(fields.String(), fields.String(), required=True)
+    white = fields.Dict(fields.String(), fields.String(), required=True)
+    to_move = colour(required=True)
+    rack = fields.String()
+    pool = fields.String()
+
+
+class GameSchema(Schema):
+    id = fields.String(required=True)
+    version = fields.Integer(required=True, metadata=about("How many events the game has."))
+    status = one_of(get_args(Status), required=True)
+    variant = one_of(VARIANTS, required=True)
+    size = fields.Integer(required=True)
+    rated = fields.Boolean(required=True)
+    black = fields.String(
+        required=True, allow_none=True, metadata=about("Null if the seat is open.")
+    )
+    white = fields.String(required=True, allow_none=True)
+    creator = fields.String(allow_none=True)
+    tournament = fields.String(allow_none=True)
+    ply = fields.Integer(required=True, metadata=about("How many moves have been made."))
+    moves = fields.List(fields.String(), required=True)
+    position = fields.Nested(PositionSchema, required=True)
+    clock = fields.Nested(ClockSchema, allow_none=True)
+    winner = colour(required=True, allow_none=True)
+    reason = fields.String(required=True, allow_none=True, metadata=about("Why the game ended."))
+    commitment = fields.String(allow_none=True, metadata=about("The SHA-256 of the seed."))
+    seed = fields.String(
+        required=True,
+        allow_none=True,
+        metadata=about("The bag's, in hex, once the game has ended."),
+    )
+    created_at = Time()
+    started_at = Time(allow_none=True)
+    ended_at = Time(allow_none=True)
+
+
+class ReceiptSchema(Schema):
+    stream = fields.String(required=True)
+    version = fields.Integer(required=True)
+    hash = fields.String(required=True)
+    key_id = fields.String(required=True)
+    signature = fields.String(required=True)
+
+
+class GameWithReceiptSchema(GameSchema):
+    receipt = fields.Nested(ReceiptSchema, required=True)
+
+
+class EventSchema(Schema):
+    stream = fields.String(required=True)
+    version = fields.Integer(required=True)
+    type = fields.String(required=True)
+    format = fields.Integer(required=True)
+    time = fields.Integer(required=True)
+    body = fields.Dict(required=True)
+    previous = fields.String(required=True, allow_none=True)
+    hash = fields.String(required=True)
+
+
+class RecordSchema(Schema):
+    format = fields.Integer(required=True)
+    stream = fields.String(required=True)
+    players = fields.Dict(fields.String(), fields.String(), metadata=about("Names by id."))
+    events = fields.List(fields.Nested(EventSchema), required=True)
+    public_key = fields.String(required=True)
+    key_id = fields.String(required=True)
+    signature = fields.String(required=True)
+
+
+class PlyQuery(Schema):
+    ply = fields.Integer(
+        validate=validate.Range(0, LARGEST_PLY),
+        metadata=about("Show the game after this many moves."),
+    )
+
+
+class GamesQuery(PageQuery):
+    player = player_name()
+    to_move = player_name(metadata=about("Games in which it is this player's turn."))
+    status = one_of(get_args(Status))
+    variant = one_of(VARIANTS)
+    size = fields.Integer(validate=validate.OneOf(SIZES))
+    tournament = fields.String()
+    open = fields.Boolean(metadata=about("Challenges that anyone may accept."))

@@ -1,0 +1,125 @@
+"""A game as its events leave it. Every move is replayed through the engine."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.board import COLOURS, Colour
+from engine.position import Position
+from engine.variants import RULES_VERSION, variant_named
+from services.core.streams import StreamKind, UnknownEvent
+from services.games.clock import Clock
+from services.games.events import (
+    FACTS,
+    Ending,
+    GameCreated,
+    GameEnded,
+    GameFact,
+    GameStarted,
+    InvitationClosed,
+    MovePlayed,
+)
+
+Status = Literal["invited", "playing", "finished", "aborted"]
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    terms: GameCreated
+    black: str | None
+    white: str | None
+    position: Position
+    clock: Clock | None
+    created_at: int
+    status: Status = "invited"
+    moves: tuple[str, ...] = ()
+    commitment: str | None = None
+    winner: Colour | None = None
+    reason: str | None = None
+    seed: str | None = None
+    started_at: int | None = None
+    ended_at: int | None = None
+
+    @property
+    def ply(self) -> int:
+        return len(self.moves)
+
+    @property
+    def is_open(self) -> bool:
+        """An invitation that anyone may accept."""
+        return self.status == "invited" and None in (self.black, self.white)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "aborted")
+
+    @property
+    def player_to_move(self) -> str | None:
+        return self.player(self.position.to_move) if self.status == "playing" else None
+
+    def player(self, colour: Colour) -> str | None:
+        return self.black if colour == "black" else self.white
+
+    def colour_of(self, player: str) -> Colour | None:
+        return next((colour for colour in COLOURS if self.player(colour) == player), None)
+
+
+def begin(id: str, fact: GameFact, time: int) -> Game:
+    if not isinstance(fact, GameCreated):
+        raise UnknownEvent(f"game {id} does not begin with its creation")
+    if (fact.rules, fact.lexicon) != (RULES_VERSION, variant_named(fact.variant).lexicon.digest):
+        raise UnknownEvent(f"game {id} uses rules or a word list that this release does not have")
+    return Game(
+        id=id,
+        terms=fact,
+        black=fact.black,
+        white=fact.white,
+        position=Position.empty(fact.variant, fact.size),
+        clock=Clock.set_to(fact.clock) if fact.clock else None,
+        created_at=time,
+    )
+
+
+def evolve(game: Game, fact: GameFact, time: int) -> Game:
+    match fact:
+        case InvitationClosed():
+            return replace(game, status="aborted", reason=fact.reason, ended_at=time)
+        case GameStarted():
+            return replace(
+                game,
+                status="playing",
+                black=fact.black,
+                white=fact.white,
+                commitment=fact.commitment,
+                position=game.position.refill(fact.drawn),
+                clock=game.clock and game.clock.started(time),
+                started_at=time,
+            )
+        case MovePlayed():
+            game = replace(
+                game,
+                moves=(*game.moves, fact.move),
+                position=game.position.play(fact.move).refill(fact.drawn),
+                clock=game.clock and game.clock.after_move(game.position.to_move, fact.spent, time),
+            )
+            return _ended(game, fact.ending, 0, time) if fact.ending else game
+        case GameEnded():
+            return _ended(game, fact.ending, fact.outage, time)
+        case GameCreated():
+            raise UnknownEvent(f"game {game.id} is created twice")
+
+
+def _ended(game: Game, ending: Ending, outage: int, time: int) -> Game:
+    clock = game.clock
+    return replace(
+        game,
+        status="finished" if ending.winner else "aborted",
+        winner=ending.winner,
+        reason=ending.reason,
+        seed=ending.seed,
+        clock=clock and clock.stopped(game.position.to_move, clock.elapsed(time, outage)),
+        ended_at=time,
+    )
+
+
+GAMES: StreamKind[Game, GameFact] = StreamKind("game", FACTS, begin, evolve)

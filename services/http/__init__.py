@@ -1,0 +1,1 @@
+"""What the routes of every feature share: reading requests, common fields, the caller."""

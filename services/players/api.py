@@ -1,0 +1,97 @@
+"""Routes for players and their tokens."""
+
+from typing import Any
+
+from events.connection import Connection
+from services.core.paging import Page
+from services.core.projection import Document
+from services.http.context import backend, bearer_token
+from services.http.fields import page_schema
+from services.http.routes import NEEDS_TOKEN, Routes
+from services.players import commands, names, schemas, tokens
+from services.ratings import commands as ratings
+
+route = Routes("players", "Accounts, signing in, and tokens.")
+
+
+def _shown(connection: Connection, profiles: list[Document]) -> list[Document]:
+    rated = ratings.of_players(connection, [profile["id"] for profile in profiles])
+    return [
+        profile | {"house": names.is_house(profile["id"]), "ratings": rated[profile["id"]]}
+        for profile in profiles
+    ]
+
+
+@route(
+    "POST /players",
+    schemas.SessionSchema,
+    status=201,
+    body=schemas.SignUpSchema,
+    also={409: "The name is taken."},
+)
+def sign_up(body: dict[str, Any]) -> Document:
+    """Sign up, and get a first token."""
+    return commands.sign_up(backend(), **body)
+
+
+@route("GET /players", page_schema(schemas.PlayerSchema), query=schemas.PlayersQuery)
+def list_players(query: dict[str, Any]) -> Page:
+    """List players by name."""
+    with backend().connection() as connection:
+        page = commands.search(connection, query)
+        return Page(_shown(connection, page.items), page.next)
+
+
+@route("GET /players/<name>", schemas.PlayerSchema)
+def get_player(name: str) -> Document:
+    """Read a player and their ratings."""
+    with backend().connection() as connection:
+        return _shown(connection, [commands.profile(connection, name)])[0]
+
+
+@route("GET /me", schemas.PlayerSchema, signed_in=True)
+def get_me(caller: str) -> Document:
+    """Read the player to whom the token belongs."""
+    with backend().connection() as connection:
+        name = commands.names_of(connection, [caller])[caller]
+    return get_player(name)
+
+
+@route(
+    "POST /tokens",
+    schemas.SessionSchema,
+    status=201,
+    body=schemas.SignInSchema,
+    also={401: "The name or the password is wrong."},
+)
+def sign_in(body: dict[str, Any]) -> Document:
+    """Sign in, and get a new token."""
+    return commands.sign_in(backend(), **body)
+
+
+@route("GET /tokens", schemas.TokensSchema, signed_in=True)
+def list_tokens(caller: str) -> Document:
+    """List your tokens that still work."""
+    with backend().connection() as connection:
+        return {"items": tokens.live(connection, caller)}
+
+
+@route(
+    "DELETE /tokens/current",
+    None,
+    status=204,
+    also={401: "The token is missing or unknown."},
+    security=NEEDS_TOKEN,
+)
+def sign_out() -> None:
+    """Revoke the token that this request carries."""
+    token = bearer_token()
+    with backend().connection() as connection:
+        tokens.revoke_itself(connection, token)
+
+
+@route("DELETE /tokens/<token_id>", None, status=204, signed_in=True)
+def revoke_token(caller: str, token_id: str) -> None:
+    """Revoke one of your tokens."""
+    with backend().connection() as connection:
+        tokens.revoke(connection, caller, token_id)

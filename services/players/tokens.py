@@ -1,0 +1,53 @@
+"""Bearer tokens. They are long and random, so a plain SHA-256 is enough to store."""
+
+import secrets
+from hashlib import sha256
+
+from events.connection import Connection
+from services.core.ids import new_id
+from services.core.refusals import NotFound, NotSignedIn
+
+
+def _hashed(token: str) -> bytes:
+    return sha256(token.encode()).digest()
+
+
+def issue(connection: Connection, player: str, label: str | None = None) -> dict[str, str]:
+    id, token = new_id(), f"wyps_{secrets.token_urlsafe(32)}"
+    connection.execute(
+        "INSERT INTO tokens (id, player, hash, label) VALUES (%s, %s, %s, %s)",
+        (id, player, _hashed(token), label),
+    )
+    return {"token": token, "token_id": id}
+
+
+def owner(connection: Connection, token: str) -> str:
+    row = connection.execute(
+        "SELECT player FROM tokens WHERE hash = %s AND revoked IS NULL", (_hashed(token),)
+    ).fetchone()
+    if row is None:
+        raise NotSignedIn("this token is unknown or has been revoked: sign in again")
+    return str(row[0])
+
+
+def live(connection: Connection, player: str) -> list[dict[str, object]]:
+    rows = connection.execute(
+        "SELECT id, label, created FROM tokens WHERE player = %s AND revoked IS NULL"
+        " ORDER BY created, id",
+        (player,),
+    )
+    return [{"token_id": id, "label": label, "created_at": created} for id, label, created in rows]
+
+
+_REVOKE = "UPDATE tokens SET revoked = coalesce(revoked, now_ms())"
+
+
+def revoke(connection: Connection, player: str, id: str) -> None:
+    if not connection.execute(f"{_REVOKE} WHERE player = %s AND id = %s", (player, id)).rowcount:
+        raise NotFound("you have no such token")
+
+
+def revoke_itself(connection: Connection, token: str) -> None:
+    """A token that is revoked already is accepted here, so signing out twice is no error."""
+    if not connection.execute(f"{_REVOKE} WHERE hash = %s", (_hashed(token),)).rowcount:
+        raise NotSignedIn("this token is unknown")

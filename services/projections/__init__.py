@@ -1,0 +1,1 @@
+"""Writing and rebuilding the projections of every feature."""

@@ -1,0 +1,1 @@
+"""Glicko-2 ratings, as one stream for each player and variant."""

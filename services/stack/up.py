@@ -1,0 +1,118 @@
+"""The whole platform in the foreground."""
+
+import http.client
+import os
+import secrets
+import socket
+import sys
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import psycopg
+
+from events import jobs
+from services.core import schema
+from services.core.backend import Backend
+from services.core.refusals import CannotRun
+from services.core.settings import Settings, bot_seconds
+from services.core.work import URGENT, ping_kind
+from services.stack import parts, ports
+from services.stack.folder import DataFolder
+from services.stack.postgres import PrivatePostgres
+from services.stack.redis import PrivateRedis, why_not_answering
+from services.stack.supervisor import Supervisor, stop_leftovers
+from services.tournaments.demo import DEMO, start_demo
+
+
+@dataclass(frozen=True)
+class Plan:
+    host: str
+    port: int
+    public_url: str | None
+    web_processes: int
+    bot_workers: int
+    demo: bool
+
+
+def run(folder: DataFolder, plan: Plan) -> None:
+    with folder.claimed():
+        leftovers = folder.recall("running").get("processes", [])
+        stop_leftovers(leftovers)
+        with ports.listen(plan.host, plan.port, patience=3 if leftovers else 0) as listener:
+            running: dict[str, Any] = {"url": ports.local_url(listener), "pid": os.getpid()}
+
+            def record(processes: list[dict[str, Any]]) -> None:
+                folder.remember("running", running | {"processes": processes})
+
+            record([])
+            try:
+                with Supervisor(record) as supervisor:
+                    settings = _start_servers(supervisor, folder, plan)
+                    running.update(database_url=settings.database_url, redis_url=settings.redis_url)
+                    _start_platform(supervisor, settings, listener, plan)
+                    supervisor.run_until_stopped()
+            finally:
+                folder.forget("running")
+
+
+def _start_servers(supervisor: Supervisor, folder: DataFolder, plan: Plan) -> Settings:
+    seconds = bot_seconds()
+    kept = folder.recall("servers")
+    kept.setdefault("password", secrets.token_hex(24))
+    kept["postgres_port"] = ports.free_port(kept.get("postgres_port"))
+    kept["redis_port"] = ports.free_port(kept.get("redis_port"), [kept["postgres_port"]])
+    folder.remember("servers", kept)
+
+    if not (database_url := os.environ.get("WYPS_DATABASE_URL")):
+        postgres = PrivatePostgres(folder, kept["postgres_port"], kept["password"])
+        supervisor.start(postgres.part)
+        supervisor.wait_until(postgres.is_ready, "Postgres")
+        database_url = postgres.url
+    schema.prepare(database_url)
+
+    if not (redis_url := os.environ.get("WYPS_REDIS_URL")):
+        redis = PrivateRedis(folder, kept["redis_port"], kept["password"])
+        supervisor.start(redis.part)
+        supervisor.wait_until(redis.is_ready, "Redis")
+        redis_url = redis.url
+    elif cause := why_not_answering(redis_url):
+        raise CannotRun(f"cannot use the Redis in WYPS_REDIS_URL: {cause}")
+    return Settings(database_url, redis_url, folder.path, plan.public_url, seconds)
+
+
+def _start_platform(
+    supervisor: Supervisor, settings: Settings, listener: socket.socket, plan: Plan
+) -> None:
+    queues = parts.queues_to_serve(plan.bot_workers)
+    supervisor.start(*(parts.worker(settings, queue) for queue in queues))
+    supervisor.start(parts.web(settings, listener, plan.web_processes))
+    url = ports.local_url(listener)
+    with psycopg.connect(settings.database_url, autocommit=True) as connection:
+        pings = [jobs.Request(ping_kind(queue), queue, "", 0, URGENT, 0) for queue in queues]
+        jobs.enqueue(connection, pings)
+        kinds = [ping.kind for ping in pings]
+        supervisor.wait_until(lambda: not jobs.backlog(connection, kinds).jobs, "the workers")
+    supervisor.wait_until(lambda: _answers(url), "the web server")
+    if plan.demo:
+        with Backend(settings) as backend:
+            backend.transact(start_demo)
+    print(f"ready {url}", flush=True)
+    address = plan.public_url or url
+    print(
+        f"Browse the API at {address}/api/v1/docs. The data is in {settings.data}.", file=sys.stderr
+    )
+    if plan.demo:
+        print(f"The bots' tournament is at {address}/api/v1/tournaments/{DEMO}.", file=sys.stderr)
+
+
+def _answers(url: str) -> bool:
+    # http.client, since urllib would send even this through a proxy named in the environment.
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=1)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()

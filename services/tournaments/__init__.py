@@ -1,0 +1,1 @@
+"""Tournaments, from the first entry to the final table."""

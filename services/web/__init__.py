@@ -1,0 +1,1 @@
+"""The Flask app and the server that runs it."""

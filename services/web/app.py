@@ -1,0 +1,80 @@
+"""The Flask app: every feature's routes, under one OpenAPI document."""
+
+import logging
+import threading
+import time
+from importlib.metadata import version
+
+from flask import Flask, Response, request
+from flask_smorest import Api
+from psycopg import Error as DatabaseError
+
+from services.core import keys, outages
+from services.core.backend import Backend
+from services.core.settings import Settings
+from services.games import api as games
+from services.games.live import LiveGames
+from services.http.context import Context
+from services.http.reading import LARGEST_BODY, refuse_nul_in_address
+from services.http.routes import API_ROOT
+from services.players import api as players
+from services.tournaments import api as tournaments
+from services.web import problems, site
+
+ROUTES = (players.route, games.route, tournaments.route, site.route)
+
+_CONNECTIONS = 10
+_CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+    "frame-ancestors 'none'"
+)
+
+log = logging.getLogger(__name__)
+
+
+def create_app(settings: Settings) -> Flask:
+    app = Flask(__name__)
+    app.config.update(
+        MAX_CONTENT_LENGTH=LARGEST_BODY,
+        API_TITLE="WYPS",
+        API_VERSION=version("wyps"),
+        OPENAPI_VERSION="3.1.0",
+        OPENAPI_URL_PREFIX=API_ROOT,
+        API_SPEC_OPTIONS={
+            "info": {"description": "Reading needs no token. Get one from `POST /players`."},
+            "servers": [{"url": settings.public_url or "/"}],
+        },
+    )
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    api = Api(app)
+    api.DEFAULT_ERROR_RESPONSE_NAME = None
+    api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+    for routes in ROUTES:
+        api.register_blueprint(routes.blueprint)
+    app.register_blueprint(site.pages)
+    problems.register(app)
+    app.before_request(lambda: refuse_nul_in_address(request))
+    app.after_request(_with_safe_headers)
+
+    backend = Backend(settings, _CONNECTIONS)
+    signer = keys.signer_in(settings.data)
+    app.extensions["wyps"] = Context(backend, signer)
+    app.extensions["live_games"] = LiveGames(backend, games.as_json)
+    threading.Thread(target=_keep_beating, args=(backend,), daemon=True).start()
+    return app
+
+
+def _with_safe_headers(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Content-Security-Policy"] = _CONTENT_POLICY
+    return response
+
+
+def _keep_beating(backend: Backend) -> None:
+    while True:
+        try:
+            with backend.connection() as connection:
+                outages.beat(connection)
+        except DatabaseError as error:
+            log.warning("no heartbeat, so this time will count as an outage: %s", error)
+        time.sleep(outages.BEAT_SECONDS)

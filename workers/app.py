@@ -1,0 +1,30 @@
+"""The Celery app. Its one task carries no work: it tells the worker to look in Postgres."""
+
+from celery import Celery
+from celery.worker import state
+
+from services.core.broker import WAKE_TASK
+from workers.runner import Runner
+
+
+def create_app(redis_url: str, runner: Runner) -> Celery:
+    app = Celery("wyps", broker=redis_url)
+    # Remote control stays on. Without it, workers can stall for good after Redis is killed.
+    app.conf.update(
+        task_ignore_result=True,
+        task_acks_late=True,
+        task_reject_on_worker_lost=True,
+        worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
+        worker_hijack_root_logger=False,
+        worker_redirect_stdouts=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options={"health_check_interval": 5},
+    )
+
+    def wake(queue: str) -> None:
+        runner.drain(should_stop=lambda: state.should_stop is not None)
+
+    app.task(name=WAKE_TASK)(wake)
+    return app

@@ -1,0 +1,35 @@
+"""Which service does each kind of job."""
+
+from collections.abc import Callable
+
+from services.core.backend import Transaction
+from services.core.work import Work, ping_kind
+from services.games import commands as games
+from services.projections import commands as projections
+from services.ratings import commands as ratings
+from services.tournaments import commands as tournaments
+
+Handler = Callable[[Transaction, str], None]
+
+
+def ready_for(queue: str) -> dict[str, Handler]:
+    """A queue's handlers, warmed up so that no job waits for an import or a compiler."""
+    handlers: dict[Work, Handler] = {
+        Work.PROJECT: projections.project,
+        Work.REBUILD: projections.rebuild,
+        Work.REBUILD_ONE: projections.rebuild_one,
+        Work.RATE_GAME: ratings.rate_game,
+        Work.WATCH_CLOCK: games.watch_clock,
+        Work.REPORT_RESULT: tournaments.report_result,
+        Work.ADVANCE_TOURNAMENT: tournaments.advance,
+    }
+    if queue == Work.PLAY_BOT.queue:
+        # Only these workers pay for Numba.
+        from engine.bots import one_ply
+        from services.bots import commands as bots
+
+        one_ply.warm_up()
+        handlers[Work.PLAY_BOT] = bots.take_turn
+    return {work.kind: handler for work, handler in handlers.items() if work.queue == queue} | {
+        ping_kind(queue): lambda transaction, stream: None
+    }
