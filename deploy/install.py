@@ -63,7 +63,7 @@ def install(purpose: str) -> None:
     if not _has_pip():
         _make_venv()
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
-    _run(*pip, "--no-compile", "--requirement", lock)
+    _run(*pip, "--requirement", lock)
     _run(*pip, "--no-build-isolation", "--editable", ROOT)
     stamp.write_text(wanted.hexdigest())
 

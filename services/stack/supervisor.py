@@ -119,15 +119,15 @@ class Supervisor:
         part = child.part
         part.before_each_start()
         with ExitStack() as stack:
-            output = stack.enter_context(part.log.open("ab")) if part.log else sys.stderr
+            log = stack.enter_context(part.log.open("ab")) if part.log else None
             child.process = subprocess.Popen(
                 part.command,
                 env=part.environment,
                 # Away from the user's folder, where an `engine.py` of theirs could be imported.
                 cwd="/",
                 stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
+                stdout=log or subprocess.DEVNULL,
+                stderr=log,
                 start_new_session=True,
                 preexec_fn=_dying_with_us(part.stop_signal),
                 **part.popen_options,

@@ -1,0 +1,11 @@
+"""`make benchmark`, or `make benchmark ARGS=listing` for one. Run it on a quiet machine."""
+
+import sys
+
+from tests.benchmarks import listing, reply
+
+BENCHMARKS = {"listing": listing, "reply": reply}
+
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"\n{name}: {BENCHMARKS[name].__doc__}")
+    BENCHMARKS[name].main()

@@ -1,0 +1,127 @@
+"""The real `wyps` command, and a whole platform started with it."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import psycopg
+from redis import Redis
+
+ROOT = Path(__file__).parents[2]
+WYPS = Path(sys.executable).with_name("wyps")
+
+
+def environment(**more):
+    """The tester's own WYPS_ settings must never point a test at their servers."""
+    kept = ("WYPS_CACHE", "WYPS_PROGRAMS")
+    own = {k: v for k, v in os.environ.items() if not k.startswith("WYPS_") or k in kept}
+    return own | {"WYPS_BOT_SECONDS": "0.05"} | more
+
+
+def wyps(*arguments, input="", env=None, **options):
+    data = input if isinstance(input, bytes) else input.encode()
+    done = subprocess.run(
+        [WYPS, *map(str, arguments)],
+        input=data,
+        capture_output=True,
+        env=environment(**(env or {})),
+        timeout=180,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done
+
+
+def eventually(check, seconds=30):
+    """The first true value that `check` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := check()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} seconds"
+        time.sleep(0.02)
+    return value
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class Service:
+    """A long-running `wyps` command."""
+
+    def __init__(self, log, *arguments, env=None, program=WYPS, **options):
+        self.log = log
+        with log.open("ab") as errors:
+            self.process = subprocess.Popen(
+                [program, *map(str, arguments)],
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=environment(**(env or {})),
+                text=True,
+                **options,
+            )
+
+    def first_line(self, seconds=240):
+        assert select.select([self.process.stdout], [], [], seconds)[0], self.log.read_text()
+        return self.process.stdout.readline().strip()
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        status = self.process.wait(30)
+        self.process.stdout.close()
+        return status
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Stack(Service):
+    def __init__(self, data, *arguments, port=0, **options):
+        self.data = data
+        log = data.with_name(f"{data.name}.log")
+        super().__init__(log, "up", "--data", data, "--port", port, *arguments, **options)
+        try:
+            word, _, self.url = self.first_line().partition(" ")
+            assert word == "ready", log.read_text()
+        except BaseException:
+            self.stop()
+            raise
+        status = self.status()
+        self.database_url, self.redis_url = status["database_url"], status["redis_url"]
+
+    def status(self):
+        return json.loads(wyps("status", "--json", "--data", self.data).stdout)
+
+    def pid(self, role, queue=None):
+        found = (
+            p for p in self.status()["processes"] if (p["role"], p.get("queue")) == (role, queue)
+        )
+        return next((process["pid"] for process in found), None)
+
+    def connect(self):
+        return psycopg.connect(self.database_url, autocommit=True)
+
+    def redis(self):
+        return Redis.from_url(self.redis_url)
+
+    def sql(self, query, *values):
+        with self.connect() as connection:
+            cursor = connection.execute(query, values or None)
+            return cursor.fetchall() if cursor.description else None
+
+    def settle(self):
+        """Wait until the workers have nothing to do but wait for deadlines."""
+        busy = "SELECT kind, stream FROM jobs WHERE due <= now_ms() OR attempts > 0"
+        with self.connect() as connection:
+            eventually(lambda: not connection.execute(busy).fetchall(), 120)

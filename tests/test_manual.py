@@ -1,0 +1,48 @@
+"""The examples in the README are run as they are printed."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+from tests.support.stack import ROOT
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def run(command, script, stack, folder):
+    if not (folder / ".venv").exists():
+        (folder / ".venv").symlink_to(sys.prefix)
+    done = subprocess.run(
+        [*command, script.replace("http://127.0.0.1:8000", stack.url)],
+        cwd=folder,
+        env=os.environ | {"no_proxy": "127.0.0.1"},
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_first_game_by_curl(stack, tmp_path):
+    (script,) = examples("README.md", "bash")
+    game = json.loads(
+        run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path).splitlines()[-1]
+    )
+    assert (game["status"], game["reason"], game["black"]) == ("finished", "connection", "ada")
+
+
+def test_the_first_game_from_python(stack, tmp_path):
+    (script,) = examples("README.md", "python")
+    (shown,) = examples("README.md", "text")
+    assert run([sys.executable, "-c"], script, stack, tmp_path) == shown
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
