@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test test-install benchmark lock dev-setup
+.PHONY: run setup test test-install benchmark simulate lock dev-setup
 
 # Pass options in ARGS, as in `make run ARGS="--port 9000"`.
 run: setup
@@ -27,6 +27,9 @@ test-install: dev-setup
 
 benchmark: dev-setup
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+simulate: dev-setup
+	$(BIN)/python -m tests.simulation $(ARGS)
 
 # Needs uv. Versions that are locked already stay, unless ARGS is --upgrade.
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

@@ -11,6 +11,8 @@ x-wyps: &wyps
     WYPS_DATABASE_URL: postgresql://wyps:${WYPS_PASSWORD:?set WYPS_PASSWORD to a long secret of letters and digits}@postgres/wyps
     WYPS_REDIS_URL: redis://redis:6379/0
     WYPS_PUBLIC_URL: ${WYPS_PUBLIC_URL:-}
+    WYPS_SMTP_URL: ${WYPS_SMTP_URL:-}
+    WYPS_MAIL_FROM: ${WYPS_MAIL_FROM:-}
     WYPS_BOT_SECONDS: ${WYPS_BOT_SECONDS:-}
   depends_on:
     postgres:
@@ -66,6 +68,10 @@ services:
   bots:
     <<: *wyps
     command: ["worker", "--queue", "bots"]
+
+  mail:
+    <<: *wyps
+    command: ["worker", "--queue", "mail"]
 
 volumes:
   postgres:

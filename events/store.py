@@ -65,6 +65,16 @@ def read(connection: Connection, head: Head) -> Iterator[Event]:
             return
 
 
+def latest(connection: Connection, stream: str, before: int | None, limit: int) -> list[Event]:
+    """The last events before a version, newest first, for showing rather than replaying."""
+    rows = connection.execute(
+        "SELECT canonical FROM events WHERE stream = %s AND version < %s"
+        " ORDER BY version DESC LIMIT %s",
+        (stream, 2**31 if before is None else before, limit),
+    )
+    return [Event.from_bytes(text.encode()) for (text,) in rows]
+
+
 def _checked(head: Head, stored_hash: str, text: str) -> Event:
     try:
         event = Event.from_bytes(text.encode())

@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from services.core import schema  # noqa: E402
 from tests.support.client import Client  # noqa: E402
+from tests.support.mail import PostOffice  # noqa: E402
 from tests.support.stack import Stack  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -18,6 +19,21 @@ settings.load_profile("seeded")
 def stack(tmp_path_factory):
     """One platform for all tests that do not break it."""
     with Stack(tmp_path_factory.mktemp("stack") / "data") as running:
+        yield running
+    assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def post_office():
+    with PostOffice() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def slow_stack(tmp_path_factory, post_office):
+    """A platform that sends mail, and whose clock the tests may move forward."""
+    env = {"WYPS_SMTP_URL": post_office.url, "WYPS_MAIL_FROM": "WYPS <wyps@club.test>"}
+    with Stack(tmp_path_factory.mktemp("slow") / "data", env=env) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
 

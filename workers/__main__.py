@@ -46,7 +46,7 @@ def main(queue: str) -> int:
     warnings.simplefilter("ignore", SecurityWarning)
     settings = Settings.from_environment()
     with Backend(settings) as backend:
-        runner = Runner(backend, queue, handlers.ready_for(queue))
+        runner = Runner(backend, queue, handlers.ready_for(backend, queue))
         _repeat("renewing a lease", _RENEW_SECONDS, runner.renew_lease)
         _repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep(backend, queue))
         # The solo pool: one process is one worker, with no second copy of the kernels in a child.

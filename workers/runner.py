@@ -7,6 +7,7 @@ from psycopg import OperationalError
 
 from events import jobs
 from services.core.backend import Backend, Transaction
+from services.core.refusals import TryLater
 from workers.handlers import Handler
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,15 @@ class Runner:
         except jobs.LeaseLost:
             log.warning("%s on %s was taken over by another worker", job.kind, job.stream)
         except Exception as error:
-            log.exception("%s on %s failed, on try %d", job.kind, job.stream, job.attempts)
+            is_a_fault = not isinstance(error, TryLater | OperationalError)
+            log.error(
+                "%s on %s failed, on try %d: %s",
+                job.kind,
+                job.stream,
+                job.attempts,
+                error,
+                exc_info=is_a_fault,
+            )
             with self._backend.connection() as connection:
                 jobs.fail(connection, job, f"{job.stream}: {str(error) or repr(error)}")
         finally:

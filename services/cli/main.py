@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from services.cli import moves, rebuild, setup, status, think, up, web, worker
+from services.cli import moves, pair, rebuild, setup, status, think, up, web, worker
 from services.core.refusals import CannotRun
 
 # Each imports its heavy parts only when it runs, so that the others start quickly.
-COMMANDS = (up, status, rebuild, web, worker, setup, moves, think)
+COMMANDS = (up, status, rebuild, web, worker, setup, moves, think, pair)
 
 INTERRUPTED = 130
 

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from services.core.refusals import CannotRun
-from services.core.settings import DEFAULT_DATA, Settings, bot_seconds
+from services.core.settings import DEFAULT_DATA, Settings
 from services.stack.folder import DataFolder
 from services.stack.ports import LOOPBACK
 
@@ -98,8 +98,7 @@ def settings_for_one_part(options: Namespace) -> Settings:
         server_url(options, "database_url"),
         server_url(options, "redis_url"),
         data_folder(options).path,
-        getattr(options, "public_url", None),
-        bot_seconds(),
+        getattr(options, "public_url", None) or os.environ.get("WYPS_PUBLIC_URL") or None,
     )
     if cause := why_not_an_address(settings.redis_url):
         raise CannotRun(f"WYPS_REDIS_URL is not the address of a Redis: {cause}")

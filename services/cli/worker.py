@@ -21,7 +21,8 @@ def run(options: Namespace) -> int:
     from services.stack.supervisor import Supervisor
 
     settings = settings_for_one_part(options)
-    workers = [parts.worker(settings, queue) for queue in options.queue or QUEUES]
+    queues = options.queue or parts.queues_to_serve(settings)
+    workers = [parts.worker(settings, queue) for queue in queues]
     if len(workers) == 1:
         parts.become(workers[0])
     with Supervisor() as supervisor:

@@ -1,17 +1,9 @@
 """When no web server was taking moves. Such time is charged to nobody's clock."""
 
-from dataclasses import dataclass
-
 from events.connection import Connection, one
 
 BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000
-
-
-@dataclass(frozen=True)
-class Uptime:
-    outage: int
-    last_beat: int
 
 
 def beat(connection: Connection) -> None:
@@ -29,12 +21,11 @@ def beat(connection: Connection) -> None:
     )
 
 
-def between(connection: Connection, since: int, now: int) -> Uptime:
+def between(connection: Connection, since: int, now: int) -> int:
     """How many of these milliseconds were outage, one that is still open included."""
     found = connection.execute(
         """
-        SELECT coalesce(sum(least(ended, %(now)s) - greatest(began, %(since)s)), 0),
-               (SELECT beat FROM heartbeat)
+        SELECT coalesce(sum(least(ended, %(now)s) - greatest(began, %(since)s)), 0)
         FROM (
             SELECT began, ended FROM outages
             UNION ALL
@@ -44,4 +35,8 @@ def between(connection: Connection, since: int, now: int) -> Uptime:
         """,
         {"since": since, "now": now, "gap": OUTAGE_MS},
     )
-    return Uptime(*map(int, one(found)))
+    return int(one(found)[0])
+
+
+def last_beat(connection: Connection) -> int:
+    return int(one(connection.execute("SELECT beat FROM heartbeat"))[0])

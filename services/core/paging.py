@@ -40,7 +40,11 @@ def page_of(rows: list[tuple[Any, ...]], limit: int) -> Page:
 
 
 def newest_first(
-    connection: Connection, table: str, conditions: Mapping[str, str], query: Mapping[str, Any]
+    connection: Connection,
+    table: str,
+    conditions: Mapping[str, str],
+    query: Mapping[str, Any],
+    shown: str = "document",
 ) -> Page:
     """A page of a projection. Each condition applies if the query has the value that it names."""
     where = [f"({condition})" for name, condition in conditions.items() if name in query]
@@ -49,7 +53,7 @@ def newest_first(
         values["time"], values["stream"] = read_cursor(query["after"], tuple[int, str])
         where.append("(created, stream) < (%(time)s, %(stream)s)")
     rows = connection.execute(
-        f"SELECT document, created, stream FROM {table} WHERE {' AND '.join(where) or 'true'}"
+        f"SELECT {shown}, created, stream FROM {table} WHERE {' AND '.join(where) or 'true'}"
         " ORDER BY created DESC, stream DESC LIMIT %(limit)s + 1",
         values,
     )

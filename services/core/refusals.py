@@ -29,9 +29,17 @@ class NotNow(Refusal):
     status = 409
 
 
+class TooLarge(Refusal):
+    status = 413
+
+
 class Invalid(Refusal):
     status = 422
 
 
 class CannotRun(Exception):
     """An operator's mistake or a missing part: the command line prints it and stops."""
+
+
+class TryLater(Exception):
+    """A job needs something outside that is down. It is retried, and logged without a traceback."""

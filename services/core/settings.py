@@ -2,9 +2,10 @@
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
+from urllib.parse import unquote, urlsplit
 
 from services.core.refusals import CannotRun
 
@@ -12,36 +13,10 @@ DEFAULT_DATA = "wyps-data"
 DEFAULT_BOT_SECONDS = 1.0
 
 
-@dataclass(frozen=True)
-class Settings:
-    database_url: str
-    redis_url: str
-    data: Path
-    public_url: str | None = None
-    bot_seconds: float = DEFAULT_BOT_SECONDS
-
-    @classmethod
-    def from_environment(cls) -> Self:
-        return cls(
-            database_url=os.environ["WYPS_DATABASE_URL"],
-            redis_url=os.environ["WYPS_REDIS_URL"],
-            data=Path(os.environ.get("WYPS_DATA", DEFAULT_DATA)),
-            public_url=os.environ.get("WYPS_PUBLIC_URL") or None,
-            bot_seconds=bot_seconds(),
-        )
-
-    def environment(self) -> dict[str, str]:
-        """What a child process needs to have the same settings."""
-        return {
-            "WYPS_DATABASE_URL": self.database_url,
-            "WYPS_REDIS_URL": self.redis_url,
-            "WYPS_DATA": str(self.data),
-            "WYPS_PUBLIC_URL": self.public_url or "",
-            "WYPS_BOT_SECONDS": str(self.bot_seconds),
-        }
+_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
-def bot_seconds() -> float:
+def _bot_seconds() -> float:
     text = os.environ.get("WYPS_BOT_SECONDS") or str(DEFAULT_BOT_SECONDS)
     try:
         seconds = float(text)
@@ -50,3 +25,61 @@ def bot_seconds() -> float:
     if not 0 <= seconds < math.inf:
         raise CannotRun(f"WYPS_BOT_SECONDS must be a number of seconds, not {text!r}")
     return seconds
+
+
+@dataclass(frozen=True)
+class MailServer:
+    scheme: str
+    host: str
+    port: int
+    user: str
+    password: str = field(repr=False)
+    sender: str
+
+    @classmethod
+    def from_environment(cls) -> Self | None:
+        if not (text := os.environ.get("WYPS_SMTP_URL")):
+            return None
+        try:
+            url = urlsplit(text)
+            port = url.port or _SMTP_PORTS[url.scheme]
+        except (ValueError, KeyError):
+            port = 0
+        if not port or url.scheme not in _SMTP_PORTS or not url.hostname:
+            raise CannotRun(
+                "WYPS_SMTP_URL must look like smtp://HOST:PORT, or have the scheme "
+                "smtp+starttls or smtps"
+            )
+        sender = os.environ.get("WYPS_MAIL_FROM", "")
+        if "@" not in sender:
+            raise CannotRun("with WYPS_SMTP_URL, set WYPS_MAIL_FROM to the sender's address")
+        user, password = unquote(url.username or ""), unquote(url.password or "")
+        return cls(url.scheme, url.hostname, port, user, password, sender)
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: str
+    redis_url: str
+    data: Path
+    public_url: str | None = None
+    bot_seconds: float = field(default_factory=_bot_seconds)
+    mail_server: MailServer | None = field(default_factory=MailServer.from_environment)
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(
+            database_url=os.environ["WYPS_DATABASE_URL"],
+            redis_url=os.environ["WYPS_REDIS_URL"],
+            data=Path(os.environ.get("WYPS_DATA", DEFAULT_DATA)),
+            public_url=os.environ.get("WYPS_PUBLIC_URL") or None,
+        )
+
+    def environment(self) -> dict[str, str]:
+        """What a child process needs, besides our own environment, to have the same settings."""
+        return {
+            "WYPS_DATABASE_URL": self.database_url,
+            "WYPS_REDIS_URL": self.redis_url,
+            "WYPS_DATA": str(self.data),
+            "WYPS_PUBLIC_URL": self.public_url or "",
+        }

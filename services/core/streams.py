@@ -66,8 +66,7 @@ class StreamKind(Generic[State, Fact]):
             )
         return msgspec.convert(event.body, self._classes[event.type])
 
-    def fold(self, before: Replayed[State] | None, event: Event) -> Replayed[State]:
-        fact = self.fact(event)
+    def _fold(self, before: Replayed[State] | None, event: Event, fact: Fact) -> Replayed[State]:
         if before is None:
             return Replayed(event.head, self._begin(self.id_of(event.stream), fact, event.time))
         return Replayed(event.head, self._evolve(before.state, fact, event.time))
@@ -76,9 +75,15 @@ class StreamKind(Generic[State, Fact]):
         self, connection: Connection, id: str, known: Replayed[State] | None = None
     ) -> Iterator[Replayed[State]]:
         """The state after each event, from the start or from what is known already."""
+        return (replayed for _, _, replayed in self.steps(connection, id, known))
+
+    def steps(
+        self, connection: Connection, id: str, known: Replayed[State] | None = None
+    ) -> Iterator[tuple[Event, Fact, Replayed[State]]]:
         for event in store.read(connection, known.head if known else Head(self.stream(id))):
-            known = self.fold(known, event)
-            yield known
+            fact = self.fact(event)
+            known = self._fold(known, event, fact)
+            yield event, fact, known
 
     def find(
         self, connection: Connection, id: str, *, afresh: bool = False
@@ -112,7 +117,7 @@ class StreamKind(Generic[State, Fact]):
         after = before
         # Folding before the commit means that a fact which cannot be replayed is never stored.
         for event in store.append(transaction.connection, transaction.now, {head: new}):
-            after = self.fold(after, event)
+            after = self._fold(after, event, self.fact(event))
         if after is None:
             raise ValueError(f"{head.stream} cannot begin without a fact")
         if facts:

@@ -1,8 +1,9 @@
 """People's free text. An event holds only its salted hash, so the text can be erased."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
+from typing import Any
 
 from events.connection import Connection
 
@@ -21,3 +22,12 @@ def read(connection: Connection, hashes: Iterable[str | None]) -> dict[str, str]
         "SELECT hash, text FROM texts WHERE hash = ANY(%s)", ([h for h in set(hashes) if h],)
     )
     return dict(rows.fetchall())
+
+
+def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str) -> dict[str, Any]:
+    """The changes that a director asks for, with a new `name` replaced by its hash."""
+    changes = {field: value for field, value in body.items() if field != "reason"}
+    if "name" in changes:
+        is_same = read(connection, [current]).get(current) == changes["name"]
+        changes["name"] = current if is_same else keep(connection, changes["name"])
+    return changes

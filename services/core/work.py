@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-QUEUES = ("projections", "deadlines", "pairings", "bots")
+QUEUES = ("projections", "deadlines", "pairings", "bots", "mail")
 
 URGENT, USUAL, WHEN_IDLE = 0, 5, 9
 
@@ -12,10 +12,17 @@ class Work(Enum):
     REBUILD = "rebuild", "projections"
     REBUILD_ONE = "rebuild-one", "projections"
     RATE_GAME = "rate-game", "projections"
+    NOTIFY_PLAYERS = "notify-players", "projections"
     WATCH_CLOCK = "watch-clock", "deadlines"
+    WATCH_VACATION = "watch-vacation", "deadlines"
     REPORT_RESULT = "report-result", "pairings"
     ADVANCE_TOURNAMENT = "advance-tournament", "pairings"
+    ADVANCE_LEAGUE = "advance-league", "pairings"
     PLAY_BOT = "play-bot", "bots"
+    MAIL_NOTICES = "mail-notices", "mail"
+    MAIL_DIGEST = "mail-digest", "mail"
+    MAIL_CONFIRMATION = "mail-confirmation", "mail"
+    MAIL_RESET = "mail-reset", "mail"
 
     def __init__(self, kind: str, queue: str) -> None:
         self.kind = kind

@@ -11,7 +11,7 @@ from engine.board import COLOURS
 from services.core.backend import Transaction
 from services.core.paging import Page
 from services.core.projection import Document
-from services.core.refusals import Invalid, Malformed
+from services.core.refusals import Malformed
 from services.core.streams import Replayed
 from services.games import commands, decide, projection, schemas
 from services.games.live import LiveGames
@@ -20,7 +20,7 @@ from services.games.record import record_of
 from services.games.state import Game
 from services.http.context import backend, context, id_for_new
 from services.http.fields import page_schema
-from services.http.routes import IDEMPOTENCY_KEY, Routes
+from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, Routes
 from services.players import commands as players
 
 route = Routes("games", "Challenges, moves and records.")
@@ -60,8 +60,7 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
     colour = secrets.choice(COLOURS) if body["colour"] == "random" else body["colour"]
 
     def create(transaction: Transaction) -> Replayed[Game]:
-        name = body["opponent"]
-        opponent = name and players.id_of(transaction.connection, name, missing=Invalid)
+        opponent = players.named_in(transaction.connection, body["opponent"])
         black, white = (caller, opponent) if colour == "black" else (opponent, caller)
         terms = decide.create(
             body["variant"],
@@ -71,6 +70,7 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
             rated=body["rated"],
             clock=body["clock"],
             creator=caller,
+            vacation=body["vacation"],
         )
         return commands.create(transaction, id, terms)
 
@@ -95,28 +95,25 @@ def get_game(id: str, query: dict[str, Any]) -> Document:
         return projection.named(connection, [game])[0]
 
 
-_NOT_YOURS = {403: "This is not for the caller to do.", 409: "It is too early or too late."}
-
-
-@route("POST /games/<id>/accept", schemas.GameSchema, signed_in=True, also=_NOT_YOURS)
+@route("POST /games/<id>/accept", schemas.GameSchema, signed_in=True, also=NOT_NOW)
 def accept_game(caller: str, id: str) -> Document:
     """Accept an invitation or an open challenge."""
     return _act(commands.accept, id, caller)
 
 
-@route("POST /games/<id>/decline", schemas.GameSchema, signed_in=True, also=_NOT_YOURS)
+@route("POST /games/<id>/decline", schemas.GameSchema, signed_in=True, also=NOT_NOW)
 def decline_game(caller: str, id: str) -> Document:
     """Decline an invitation."""
     return _act(commands.decline, id, caller)
 
 
-@route("POST /games/<id>/cancel", schemas.GameSchema, signed_in=True, also=_NOT_YOURS)
+@route("POST /games/<id>/cancel", schemas.GameSchema, signed_in=True, also=NOT_NOW)
 def cancel_game(caller: str, id: str) -> Document:
     """Take back your challenge before it is accepted."""
     return _act(commands.cancel, id, caller)
 
 
-@route("POST /games/<id>/resign", schemas.GameSchema, signed_in=True, also=_NOT_YOURS)
+@route("POST /games/<id>/resign", schemas.GameSchema, signed_in=True, also=NOT_NOW)
 def resign_game(caller: str, id: str) -> Document:
     """Resign."""
     return _act(commands.resign, id, caller)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from engine.board import Colour
-from services.games.events import TimeControl
+from engine.board import Colour, opponent
+from services.games.events import Hold, TimeControl
+
+SLOW = 24 * 3_600_000
 
 
 @dataclass(frozen=True)
@@ -14,10 +16,15 @@ class Clock:
     white: int
     # When the clock of the player to move was last started. Both times are as of then.
     running_since: int | None = None
+    holds: frozenset[Hold] = frozenset()
 
     @classmethod
     def set_to(cls, control: TimeControl) -> Self:
         return cls(control, control.initial, control.initial)
+
+    @property
+    def is_slow(self) -> bool:
+        return self.control.initial >= SLOW
 
     def left(self, colour: Colour) -> int:
         return self.black if colour == "black" else self.white
@@ -25,15 +32,26 @@ class Clock:
     def elapsed(self, now: int, outage: int) -> int:
         return 0 if self.running_since is None else max(0, now - self.running_since - outage)
 
-    def started(self, now: int) -> Self:
-        return replace(self, running_since=now)
-
-    def stopped(self, colour: Colour, spent: int) -> Self:
-        return replace(self._with(colour, max(0, self.left(colour) - spent)), running_since=None)
-
-    def after_move(self, colour: Colour, spent: int, now: int) -> Self:
-        left = self.left(colour) - spent + self.control.increment
-        return self._with(colour, min(left, self.control.cap or left)).started(now)
-
-    def _with(self, colour: Colour, left: int) -> Self:
+    def with_time(self, colour: Colour, left: int) -> Self:
         return replace(self, black=left) if colour == "black" else replace(self, white=left)
+
+    def turn_of(self, mover: Colour, now: int) -> Self:
+        return replace(self, running_since=None if self.holds & {"director", mover} else now)
+
+    def stopped(self, mover: Colour, spent: int) -> Self:
+        return replace(self.with_time(mover, max(0, self.left(mover) - spent)), running_since=None)
+
+    def after_move(self, mover: Colour, spent: int, now: int) -> Self:
+        left = self.left(mover) - spent
+        earned = left + self.control.increment
+        # The cap limits the increment. It does not take back time that a director gave.
+        capped = max(left, min(earned, self.control.cap or earned))
+        return self.with_time(mover, capped).turn_of(opponent(mover), now)
+
+    def held(self, hold: Hold, mover: Colour, now: int, outage: int) -> Self:
+        clock = self if hold == opponent(mover) else self.stopped(mover, self.elapsed(now, outage))
+        return replace(clock, holds=self.holds | {hold})
+
+    def released(self, hold: Hold, mover: Colour, now: int) -> Self:
+        clock = replace(self, holds=self.holds - {hold})
+        return clock if self.running_since is not None else clock.turn_of(mover, now)

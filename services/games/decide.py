@@ -9,17 +9,22 @@ from dataclasses import dataclass
 from engine.board import Colour, opponent
 from engine.errors import IllegalMove, InvalidPosition
 from engine.position import Position
-from engine.variants import RULES_VERSION, variant_named
+from engine.variants import RULES_VERSION, Variant, variant_named
 from events import fair_bag
 from services.core.refusals import Invalid, NotAllowed, NotNow
 from services.games.events import (
+    ClockHeld,
+    ClockReleased,
     Ending,
     GameCreated,
     GameEnded,
     GameFact,
+    GameRuled,
     GameStarted,
+    Hold,
     InvitationClosed,
     MovePlayed,
+    TimeAdded,
     TimeControl,
 )
 from services.games.state import Game
@@ -46,18 +51,34 @@ def create(
     clock: TimeControl | None,
     creator: str | None = None,
     tournament: str | None = None,
+    first_move_within: int | None = None,
+    vacation: bool = True,
 ) -> GameCreated:
     if black == white:
         raise Invalid("you cannot play against yourself")
+    return GameCreated(
+        variant=variant,
+        size=size,
+        rules=RULES_VERSION,
+        lexicon=checked_board(variant, size).lexicon.digest,
+        black=black,
+        white=white,
+        rated=rated,
+        clock=clock,
+        creator=creator,
+        tournament=tournament,
+        first_move_within=first_move_within,
+        vacation=vacation,
+    )
+
+
+def checked_board(variant: str, size: int) -> Variant:
     try:
         kind = variant_named(variant)
         kind.checked_size(size)
     except InvalidPosition as error:
         raise Invalid(str(error)) from error
-    lexicon = kind.lexicon.digest
-    return GameCreated(
-        variant, size, RULES_VERSION, lexicon, black, white, rated, clock, creator, tournament
-    )
+    return kind
 
 
 def start(game: Game, black: str, white: str, seed: bytes) -> list[GameFact]:
@@ -140,17 +161,68 @@ def resign(game: Game, player: str, moment: Moment) -> list[GameFact]:
 
 
 def flag(game: Game, moment: Moment) -> list[GameFact]:
+    """The end of the game, if the mover's time or their time for a first move has run out."""
     due = flag_falls_at(game, moment.outage)
     if due is None or moment.now < due:
         return []
-    return end(game, opponent(game.position.to_move), "time", moment)
+    reason = "time" if _reserve(game) is None else "forfeit"
+    return end(game, opponent(game.position.to_move), reason, moment)
 
 
 def flag_falls_at(game: Game, outage: int = 0) -> int | None:
     clock = game.clock
     if clock is None or clock.running_since is None or is_house(game.player_to_move):
         return None
-    return clock.running_since + clock.left(game.position.to_move) + outage
+    return clock.running_since + clock.left(game.position.to_move) - (_reserve(game) or 0) + outage
+
+
+def _reserve(game: Game) -> int | None:
+    """What the clock will show when a player who owes a first move is forfeited.
+
+    Counted on the clock, so that holds, outages and extra time apply to that limit too.
+    """
+    limit = game.terms.first_move_within
+    if game.clock is None or limit is None or game.has_moved(game.position.to_move):
+        return None
+    reserve = game.clock.control.initial - limit
+    return reserve if reserve >= 0 else None
+
+
+def vacation_could_save(game: Game, moment: Moment) -> bool:
+    """Whether a slow clock has run out. An absentee's first move does not count."""
+    return game.allows_vacation and _reserve(game) is None and bool(flag(game, moment))
+
+
+def hold(game: Game, by: Hold, moment: Moment) -> list[GameFact]:
+    if game.status != "playing" or game.clock is None or by in game.clock.holds:
+        return []
+    return [ClockHeld(by, moment.outage)]
+
+
+def release(game: Game, by: Hold) -> list[GameFact]:
+    if game.status != "playing" or game.clock is None or by not in game.clock.holds:
+        return []
+    return [ClockReleased(by)]
+
+
+def add_time(game: Game, colours: Sequence[Colour], amount: int) -> list[GameFact]:
+    _require_playing(game)
+    return [TimeAdded(colour, amount) for colour in colours]
+
+
+def rule(game: Game, winner: Colour | None, reason: str, moment: Moment) -> list[GameFact]:
+    if not game.is_over:
+        return end(game, winner, reason, moment)
+    return [] if (game.winner, game.reason) == (winner, reason) else [GameRuled(winner, reason)]
+
+
+def ahead_on_time(game: Game, moment: Moment) -> Colour:
+    """The player with more time left; with equal time, the one who is not to move."""
+    mover, waiting = game.position.to_move, opponent(game.position.to_move)
+    if game.clock is None:
+        return waiting
+    left = game.clock.left(mover) - game.clock.elapsed(moment.now, moment.outage)
+    return mover if left > game.clock.left(waiting) else waiting
 
 
 def end(game: Game, winner: Colour | None, reason: str, moment: Moment) -> list[GameFact]:
@@ -173,8 +245,7 @@ def _require_playing(game: Game) -> None:
 
 
 def over(game: Game) -> NotNow:
-    outcome = f"{game.winner} won ({game.reason})" if game.winner else f"it was {game.reason}"
-    return NotNow(f"the game is over: {outcome}")
+    return NotNow(f"the game is over: {game.winner or 'nobody'} won ({game.reason})")
 
 
 def _draw(id: str, moves: Sequence[str], position: Position, seed: bytes) -> str:

@@ -4,8 +4,12 @@ Players are ids, and times are milliseconds.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 from engine.board import Colour
+
+# Who keeps a clock stopped: a director stops both, and a player on vacation their own.
+Hold = Literal["director", "black", "white"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class GameCreated:
     clock: TimeControl | None
     creator: str | None
     tournament: str | None
+    first_move_within: int | None = None
+    vacation: bool = True
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,42 @@ class GameEnded:
     outage: int = 0
 
 
-GameFact = GameCreated | InvitationClosed | GameStarted | MovePlayed | GameEnded
+@dataclass(frozen=True)
+class ClockHeld:
+    hold: Hold
+    outage: int
+
+
+@dataclass(frozen=True)
+class ClockReleased:
+    hold: Hold
+
+
+@dataclass(frozen=True)
+class TimeAdded:
+    colour: Colour
+    amount: int
+
+
+@dataclass(frozen=True)
+class GameRuled:
+    """A director changes the result of a game that is over. Play never resumes."""
+
+    winner: Colour | None
+    reason: str
+
+
+GameFact = (
+    GameCreated
+    | InvitationClosed
+    | GameStarted
+    | MovePlayed
+    | GameEnded
+    | ClockHeld
+    | ClockReleased
+    | TimeAdded
+    | GameRuled
+)
 
 FACTS: dict[str, type[GameFact]] = {
     "game-created": GameCreated,
@@ -73,4 +114,8 @@ FACTS: dict[str, type[GameFact]] = {
     "game-started": GameStarted,
     "move-played": MovePlayed,
     "game-ended": GameEnded,
+    "clock-held": ClockHeld,
+    "clock-released": ClockReleased,
+    "time-added": TimeAdded,
+    "game-ruled": GameRuled,
 }

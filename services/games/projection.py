@@ -41,7 +41,10 @@ def describe(game: Game) -> Document:
         "position": game.position.to_json(),
         "clock": clock
         and asdict(clock.control)
-        | {"black": clock.black, "white": clock.white, "running_since": clock.running_since},
+        | {"black": clock.black, "white": clock.white, "running_since": clock.running_since}
+        | {"held_by": sorted(clock.holds)},
+        "first_move_within": game.terms.first_move_within,
+        "vacation": game.allows_vacation,
         "winner": game.winner,
         "reason": game.reason,
         "commitment": game.commitment,
@@ -80,12 +83,8 @@ def at_ply(connection: Connection, id: str, ply: int) -> Document:
 
 
 def search(connection: Connection, query: Mapping[str, Any]) -> Page:
-    ids = {
-        field: players.id_of(connection, query[field])
-        for field in ("player", "to_move")
-        if field in query
-    }
-    page = newest_first(connection, PROJECTION.table, _CONDITIONS, {**query, **ids})
+    query = players.with_ids(connection, query, "player", "to_move")
+    page = newest_first(connection, PROJECTION.table, _CONDITIONS, query)
     return Page(named(connection, page.items), page.next)
 
 

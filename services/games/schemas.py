@@ -6,7 +6,7 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from engine.board import COLOURS
 from engine.variants import VARIANTS
-from services.games.events import TimeControl
+from services.games.events import Hold, TimeControl
 from services.games.state import Status
 from services.http.fields import (
     SIZES,
@@ -46,12 +46,16 @@ class ClockSchema(TimeControlSchema):
     black = Seconds(required=True, metadata=about("Seconds left, as of `running_since`."))
     white = Seconds(required=True)
     running_since = Time(allow_none=True, metadata=about("Null while no clock runs."))
+    held_by = fields.List(
+        one_of(get_args(Hold)), metadata=about("The director, or a colour that is on vacation.")
+    )
 
 
 class BoardChoiceSchema(Schema):
     variant = one_of(VARIANTS, required=True)
     size = fields.Integer(required=True, strict=True, validate=validate.OneOf(SIZES))
     rated = Flag(load_default=True)
+    vacation = Flag(load_default=True, metadata=about("Whether vacation stops a slow clock."))
 
 
 class NewGameSchema(BoardChoiceSchema):
@@ -99,6 +103,8 @@ class GameSchema(Schema):
     moves = fields.List(fields.String(), required=True)
     position = fields.Nested(PositionSchema, required=True)
     clock = fields.Nested(ClockSchema, allow_none=True)
+    first_move_within = Seconds(allow_none=True)
+    vacation = fields.Boolean(metadata=about("Whether vacation stops this game's clocks."))
     winner = colour(required=True, allow_none=True)
     reason = fields.String(required=True, allow_none=True, metadata=about("Why the game ended."))
     commitment = fields.String(allow_none=True, metadata=about("The SHA-256 of the seed."))

@@ -10,13 +10,17 @@ from services.core.streams import StreamKind, UnknownEvent
 from services.games.clock import Clock
 from services.games.events import (
     FACTS,
+    ClockHeld,
+    ClockReleased,
     Ending,
     GameCreated,
     GameEnded,
     GameFact,
+    GameRuled,
     GameStarted,
     InvitationClosed,
     MovePlayed,
+    TimeAdded,
 )
 
 Status = Literal["invited", "playing", "finished", "aborted"]
@@ -57,6 +61,13 @@ class Game:
     def player_to_move(self) -> str | None:
         return self.player(self.position.to_move) if self.status == "playing" else None
 
+    @property
+    def allows_vacation(self) -> bool:
+        return self.terms.vacation and self.clock is not None and self.clock.is_slow
+
+    def has_moved(self, colour: Colour) -> bool:
+        return self.ply > COLOURS.index(colour)
+
     def player(self, colour: Colour) -> str | None:
         return self.black if colour == "black" else self.white
 
@@ -92,7 +103,7 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
                 white=fact.white,
                 commitment=fact.commitment,
                 position=game.position.refill(fact.drawn),
-                clock=game.clock and game.clock.started(time),
+                clock=game.clock and game.clock.turn_of("black", time),
                 started_at=time,
             )
         case MovePlayed():
@@ -105,17 +116,35 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
             return _ended(game, fact.ending, 0, time) if fact.ending else game
         case GameEnded():
             return _ended(game, fact.ending, fact.outage, time)
+        case GameRuled():
+            return _decided(game, fact.winner, fact.reason)
+        case ClockHeld() | ClockReleased() | TimeAdded():
+            clock = game.clock and _adjusted(game.clock, fact, game.position.to_move, time)
+            return replace(game, clock=clock)
         case GameCreated():
             raise UnknownEvent(f"game {game.id} is created twice")
+
+
+def _adjusted(
+    clock: Clock, fact: ClockHeld | ClockReleased | TimeAdded, mover: Colour, time: int
+) -> Clock:
+    match fact:
+        case ClockHeld():
+            return clock.held(fact.hold, mover, time, fact.outage)
+        case ClockReleased():
+            return clock.released(fact.hold, mover, time)
+        case TimeAdded():
+            return clock.with_time(fact.colour, clock.left(fact.colour) + fact.amount)
+
+
+def _decided(game: Game, winner: Colour | None, reason: str) -> Game:
+    return replace(game, status="finished" if winner else "aborted", winner=winner, reason=reason)
 
 
 def _ended(game: Game, ending: Ending, outage: int, time: int) -> Game:
     clock = game.clock
     return replace(
-        game,
-        status="finished" if ending.winner else "aborted",
-        winner=ending.winner,
-        reason=ending.reason,
+        _decided(game, ending.winner, ending.reason),
         seed=ending.seed,
         clock=clock and clock.stopped(game.position.to_move, clock.elapsed(time, outage)),
         ended_at=time,

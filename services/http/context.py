@@ -1,13 +1,18 @@
 """What a route may reach while it serves a request."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from flask import current_app, request
 
 from events.signing import Signer
-from services.core.backend import Backend
+from services.core import texts
+from services.core.acts import Act
+from services.core.backend import Backend, Transaction
 from services.core.ids import derived_id, new_id
-from services.core.refusals import NotSignedIn
+from services.core.refusals import NotAllowed, NotSignedIn
+from services.http.reading import whole_body
 from services.players import tokens
 
 
@@ -42,4 +47,19 @@ def caller() -> str:
 def id_for_new(creator: str) -> str:
     """With an Idempotency-Key, sending the same request again makes nothing new."""
     key = request.headers.get("Idempotency-Key")
-    return derived_id(creator, request.path, key, request.get_data()) if key else new_id()
+    return derived_id(creator, request.path, key, whole_body(request)) if key else new_id()
+
+
+def act_of(
+    transaction: Transaction, caller: str, body: Mapping[str, Any], directors: Iterable[str]
+) -> Act:
+    """The caller's act, if they are one of these directors."""
+    if caller not in directors:
+        raise NotAllowed("only a director of this event can do that")
+    reason = body.get("reason")
+    return Act(caller, reason and texts.keep(transaction.connection, reason))
+
+
+def site() -> str:
+    """The address by which players reach this server."""
+    return backend().settings.public_url or request.host_url.rstrip("/")

@@ -1,12 +1,15 @@
 """Fields and schemas that more than one feature uses."""
 
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import Any
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate
 
 from engine.board import COLOURS
 from engine.variants import VARIANTS
+from services.core.refusals import Invalid
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -23,12 +26,34 @@ def whole_number(least: int, most: int, **options: Any) -> fields.Integer:
     return fields.Integer(strict=True, validate=validate.Range(least, most), **options)
 
 
-def one_of(choices: Any, **options: Any) -> fields.String:
+def one_of(choices: Iterable[str], **options: Any) -> fields.String:
     return fields.String(validate=validate.OneOf(list(choices)), **options)
 
 
 def colour(**options: Any) -> fields.String:
     return one_of(COLOURS, **options)
+
+
+def text(longest: int, **options: Any) -> fields.String:
+    def is_not_blank(value: str) -> None:
+        if not value.strip():
+            raise ValidationError("must not be empty")
+
+    return fields.String(validate=[is_not_blank, validate.Length(max=longest)], **options)
+
+
+def require_future(body: Mapping[str, Any], now: int, unless: int | None = None) -> None:
+    # A minute's grace, since "now" on the caller's clock has passed by the time that it arrives.
+    starts_at = body.get("starts_at")
+    if starts_at is not None and starts_at != unless and starts_at < now - 60_000:
+        raise Invalid("starts_at: that time has passed")
+
+
+class Tuple(fields.List[Any]):
+    """A list outside, and inside a tuple, as events hold them."""
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **options: Any) -> Any:
+        return tuple(super()._deserialize(value, attr, data, **options))
 
 
 class Flag(fields.Boolean):
@@ -55,6 +80,8 @@ class Time(fields.Field[int]):
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **_: Any) -> int:
         moment: datetime = fields.AwareDateTime().deserialize(value)
+        if not 2000 <= moment.year < 3000:
+            raise ValidationError("the year must be from 2000 to 2999")
         return (moment - _EPOCH) // _MILLISECOND
 
 
@@ -87,6 +114,7 @@ class PageQuery(Schema):
     after = fields.String(metadata=about("The `next` of the page before."))
 
 
+@cache
 def page_schema(item: type[Schema]) -> type[Schema]:
     return Schema.from_dict(
         {

@@ -6,6 +6,7 @@ import msgspec
 from flask import Request
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
+from werkzeug.exceptions import RequestEntityTooLarge
 
 from services.core.refusals import Invalid, Malformed
 
@@ -16,6 +17,14 @@ DEEPEST_NESTING = 16
 def refuse_nul_in_address(request: Request) -> None:
     if any("\0" in text for text in (request.path, *request.args, *request.args.values())):
         raise Malformed("the address holds a NUL character")
+
+
+def whole_body(request: Request) -> bytes:
+    data = request.get_data()
+    # A body that is sent in chunks has no length to check first, and is just cut off at the limit.
+    if request.content_length is None and len(data) == request.max_content_length:
+        raise RequestEntityTooLarge
+    return data
 
 
 def _check(value: object, where: str, depth: int = 0) -> None:
@@ -57,7 +66,7 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         """Whatever the Content-Type says, since `curl -d` calls everything a form."""
-        data = req.get_data().removeprefix(b"\xef\xbb\xbf")
+        data = whole_body(req).removeprefix(b"\xef\xbb\xbf")
         try:
             body = msgspec.json.decode(data) if data.strip() else {}
         except msgspec.ValidationError:

@@ -91,3 +91,5 @@ IDEMPOTENCY_KEY = {
     "schema": {"type": "string"},
     "description": "Any text. The same request with the same key creates nothing new.",
 }
+
+NOT_NOW = {403: "This is not for the caller to do.", 409: "It is too early or too late."}

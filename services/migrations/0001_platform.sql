@@ -23,6 +23,49 @@ CREATE TABLE tokens (
 );
 CREATE INDEX tokens_by_player ON tokens (player);
 
+-- Codes that are sent as links: to claim an account, confirm an address or reset a password.
+CREATE TABLE codes (
+    player text NOT NULL REFERENCES players,
+    purpose text NOT NULL,
+    hash bytea NOT NULL UNIQUE,
+    issued bigint NOT NULL,
+    expires bigint,
+    PRIMARY KEY (player, purpose)
+);
+
+-- Accounts that a roster made, with the tournament or league and the director who uploaded it.
+CREATE TABLE roster_accounts (
+    player text PRIMARY KEY REFERENCES players,
+    stream text NOT NULL,
+    director text NOT NULL
+);
+
+CREATE TABLE mailboxes (
+    player text PRIMARY KEY REFERENCES players,
+    address text NOT NULL,
+    confirmed boolean NOT NULL DEFAULT false,
+    enabled boolean NOT NULL DEFAULT true,
+    last_digest bigint NOT NULL DEFAULT 0
+);
+
+CREATE TABLE notices (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    player text NOT NULL REFERENCES players,
+    kind text NOT NULL,
+    stream text NOT NULL,
+    -- Tells one notice of a kind about a stream from the next, so that none is given twice.
+    occasion integer NOT NULL,
+    details json NOT NULL,
+    created bigint NOT NULL DEFAULT now_ms(),
+    is_read boolean NOT NULL DEFAULT false,
+    awaits_mail boolean NOT NULL,
+    UNIQUE (stream, kind, occasion, player)
+);
+CREATE INDEX notices_by_player ON notices (player, id);
+
+-- The running games that a vacation must stop. Kept with their events, since a projection may lag.
+CREATE TABLE slow_seats (player text NOT NULL, game text NOT NULL, PRIMARY KEY (player, game));
+
 CREATE TABLE seeds (game text PRIMARY KEY, seed bytea NOT NULL);
 
 CREATE TABLE texts (hash text PRIMARY KEY, salt bytea NOT NULL, text text NOT NULL);
@@ -70,22 +113,47 @@ CREATE TABLE tournaments (
     document json NOT NULL,
     created bigint NOT NULL,
     status text NOT NULL,
+    summary json NOT NULL,
     format text NOT NULL,
+    league text,
     variant text NOT NULL,
-    director text NOT NULL,
+    directors text[] NOT NULL,
     entrants text[] NOT NULL
 );
 CREATE INDEX tournaments_by_age ON tournaments (created, stream);
 CREATE INDEX tournaments_by_entrant ON tournaments USING gin (entrants);
+
+CREATE TABLE leagues (
+    stream text COLLATE "C" PRIMARY KEY,
+    version integer NOT NULL,
+    document json NOT NULL,
+    summary json NOT NULL,
+    created bigint NOT NULL,
+    status text NOT NULL,
+    variant text NOT NULL,
+    directors text[] NOT NULL,
+    members text[] NOT NULL
+);
+CREATE INDEX leagues_by_age ON leagues (created, stream);
+
+CREATE TABLE vacations (
+    stream text COLLATE "C" PRIMARY KEY,
+    version integer NOT NULL,
+    document json NOT NULL
+);
 
 CREATE TABLE ratings (
     stream text COLLATE "C" PRIMARY KEY,
     version integer NOT NULL,
     document json NOT NULL,
     player text NOT NULL,
-    variant text NOT NULL
+    variant text NOT NULL,
+    rating bigint NOT NULL,
+    games integer NOT NULL,
+    provisional boolean NOT NULL
 );
 CREATE INDEX ratings_by_player ON ratings (player);
+CREATE INDEX ratings_by_strength ON ratings (variant, rating, stream);
 
 -- Finds whether a game has been rated, however long a player's stream has grown.
 CREATE INDEX rating_events_by_game ON events ((canonical::json #>> '{body,game}'))

@@ -10,15 +10,17 @@ from services.http.fields import page_schema
 from services.http.routes import NEEDS_TOKEN, Routes
 from services.players import commands, names, schemas, tokens
 from services.ratings import commands as ratings
+from services.vacations import commands as vacations
 
 route = Routes("players", "Accounts, signing in, and tokens.")
 
 
 def _shown(connection: Connection, profiles: list[Document]) -> list[Document]:
-    rated = ratings.of_players(connection, [profile["id"] for profile in profiles])
+    ids = [profile["id"] for profile in profiles]
+    rated, away = ratings.of_players(connection, ids), vacations.away_among(connection, ids)
     return [
-        profile | {"house": names.is_house(profile["id"]), "ratings": rated[profile["id"]]}
-        for profile in profiles
+        profile | {"house": names.is_house(id), "on_vacation": id in away, "ratings": rated[id]}
+        for id, profile in zip(ids, profiles, strict=True)
     ]
 
 
@@ -67,6 +69,18 @@ def get_me(caller: str) -> Document:
 def sign_in(body: dict[str, Any]) -> Document:
     """Sign in, and get a new token."""
     return commands.sign_in(backend(), **body)
+
+
+@route("POST /claim", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema)
+def claim_account(body: dict[str, Any]) -> Document:
+    """Take over an account that a director's roster made for you, by choosing its password."""
+    return commands.set_password(backend(), "claim", **body)
+
+
+@route("POST /reset", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema)
+def reset_password(body: dict[str, Any]) -> Document:
+    """Choose a new password with the code that was mailed to you. All your tokens are revoked."""
+    return commands.set_password(backend(), "reset", **body)
 
 
 @route("GET /tokens", schemas.TokensSchema, signed_in=True)

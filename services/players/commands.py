@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from events.connection import Connection
+from events.connection import Connection, one
 from services.core.backend import Backend, Transaction
 from services.core.ids import new_id
 from services.core.paging import Page, page_of, read_cursor
 from services.core.projection import Document
-from services.core.refusals import NotFound, NotNow, NotSignedIn, Refusal
-from services.players import names, passwords, tokens
+from services.core.refusals import Invalid, NotAllowed, NotFound, NotNow, NotSignedIn, Refusal
+from services.players import codes, names, passwords, tokens
 
 _PROFILE = "json_build_object('id', id, 'name', name, 'created_at', created)"
 
@@ -19,17 +19,57 @@ def sign_up(backend: Backend, name: str, password: str) -> Document:
     password_hash = passwords.hashed(password)
 
     def create(transaction: Transaction) -> Document:
-        id = new_id()
-        created = transaction.connection.execute(
-            "INSERT INTO players (id, name, name_key, password_hash) VALUES (%s, %s, %s, %s)"
-            " ON CONFLICT (name_key) DO NOTHING",
-            (id, name, names.key_of(name), password_hash),
-        )
-        if not created.rowcount:
+        id = register(transaction.connection, name, password_hash)
+        if id is None:
             raise NotNow(f"the name {name} is taken")
         return {"name": name, **tokens.issue(transaction.connection, id)}
 
     return backend.transact(create)
+
+
+def register(connection: Connection, name: str, password_hash: str | None = None) -> str | None:
+    """The new player's id, or None if the name is taken. With no password nobody can sign in."""
+    row = connection.execute(
+        "INSERT INTO players (id, name, name_key, password_hash) VALUES (%s, %s, %s, %s)"
+        " ON CONFLICT (name_key) DO NOTHING RETURNING id",
+        (new_id(), name, names.key_of(name), password_hash),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def set_password(backend: Backend, purpose: codes.Purpose, code: str, password: str) -> Document:
+    """Claim an account or reset its password. Every token that it had stops working."""
+    password_hash = passwords.hashed(password)
+
+    def change(transaction: Transaction) -> Document:
+        connection = transaction.connection
+        id = codes.owner(connection, code, purpose)
+        codes.withdraw(connection, id, "claim", "reset")
+        connection.execute(
+            "UPDATE players SET password_hash = %s WHERE id = %s", (password_hash, id)
+        )
+        tokens.revoke_all(connection, id)
+        return {"name": names_of(connection, [id])[id], **tokens.issue(connection, id)}
+
+    return backend.transact(change)
+
+
+def check_password(backend: Backend, player: str, password: str) -> None:
+    with backend.connection() as connection:
+        found = connection.execute("SELECT password_hash FROM players WHERE id = %s", (player,))
+        (stored,) = one(found)
+    if not passwords.matches(stored, password):
+        raise NotAllowed("the password is wrong")
+
+
+def unclaimed_among(connection: Connection, ids: Iterable[str]) -> list[str]:
+    """Locked until the transaction ends, so that none is claimed while its link is replaced."""
+    rows = connection.execute(
+        "SELECT player FROM codes WHERE player = ANY(%s) AND purpose = 'claim'"
+        " ORDER BY player FOR UPDATE",
+        (list(ids),),
+    )
+    return [id for (id,) in rows]
 
 
 def sign_in(backend: Backend, name: str, password: str, label: str | None = None) -> Document:
@@ -54,6 +94,29 @@ def profile(connection: Connection, name: str, missing: type[Refusal] = NotFound
 
 def id_of(connection: Connection, name: str, missing: type[Refusal] = NotFound) -> str:
     return str(profile(connection, name, missing)["id"])
+
+
+def ids_of(connection: Connection, given: Iterable[str]) -> list[str]:
+    """For names in a request's body, where an unknown one is a wrong field."""
+    return [id_of(connection, name, missing=Invalid) for name in given]
+
+
+def named_in(connection: Connection, name: str | None) -> str | None:
+    return None if name is None else ids_of(connection, [name])[0]
+
+
+def house_bots(connection: Connection, given: Iterable[str]) -> list[str]:
+    ids = ids_of(connection, given)
+    if not all(map(names.is_house, ids)):
+        raise Invalid(
+            "players: only house bots can be entered here; people join, or come by roster"
+        )
+    return ids
+
+
+def with_ids(connection: Connection, query: Mapping[str, Any], *fields: str) -> dict[str, Any]:
+    """A list's filters, with the names in these fields replaced by ids."""
+    return {**query, **{f: id_of(connection, query[f]) for f in fields if f in query}}
 
 
 def names_of(connection: Connection, ids: Iterable[str | None]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from marshmallow import Schema, fields, validate
 
 from services.http.fields import PageQuery, Time, about
 from services.players import names, passwords
+from services.ratings.schemas import RatingSchema
 
 
 def player_name(**options: Any) -> fields.String:
@@ -13,13 +14,24 @@ def player_name(**options: Any) -> fields.String:
     return fields.String(validate=validate.Length(1, 4 * names.LONGEST_NAME), **options)
 
 
-class SignUpSchema(Schema):
-    name = player_name(required=True, metadata={"example": "ada"})
+class NewPasswordSchema(Schema):
     password = fields.String(
         required=True,
         validate=validate.Length(passwords.SHORTEST, passwords.LONGEST),
         metadata={"format": "password", "example": "correct horse"},
     )
+
+
+class SignUpSchema(NewPasswordSchema):
+    name = player_name(required=True, metadata={"example": "ada"})
+
+
+class CodeSchema(Schema):
+    code = fields.String(required=True, metadata=about("What follows the # in the link."))
+
+
+class CodeAndPasswordSchema(CodeSchema, NewPasswordSchema):
+    pass
 
 
 class SignInSchema(Schema):
@@ -50,17 +62,11 @@ class TokensSchema(Schema):
     items = fields.List(fields.Nested(TokenSchema), required=True)
 
 
-class RatingSchema(Schema):
-    rating = fields.Float(required=True)
-    deviation = fields.Float(required=True)
-    games = fields.Integer(required=True)
-    provisional = fields.Boolean(required=True)
-
-
 class PlayerSchema(Schema):
     name = fields.String(required=True)
     house = fields.Boolean(required=True, metadata=about("Whether it is one of the house bots."))
     created_at = Time()
+    on_vacation = fields.Boolean(required=True)
     ratings = fields.Dict(fields.String(), fields.Nested(RatingSchema), required=True)
 
 

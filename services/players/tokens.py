@@ -47,6 +47,10 @@ def revoke(connection: Connection, player: str, id: str) -> None:
         raise NotFound("you have no such token")
 
 
+def revoke_all(connection: Connection, player: str) -> None:
+    connection.execute(f"{_REVOKE} WHERE player = %s", (player,))
+
+
 def revoke_itself(connection: Connection, token: str) -> None:
     """A token that is revoked already is accepted here, so signing out twice is no error."""
     if not connection.execute(f"{_REVOKE} WHERE hash = %s", (_hashed(token),)).rowcount:

@@ -10,10 +10,18 @@ from services.core.projection import Projection
 from services.core.streams import UnknownEvent
 from services.core.work import WHEN_IDLE, Work
 from services.games import projection as games
+from services.leagues import projection as leagues
 from services.ratings import projection as ratings
 from services.tournaments import projection as tournaments
+from services.vacations import projection as vacations
 
-_ALL: tuple[Projection[Any], ...] = (games.PROJECTION, ratings.PROJECTION, tournaments.PROJECTION)
+_ALL: tuple[Projection[Any], ...] = (
+    games.PROJECTION,
+    leagues.PROJECTION,
+    ratings.PROJECTION,
+    tournaments.PROJECTION,
+    vacations.PROJECTION,
+)
 PROJECTIONS = {projection.kind.name: projection for projection in _ALL}
 
 BATCH = 100

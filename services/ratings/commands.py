@@ -1,16 +1,17 @@
 """Rating a finished game, exactly once, and telling other features what a rating is."""
 
+from itertools import permutations
+
 from events import store
 from events.connection import Connection
+from events.event import Event
 from services.core.backend import Transaction
 from services.core.streams import Replayed
 from services.games import commands as games
 from services.ratings import decide
-from services.ratings.events import Rating
-from services.ratings.projection import of_players
+from services.ratings.events import GameRated, Rating
+from services.ratings.projection import of_players as of_players
 from services.ratings.state import RATINGS, PlayerRating, rating_id
-
-__all__ = ["of_players", "points_of", "rate_game"]
 
 
 def points_of(connection: Connection, player: str, variant: str) -> int:
@@ -20,28 +21,39 @@ def points_of(connection: Connection, player: str, variant: str) -> int:
 
 
 def rate_game(transaction: Transaction, stream: str) -> None:
+    """Make the ratings agree with the game's result: a correction annuls, then rates afresh."""
     game, connection = games.current(transaction, stream), transaction.connection
-    if not (game.terms.rated and game.winner and game.ply >= 2 and game.black and game.white):
+    if not (game.terms.rated and game.has_moved("white") and game.black and game.white):
         return
     ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}
     store.lock(connection, *map(RATINGS.stream, ids.values()))
-    if _is_rated(connection, game.id):
+    winner = game.winner and game.player(game.winner)
+    counted = {player: _counted(connection, id, game.id) for player, id in ids.items()}
+    if winner == next((player for player, rated in counted.items() if rated and rated.won), None):
         return
-    before = {player: RATINGS.find(connection, id) for player, id in ids.items()}
-    for player, opponent in ((game.black, game.white), (game.white, game.black)):
-        own, theirs = _value(before[player]), _value(before[opponent])
-        fact = decide.rate(game.id, own, opponent, theirs, won=game.player(game.winner) == player)
-        RATINGS.append(transaction, ids[player], before[player], [fact])
+    heads = {player: RATINGS.find(connection, id) for player, id in ids.items()}
+    for player, rated in counted.items():
+        if rated:
+            annulled = decide.annul(rated, _value(heads[player]))
+            heads[player] = RATINGS.append(transaction, ids[player], heads[player], [annulled])
+    for player, opponent in permutations(ids) if winner else ():
+        own, theirs = _value(heads[player]), _value(heads[opponent])
+        fact = decide.rate(game.id, own, opponent, theirs, won=player == winner)
+        RATINGS.append(transaction, ids[player], heads[player], [fact])
 
 
 def _value(replayed: Replayed[PlayerRating] | None) -> Rating:
     return replayed.state.current if replayed else Rating()
 
 
-def _is_rated(connection: Connection, game: str) -> bool:
-    found = connection.execute(
-        "SELECT FROM events"
+def _counted(connection: Connection, id: str, game: str) -> GameRated | None:
+    """How the game counts in this rating now, if it does."""
+    rows = connection.execute(
+        "SELECT stream, canonical FROM events"
         " WHERE stream LIKE 'rating/%%' AND canonical::json #>> '{body,game}' = %s",
         (game,),
     )
-    return found.rowcount > 0
+    # Picked out here: with the stream in the query, Postgres might read a long one whole.
+    own = [Event.from_bytes(text.encode()) for stream, text in rows if stream == RATINGS.stream(id)]
+    last = RATINGS.fact(max(own, key=lambda event: event.version)) if own else None
+    return last if isinstance(last, GameRated) else None

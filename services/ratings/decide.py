@@ -1,6 +1,6 @@
 """What a game does to a rating. One game is one Glicko period."""
 
-from services.ratings.events import GameRated, Rating
+from services.ratings.events import GameRated, Rating, RatingAnnulled
 from services.ratings.glicko import Strength, after_period
 
 MILLION = 1_000_000
@@ -15,6 +15,20 @@ def rate(game: str, own: Rating, opponent: str, theirs: Rating, *, won: bool) ->
         games=own.games + 1,
     )
     return GameRated(game, opponent, won, own, after)
+
+
+def annul(rated: GameRated, current: Rating) -> RatingAnnulled:
+    """Subtract that game's change, and let later games stand."""
+    before, after = rated.before, rated.after
+    # Games add up in 1 / deviation², so that is where one is taken away.
+    certainty = current.deviation**-2 - (after.deviation**-2 - before.deviation**-2)
+    restored = Rating(
+        rating=current.rating - (after.rating - before.rating),
+        deviation=round(max(certainty, Rating().deviation ** -2) ** -0.5),
+        volatility=max(1, current.volatility - (after.volatility - before.volatility)),
+        games=current.games - 1,
+    )
+    return RatingAnnulled(rated.game, rated.opponent, current, restored)
 
 
 def _strength(rating: Rating) -> Strength:

@@ -22,6 +22,14 @@ class GameRated:
     after: Rating
 
 
-RatingFact = GameRated
+@dataclass(frozen=True)
+class RatingAnnulled:
+    game: str
+    opponent: str
+    before: Rating
+    after: Rating
 
-FACTS: dict[str, type[RatingFact]] = {"game-rated": GameRated}
+
+RatingFact = GameRated | RatingAnnulled
+
+FACTS: dict[str, type[RatingFact]] = {"game-rated": GameRated, "rating-annulled": RatingAnnulled}

@@ -8,12 +8,14 @@ from typing import NoReturn
 import psycopg
 
 from services.core import keys
+from services.core.refusals import CannotRun
 from services.core.settings import Settings
 from services.core.work import QUEUES, Work
 from services.stack.supervisor import Part
 
 # -P keeps the current folder out of the search for modules.
 _PYTHON = (sys.executable, "-P", "-m")
+_MAIL = Work.MAIL_NOTICES.queue
 
 
 def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
@@ -28,6 +30,8 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
 
 
 def worker(settings: Settings, queue: str) -> Part:
+    if queue == _MAIL and settings.mail_server and not settings.public_url:
+        raise CannotRun("mail needs WYPS_PUBLIC_URL, for the links in it")
     return Part("worker", [*_PYTHON, "workers", queue], _environment(settings), queue)
 
 
@@ -37,10 +41,10 @@ def become(part: Part) -> NoReturn:
     os.execve(part.command[0], tuple(part.command), part.environment)
 
 
-def queues_to_serve(bot_workers: int) -> list[str]:
+def queues_to_serve(settings: Settings, bot_workers: int = 1) -> list[str]:
     """One entry for each worker process."""
-    bots = Work.PLAY_BOT.queue
-    return [*[bots] * bot_workers, *(queue for queue in QUEUES if queue != bots)]
+    counts = {Work.PLAY_BOT.queue: bot_workers, _MAIL: 1 if settings.mail_server else 0}
+    return [queue for queue in QUEUES for _ in range(counts.get(queue, 1))]
 
 
 def _environment(settings: Settings) -> dict[str, str]:

@@ -5,7 +5,7 @@ import os
 import secrets
 import socket
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,7 +15,7 @@ from events import jobs
 from services.core import schema
 from services.core.backend import Backend
 from services.core.refusals import CannotRun
-from services.core.settings import Settings, bot_seconds
+from services.core.settings import Settings
 from services.core.work import URGENT, ping_kind
 from services.stack import parts, ports
 from services.stack.folder import DataFolder
@@ -57,7 +57,6 @@ def run(folder: DataFolder, plan: Plan) -> None:
 
 
 def _start_servers(supervisor: Supervisor, folder: DataFolder, plan: Plan) -> Settings:
-    seconds = bot_seconds()
     kept = folder.recall("servers")
     kept.setdefault("password", secrets.token_hex(24))
     kept["postgres_port"] = ports.free_port(kept.get("postgres_port"))
@@ -78,16 +77,18 @@ def _start_servers(supervisor: Supervisor, folder: DataFolder, plan: Plan) -> Se
         redis_url = redis.url
     elif cause := why_not_answering(redis_url):
         raise CannotRun(f"cannot use the Redis in WYPS_REDIS_URL: {cause}")
-    return Settings(database_url, redis_url, folder.path, plan.public_url, seconds)
+    return Settings(database_url, redis_url, folder.path, plan.public_url)
 
 
 def _start_platform(
     supervisor: Supervisor, settings: Settings, listener: socket.socket, plan: Plan
 ) -> None:
-    queues = parts.queues_to_serve(plan.bot_workers)
-    supervisor.start(*(parts.worker(settings, queue) for queue in queues))
-    supervisor.start(parts.web(settings, listener, plan.web_processes))
     url = ports.local_url(listener)
+    address = plan.public_url or url
+    queues = parts.queues_to_serve(settings, plan.bot_workers)
+    # Mail needs an address for its links, even if it is only the local one.
+    supervisor.start(*(parts.worker(replace(settings, public_url=address), q) for q in queues))
+    supervisor.start(parts.web(settings, listener, plan.web_processes))
     with psycopg.connect(settings.database_url, autocommit=True) as connection:
         pings = [jobs.Request(ping_kind(queue), queue, "", 0, URGENT, 0) for queue in queues]
         jobs.enqueue(connection, pings)
@@ -98,7 +99,6 @@ def _start_platform(
         with Backend(settings) as backend:
             backend.transact(start_demo)
     print(f"ready {url}", flush=True)
-    address = plan.public_url or url
     print(
         f"Browse the API at {address}/api/v1/docs. The data is in {settings.data}.", file=sys.stderr
     )

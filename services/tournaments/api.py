@@ -1,32 +1,38 @@
-"""Routes for tournaments."""
+"""Routes for creating, entering and following tournaments."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from services.core import texts
+from flask import Response
+
+from services.core import acts, texts
+from services.core.acts import Act
 from services.core.backend import Transaction
 from services.core.paging import Page
 from services.core.projection import Document
-from services.core.refusals import Invalid
+from services.core.refusals import NotFound
 from services.core.streams import Replayed
-from services.games import decide as game_rules
-from services.games.events import TimeControl
-from services.http.context import backend, id_for_new
-from services.http.fields import page_schema
-from services.http.routes import IDEMPOTENCY_KEY, Routes
+from services.http.context import act_of, backend, id_for_new
+from services.http.fields import PageQuery, page_schema, require_future
+from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, Routes
 from services.players import commands as players
-from services.players.names import is_house
-from services.tournaments import commands, projection, schemas
-from services.tournaments.events import TournamentCreated
+from services.tournaments import commands, entries, exports, log, projection, schemas, terms
+from services.tournaments.events import TournamentCreated, TournamentFact
 from services.tournaments.projection import PROJECTION
-from services.tournaments.state import Tournament
+from services.tournaments.schemas import TournamentSchema
+from services.tournaments.state import TOURNAMENTS, Tournament
 
-route = Routes("tournaments", "Entering, running and following tournaments.")
+route = Routes("tournaments", "Creating, entering and following tournaments.")
 
-DEFAULT_CLOCK = TimeControl(initial=15 * 60_000, increment=10_000)
+_EXPORTS = {
+    "csv": (exports.as_csv, "text/csv"),
+    "xlsx": (exports.as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "trf": (exports.as_trf, "text/plain"),
+}
 
 
-def _changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
+def changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
     tournament = backend().transact(change)
     with backend().connection() as connection:
         return projection.named(connection, PROJECTION.document(tournament))
@@ -34,7 +40,7 @@ def _changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
 
 @route(
     "POST /tournaments",
-    schemas.TournamentSchema,
+    TournamentSchema,
     status=201,
     body=schemas.NewTournamentSchema,
     signed_in=True,
@@ -42,36 +48,22 @@ def _changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
 )
 def create_tournament(caller: str, body: dict[str, Any]) -> Document:
     """Create a tournament. The caller directs it, and plays only by joining."""
-    id = id_for_new(caller)
-    game_rules.create(body["variant"], body["size"], caller, None, rated=True, clock=None)
+    id, bots = id_for_new(caller), body.pop("players", [])
 
     def create(transaction: Transaction) -> Replayed[Tournament]:
-        connection = transaction.connection
-        bots = [players.id_of(connection, name, missing=Invalid) for name in body["players"]]
-        if not all(map(is_house, bots)):
-            raise Invalid("players: only house bots can be entered here; people join by themselves")
+        require_future(body, transaction.now)
+        name = texts.keep(transaction.connection, body["name"])
+        created = TournamentCreated(
+            caller, terms.with_defaults(**body | {"name": name}), act=Act(caller)
+        )
+        listed = dict.fromkeys(players.house_bots(transaction.connection, bots))
+        return commands.create(transaction, id, created, listed)
 
-        def terms() -> TournamentCreated:
-            return TournamentCreated(
-                texts.keep(connection, body["name"]),
-                caller,
-                body["format"],
-                body["variant"],
-                body["size"],
-                body["rated"],
-                body["clock"] or DEFAULT_CLOCK,
-                body["cycles"],
-            )
-
-        return commands.create(transaction, id, terms, bots)
-
-    return _changed(create)
+    return changed(create)
 
 
 @route(
-    "GET /tournaments",
-    page_schema(schemas.TournamentSummarySchema),
-    query=schemas.TournamentsQuery,
+    "GET /tournaments", page_schema(schemas.TournamentSummarySchema), query=schemas.TournamentsQuery
 )
 def list_tournaments(query: dict[str, Any]) -> Page:
     """List tournaments, newest first."""
@@ -79,26 +71,103 @@ def list_tournaments(query: dict[str, Any]) -> Page:
         return projection.search(connection, query)
 
 
-@route("GET /tournaments/<id>", schemas.TournamentSchema)
+@route("GET /tournaments/<id>", TournamentSchema)
 def get_tournament(id: str) -> Document:
     """Read a tournament, with its rounds and standings."""
     with backend().connection() as connection:
-        return projection.named(connection, PROJECTION.read(connection, id))
+        return projection.read(connection, id)
 
 
-@route("POST /tournaments/<id>/join", schemas.TournamentSchema, signed_in=True)
+@route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema)
+def get_cross_table(id: str) -> Document:
+    """Read the standings, with every player's result in every round."""
+    with backend().connection() as connection:
+        return exports.cross_table(exports.table_of(connection, id))
+
+
+@route(
+    "GET /tournaments/<id>/export.<format>",
+    None,
+    responses={
+        200: {
+            "description": "The file.",
+            "content": {media_type: {} for _, media_type in _EXPORTS.values()},
+        }
+    },
+)
+def export_tournament(id: str, format: str) -> Response:
+    """Download the cross table as `csv` or `xlsx`, or FIDE's report file as `trf`."""
+    if format not in _EXPORTS:
+        raise NotFound("a tournament can be exported as csv, xlsx or trf")
+    write, media_type = _EXPORTS[format]
+    with backend().connection() as connection:
+        table = exports.table_of(connection, id)
+    disposition = f'attachment; filename="tournament-{table.tournament.id}.{format}"'
+    return Response(write(table), mimetype=media_type, headers={"Content-Disposition": disposition})
+
+
+@route("GET /tournaments/<id>/log", page_schema(schemas.LogEntrySchema), query=PageQuery)
+def get_tournament_log(id: str, query: dict[str, Any]) -> Page:
+    """List everything that the directors did, oldest first."""
+    with backend().connection() as connection:
+        return acts.public_log(connection, TOURNAMENTS, id, log.entry, players.names_of, query)
+
+
+@route("POST /tournaments/<id>/join", TournamentSchema, signed_in=True, also=NOT_NOW)
 def join_tournament(caller: str, id: str) -> Document:
-    """Enter a tournament."""
-    return _changed(lambda transaction: commands.join(transaction, id, caller))
+    """Enter a tournament, or come back to it. In a running Swiss you play from the next round."""
+    return changed(lambda transaction: commands.join(transaction, id, caller))
 
 
-@route("POST /tournaments/<id>/withdraw", schemas.TournamentSchema, signed_in=True)
+@route("POST /tournaments/<id>/withdraw", TournamentSchema, signed_in=True, also=NOT_NOW)
 def withdraw_from_tournament(caller: str, id: str) -> Document:
-    """Leave a tournament, forfeiting your games in it that are not finished."""
-    return _changed(lambda transaction: commands.withdraw(transaction, id, caller))
+    """Leave a tournament, forfeiting your running games in it."""
+    return changed(lambda t: commands.change(t, id, lambda state: entries.withdraw(state, caller)))
 
 
-@route("POST /tournaments/<id>/start", schemas.TournamentSchema, signed_in=True)
-def start_tournament(caller: str, id: str) -> Document:
-    """Start your tournament. A worker pairs the first round."""
-    return _changed(lambda transaction: commands.start(transaction, id, caller))
+def _for_self_or_as_director(
+    caller: str,
+    id: str,
+    body: dict[str, Any],
+    decide: Callable[[Tournament, str, Act | None], list[TournamentFact]],
+) -> Document:
+    def change(transaction: Transaction) -> Replayed[Tournament]:
+        player = players.named_in(transaction.connection, body.get("player")) or caller
+
+        def decision(tournament: Tournament) -> list[TournamentFact]:
+            act = (
+                None
+                if player == caller
+                else act_of(transaction, caller, body, tournament.directors)
+            )
+            return decide(tournament, player, act)
+
+        return commands.change(transaction, id, decision)
+
+    return changed(change)
+
+
+@route(
+    "POST /tournaments/<id>/check-in",
+    TournamentSchema,
+    body=schemas.OnBehalfSchema,
+    signed_in=True,
+    also=NOT_NOW,
+)
+def check_in(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Say that you are there to play."""
+    return _for_self_or_as_director(caller, id, body, entries.check_in)
+
+
+@route(
+    "POST /tournaments/<id>/skip",
+    TournamentSchema,
+    body=schemas.SkipSchema,
+    signed_in=True,
+    also=NOT_NOW,
+)
+def skip_round(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Sit out a round of a Swiss, for no point."""
+    return _for_self_or_as_director(
+        caller, id, body, partial(entries.skip, round=body["round"], skipped=body["skipped"])
+    )

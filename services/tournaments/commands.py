@@ -1,87 +1,154 @@
-"""Changing a tournament, and starting and forfeiting its games in the same transaction."""
+"""Changing a tournament, together with its games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from engine.board import COLOURS
+from engine.board import Colour
 from events import store
+from events.connection import Connection
+from services.core.acts import Act
 from services.core.backend import Transaction
+from services.core.ids import derived_id
+from services.core.projection import Document
 from services.core.streams import Replayed
 from services.core.work import Work
 from services.games import commands as games
-from services.games import decide as game_rules
+from services.games.state import GAMES
+from services.players.names import is_house
 from services.ratings import commands as ratings
-from services.tournaments import decide
-from services.tournaments.events import RoundPaired, TournamentCreated, TournamentFact
+from services.tournaments import directing, effects, entries, progress, projection, recurrence
+from services.tournaments.entries import Listed
+from services.tournaments.events import ResultRecorded, TournamentCreated, TournamentFact
+from services.tournaments.projection import named_summaries as named_summaries
 from services.tournaments.state import TOURNAMENTS, Tournament
+
+Decision = Callable[[Tournament], Sequence[TournamentFact]]
+
+
+def current(transaction: Transaction, id: str) -> Tournament:
+    return TOURNAMENTS.load(transaction.connection, id).state
+
+
+def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[str]]:
+    tournament = current(transaction, id)
+    return tournament.directors, tournament.entrants
+
+
+def shown(transaction: Transaction, id: str) -> Document:
+    return projection.read(transaction.connection, id)
+
+
+def shown_standings(connection: Connection, id: str) -> list[Document]:
+    return list(projection.read(connection, id)["standings"])
 
 
 def create(
-    transaction: Transaction, id: str, terms: Callable[[], TournamentCreated], bots: Sequence[str]
+    transaction: Transaction, id: str, created: TournamentCreated, listed: Mapping[str, int | None]
 ) -> Replayed[Tournament]:
     if existing := TOURNAMENTS.find(transaction.connection, id):
         return existing
-    tournament = TOURNAMENTS.append(transaction, id, None, [terms()])
-    for bot in bots:
-        tournament = join(transaction, id, bot)
-    return tournament
+    TOURNAMENTS.append(transaction, id, None, [created])
+    return enter_listed(transaction, id, created.act, listed)
 
 
 def join(transaction: Transaction, id: str, player: str) -> Replayed[Tournament]:
     def enter(tournament: Tournament) -> list[TournamentFact]:
         rating = ratings.points_of(transaction.connection, player, tournament.terms.variant)
-        return decide.enter(tournament, player, rating)
+        return entries.join(tournament, player, rating)
 
-    return _change(transaction, id, enter)
-
-
-def withdraw(transaction: Transaction, id: str, player: str) -> Replayed[Tournament]:
-    return _change(transaction, id, lambda tournament: decide.withdraw(tournament, player))
+    return change(transaction, id, enter)
 
 
-def start(transaction: Transaction, id: str, player: str) -> Replayed[Tournament]:
-    return _change(transaction, id, lambda tournament: decide.start(tournament, player))
+def enter_listed(
+    transaction: Transaction, id: str, act: Act | None, listed: Mapping[str, int | None]
+) -> Replayed[Tournament]:
+    """Each player with a rating for seeding, or None for their own."""
+
+    def enter(tournament: Tournament) -> list[TournamentFact]:
+        rated = with_ratings(transaction, tournament.terms.variant, listed)
+        return entries.enter_listed(tournament, act, rated)
+
+    return change(transaction, id, enter)
+
+
+def with_ratings(
+    transaction: Transaction, variant: str, listed: Mapping[str, int | None]
+) -> dict[str, Listed]:
+    return {
+        player: Listed(ratings.points_of(transaction.connection, player, variant), False)
+        if rating is None
+        else Listed(rating, True)
+        for player, rating in listed.items()
+    }
+
+
+def start_now(transaction: Transaction, id: str) -> None:
+    change(transaction, id, lambda tournament: progress.start(tournament, None))
+
+
+def ruling(
+    transaction: Transaction,
+    tournament: Tournament,
+    act: Act,
+    game: str,
+    winner: Colour | None,
+    forfeit: bool,
+) -> list[TournamentFact]:
+    """A decision for `change`. It needs the game, to know who had moved in it."""
+    directing.require_open_to_rulings(tournament, game)
+    so_far = effects.result_of(games.current(transaction, GAMES.stream(game)))
+    reason = "forfeit" if forfeit else "ruling"
+    result = replace(so_far, winner=winner, reason=reason, played=bool(winner) and not forfeit)
+    return [] if tournament.results.get(game) == result else [ResultRecorded(game, result, act)]
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
     game = games.current(transaction, game_stream)
-    if game.terms.tournament and (reason := game.reason):
-        _change(
-            transaction,
-            game.terms.tournament,
-            lambda tournament: decide.record(tournament, game.id, game.winner, reason),
-        )
+
+    def record(tournament: Tournament) -> list[TournamentFact]:
+        # A ruling is recorded at once, and the lock that it takes is held by now.
+        is_known = game.id in tournament.results
+        return [] if is_known else [ResultRecorded(game.id, effects.result_of(game))]
+
+    if game.terms.tournament and game.is_over:
+        change(transaction, game.terms.tournament, record)
 
 
 def advance(transaction: Transaction, stream: str) -> None:
-    _change(transaction, TOURNAMENTS.id_of(stream), decide.advance)
+    change(transaction, TOURNAMENTS.id_of(stream), lambda t: progress.advance(t, transaction.now))
 
 
-def _change(
-    transaction: Transaction, id: str, decision: Callable[[Tournament], list[TournamentFact]]
-) -> Replayed[Tournament]:
+def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Tournament]:
     store.lock(transaction.connection, TOURNAMENTS.stream(id))
     before = TOURNAMENTS.load(transaction.connection, id)
-    facts = decision(before.state)
-    after = TOURNAMENTS.append(transaction, id, before, facts)
-    tournament, terms = after.state, after.state.terms
-    for fact in facts:
-        for pair in fact.pairs if isinstance(fact, RoundPaired) else ():
-            if pair.game:
-                game = game_rules.create(
-                    terms.variant,
-                    terms.size,
-                    pair.black,
-                    pair.white,
-                    rated=terms.rated,
-                    clock=terms.clock,
-                    tournament=id,
-                )
-                games.create(transaction, pair.game, game)
-    for pair in tournament.unfinished():
-        seats = zip(COLOURS, (pair.black, pair.white), strict=True)
-        absent = [colour for colour, player in seats if player in tournament.withdrawn]
-        if absent and pair.game:
-            games.forfeit(transaction, pair.game, absent)
-    if tournament.status == "playing" and not tournament.unfinished():
-        transaction.ask(Work.ADVANCE_TOURNAMENT, after.head.stream, after.head.version)
+    after = _append(transaction, before, decision(before.state))
+    after = _append(transaction, after, entries.withdraw_absentees(after.state))
+    after = _append(
+        transaction, after, effects.end_games_that_cannot_go_on(transaction, after.state)
+    )
+    tournament = after.state
+    if due := progress.due_at(tournament):
+        due = max(due, transaction.now)
+        transaction.ask(Work.ADVANCE_TOURNAMENT, after.head.stream, after.head.version, due=due)
+    # A director who cancels an edition before its start ends the series.
+    if before.state.status == "open" != tournament.status and not tournament.cause_text:
+        _open_next_edition(transaction, tournament)
+    if tournament.league and tournament.is_over and not before.state.is_over:
+        transaction.ask(Work.ADVANCE_LEAGUE, f"league/{tournament.league}")
     return after
+
+
+def _append(
+    transaction: Transaction, before: Replayed[Tournament], facts: Sequence[TournamentFact]
+) -> Replayed[Tournament]:
+    after = before
+    for fact in facts:
+        after = TOURNAMENTS.append(transaction, before.state.id, after, [fact])
+        effects.carry_out(transaction, after, fact)
+    return after
+
+
+def _open_next_edition(transaction: Transaction, tournament: Tournament) -> None:
+    if created := recurrence.next_edition(tournament, transaction.now):
+        bots = dict.fromkeys(filter(is_house, tournament.active()))
+        create(transaction, derived_id(tournament.id, "next edition"), created, bots)

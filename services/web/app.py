@@ -17,11 +17,28 @@ from services.games.live import LiveGames
 from services.http.context import Context
 from services.http.reading import LARGEST_BODY, refuse_nul_in_address
 from services.http.routes import API_ROOT
+from services.leagues import api as leagues
+from services.notices import api as notices
 from services.players import api as players
+from services.ratings import api as ratings
+from services.rosters import api as rosters
 from services.tournaments import api as tournaments
+from services.tournaments import director_api
+from services.vacations import api as vacations
 from services.web import problems, site
 
-ROUTES = (players.route, games.route, tournaments.route, site.route)
+ROUTES = (
+    players.route,
+    games.route,
+    tournaments.route,
+    director_api.route,
+    leagues.route,
+    rosters.route,
+    ratings.route,
+    vacations.route,
+    notices.route,
+    site.route,
+)
 
 _CONNECTIONS = 10
 _CONTENT_POLICY = (

@@ -1,4 +1,4 @@
-"""Routes that belong to no feature: the keys, the probes and the page that browses the API."""
+"""Routes that belong to no feature: the keys, the probes and the static pages."""
 
 from pathlib import Path
 
@@ -49,6 +49,13 @@ def api_browser() -> Response:
 @pages.get(f"{API_ROOT}/docs/<name>")
 def api_browser_file(name: str) -> Response:
     return send_from_directory(_SWAGGER_UI, name)
+
+
+@pages.get("/claim")
+@pages.get("/confirm")
+@pages.get("/reset")
+def link_page() -> Response:
+    return current_app.send_static_file("link.html")
 
 
 @pages.get("/healthz")

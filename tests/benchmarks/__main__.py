@@ -2,9 +2,9 @@
 
 import sys
 
-from tests.benchmarks import listing, reply
+from tests.benchmarks import listing, reply, swiss
 
-BENCHMARKS = {"listing": listing, "reply": reply}
+BENCHMARKS = {"listing": listing, "reply": reply, "swiss": swiss}
 
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n{name}: {BENCHMARKS[name].__doc__}")

@@ -69,7 +69,7 @@ def test_a_house_bot_pays_only_for_thinking_and_has_no_flag():
 def test_outages_count_where_they_overlap_and_while_still_open(connection, since, now, outage):
     connection.execute("INSERT INTO outages VALUES (1000, 5000)")
     connection.execute("UPDATE heartbeat SET beat = 10000")
-    assert outages.between(connection, since, now).outage == outage
+    assert outages.between(connection, since, now) == outage
 
 
 def test_a_gap_in_the_heartbeat_is_recorded_once(connection):

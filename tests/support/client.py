@@ -35,6 +35,12 @@ class Client:
     def post(self, path, **body):
         return self.request("POST", path, json=body)
 
+    def patch(self, path, **body):
+        return self.request("PATCH", path, json=body)
+
+    def put(self, path, **body):
+        return self.request("PUT", path, json=body)
+
     def read(self, path, **query):
         return ok(self.get(path, **query))
 

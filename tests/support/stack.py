@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
@@ -88,7 +89,7 @@ class Service:
 
 class Stack(Service):
     def __init__(self, data, *arguments, port=0, **options):
-        self.data = data
+        self.data, self.skipped = data, 0
         log = data.with_name(f"{data.name}.log")
         super().__init__(log, "up", "--data", data, "--port", port, *arguments, **options)
         try:
@@ -120,8 +121,30 @@ class Stack(Service):
             cursor = connection.execute(query, values or None)
             return cursor.fetchall() if cursor.description else None
 
+    def skip(self, *, hours=0, days=0, was_up=True):
+        """Move the platform's only clock forward, as if it had been up or down meanwhile."""
+        self.settle()
+        jump = round((hours + 24 * days) * 3_600_000)
+        self.skipped += jump
+        with self.connect() as connection, connection.transaction():
+            connection.execute("UPDATE heartbeat SET beat = beat + %s", (jump * was_up,))
+            connection.execute(
+                "CREATE OR REPLACE FUNCTION now_ms() RETURNS bigint LANGUAGE sql VOLATILE AS $$"
+                " SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+                f" + {self.skipped} $$"
+            )
+        self.settle()
+
+    def time_in(self, seconds):
+        """A time so far from the platform's now, as the API takes it."""
+        moment = time.time() + self.skipped / 1000 + seconds
+        return datetime.fromtimestamp(moment, UTC).isoformat()
+
     def settle(self):
         """Wait until the workers have nothing to do but wait for deadlines."""
-        busy = "SELECT kind, stream FROM jobs WHERE due <= now_ms() OR attempts > 0"
+        busy = (
+            "SELECT kind, stream FROM jobs"
+            " WHERE due <= now_ms() + 250 OR (attempts > 0 AND queue <> 'mail')"
+        )
         with self.connect() as connection:
             eventually(lambda: not connection.execute(busy).fetchall(), 120)

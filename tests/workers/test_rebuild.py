@@ -13,7 +13,12 @@ from tests.support.stack import Service, wyps
 
 def every_answer(api):
     answers = {}
-    for kind, key in (("games", "id"), ("players", "name"), ("tournaments", "id")):
+    for kind, key in (
+        ("games", "id"),
+        ("players", "name"),
+        ("tournaments", "id"),
+        ("leagues", "id"),
+    ):
         answers[kind] = api.read_all(f"/{kind}", limit=200)
         for item in answers[kind][:40]:
             answers[kind, item[key]] = api.get(f"/{kind}/{item[key]}").text
@@ -24,6 +29,14 @@ def test_a_rebuild_mends_every_projection_and_changes_no_answer(stack, api, ada,
     terms = {"name": "Cup", "format": "round-robin", "variant": "prime", "size": 7}
     cup = ok(ada.post("/tournaments", **terms, players=["bot-club", "bot-casual"]), 201)
     ok(ada.post(f"/tournaments/{cup['id']}/start"))
+    ladder = ok(
+        ada.post(
+            "/leagues", name="Ladder", variant="prime", size=7, players=["bot-club", "bot-casual"]
+        ),
+        201,
+    )
+    ok(ada.post(f"/leagues/{ladder['id']}/start"))
+    ok(bob.patch("/me/vacation", away=True))
     for _ in range(BATCH):
         game = ada.challenge(bob.name)
     stack.settle()

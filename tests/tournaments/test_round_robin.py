@@ -1,11 +1,11 @@
-from collections import Counter
 from functools import partial
 from itertools import combinations
 
 import pytest
 
-from services.tournaments import berger
+from services.tournaments.formats import berger
 from tests.support.client import at_once, ok, refused
+from tests.support.organiser import pairings, recount
 from tests.support.stack import eventually
 
 
@@ -14,16 +14,10 @@ def create(director, **terms):
     return f"/tournaments/{ok(director.post('/tournaments', **terms), 201)['id']}"
 
 
-def pairings(tournament):
-    return [pairing for round in tournament["rounds"] for pairing in round["pairings"]]
-
-
 def consistent(api, path):
     """The tournament, after checking that its standings agree with the results that it shows."""
     tournament = api.read(path)
-    wins = Counter(
-        pairing[pairing["winner"]] for pairing in pairings(tournament) if pairing["winner"]
-    )
+    wins = recount(tournament)
     assert {
         row["player"]: row["points"] for row in tournament["standings"] if row["points"]
     } == wins
@@ -105,7 +99,7 @@ def test_withdrawing_forfeits_the_running_game_and_those_to_come(stack, api, ada
 
 def test_who_may_do_what_and_when(api, ada, bob):
     path = create(ada, players=["bot-novice"])
-    assert "two players" in refused(ada.post(f"{path}/start"), 409)
+    assert "too few players" in refused(ada.post(f"{path}/start"), 409)
     ok(bob.post(f"{path}/join"))
     assert len(ok(bob.post(f"{path}/withdraw"))["entrants"]) == 1
     ok(bob.post(f"{path}/join"))

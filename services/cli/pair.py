@@ -1,0 +1,35 @@
+"""Pair the next round of a Swiss from a TRF file, by the FIDE Dutch system."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from services.core.decoding import decoded
+from services.core.refusals import CannotRun
+from services.tournaments.formats import dutch, trf
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE.trf")
+
+
+def run(options: Namespace) -> int:
+    try:
+        report = trf.read(decoded(options.file.read_bytes()))
+    except OSError as error:
+        raise CannotRun(f"cannot read {options.file}: {error.strerror}") from error
+    except trf.BadReport as error:
+        raise CannotRun(f"{options.file}: {error}") from error
+    if len(report.rows) > dutch.LARGEST_FIELD:
+        raise CannotRun(
+            f"{len(report.rows)} players are too many: the limit is {dutch.LARGEST_FIELD}"
+        )
+    if report.planned_rounds and report.rounds_paired >= report.planned_rounds:
+        raise CannotRun(f"all {report.planned_rounds} rounds have been paired")
+    try:
+        pairs = dutch.pair(report)
+    except dutch.NoLegalPairing as error:
+        print(f"wyps: {error}.", file=sys.stderr)
+        return 1
+    print(len(pairs), *(f"{first} {second}" for first, second in pairs), sep="\n")
+    return 0

@@ -1,0 +1,82 @@
+"""The one way that a game changes: replay, decide, append, and ask for the work that follows."""
+
+from collections.abc import Callable, Sequence
+
+from events.connection import one
+from services.core import outages
+from services.core.backend import Transaction
+from services.core.streams import Replayed
+from services.core.work import URGENT, USUAL, Work
+from services.games import decide
+from services.games.decide import Moment
+from services.games.events import GameFact, Hold
+from services.games.state import GAMES, Game
+from services.players.names import is_house
+
+Decision = Callable[[Game, Moment], Sequence[GameFact]]
+
+
+def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Game]:
+    game = GAMES.load(transaction.connection, id)
+    return append(transaction, id, game, decision(game.state, moment(transaction, game)))
+
+
+def set_hold(transaction: Transaction, id: str, by: Hold, *, held: bool) -> Replayed[Game]:
+    return change(
+        transaction,
+        id,
+        lambda game, now: decide.hold(game, by, now) if held else decide.release(game, by),
+    )
+
+
+def slow_games_of(transaction: Transaction, player: str) -> list[Game]:
+    """The running games that this player's vacation stops."""
+    connection = transaction.connection
+    rows = connection.execute("SELECT game FROM slow_seats WHERE player = %s ORDER BY 1", (player,))
+    return [GAMES.load(connection, id).state for (id,) in rows.fetchall()]
+
+
+def moment(transaction: Transaction, game: Replayed[Game]) -> Moment:
+    connection, state = transaction.connection, game.state
+    now = max(transaction.now, game.head.time)
+    if state.status != "playing":
+        return Moment(now, b"")
+    (seed,) = one(connection.execute("SELECT seed FROM seeds WHERE game = %s", (state.id,)))
+    if state.clock is None or state.clock.running_since is None:
+        return Moment(now, seed)
+    return Moment(now, seed, outages.between(connection, state.clock.running_since, now))
+
+
+def append(
+    transaction: Transaction, id: str, before: Replayed[Game] | None, facts: Sequence[GameFact]
+) -> Replayed[Game]:
+    after = GAMES.append(transaction, id, before, facts)
+    game = after.state
+    if facts:
+        _ask_for_what_follows(transaction, after)
+    if game.allows_vacation and before and before.state.status != game.status:
+        transaction.connection.execute(
+            "INSERT INTO slow_seats SELECT unnest(%s::text[]), %s"
+            if game.status == "playing"
+            else "DELETE FROM slow_seats WHERE player = ANY(%s) AND game = %s",
+            ([game.black, game.white], id),
+        )
+    return after
+
+
+def _ask_for_what_follows(transaction: Transaction, replayed: Replayed[Game]) -> None:
+    game, stream, version = replayed.state, replayed.head.stream, replayed.head.version
+    has_a_person = not (is_house(game.black) and is_house(game.white))
+    if is_house(game.player_to_move):
+        transaction.ask(Work.PLAY_BOT, stream, version, priority=URGENT if has_a_person else USUAL)
+    if due := decide.flag_falls_at(game):
+        transaction.ask(Work.WATCH_CLOCK, stream, version, due=due)
+    if has_a_person:
+        transaction.ask(Work.NOTIFY_PLAYERS, stream, version)
+    if game.is_over and game.clock and has_a_person:
+        # Clears away a deadline that may be days off.
+        transaction.ask(Work.WATCH_CLOCK, stream, version)
+    if game.is_over and game.terms.rated:
+        transaction.ask(Work.RATE_GAME, stream, version)
+    if game.is_over and game.terms.tournament:
+        transaction.ask(Work.REPORT_RESULT, stream, version)

@@ -1,0 +1,1 @@
+"""Leagues: season after season of divisions, each a round robin."""

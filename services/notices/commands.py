@@ -1,0 +1,70 @@
+"""Putting notices in an inbox, and reading them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from psycopg.types.json import Json
+
+from events.connection import Connection
+from services.core.backend import Transaction
+from services.core.paging import Page, page_of, read_cursor
+from services.core.work import Work
+from services.notices import wording
+from services.players.names import is_house
+
+IN_THE_DIGEST = "your-move"
+
+
+def tell(
+    transaction: Transaction, player: str, kind: str, stream: str, occasion: int, **details: object
+) -> None:
+    """Once for each occasion, however often it is called. `details` fill in the wording."""
+    if is_house(player):
+        return
+    row = transaction.connection.execute(
+        """
+        INSERT INTO notices (player, kind, stream, occasion, details, awaits_mail)
+        VALUES (%(player)s, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
+            SELECT FROM mailboxes WHERE player = %(player)s AND confirmed AND enabled
+        ))
+        ON CONFLICT DO NOTHING RETURNING awaits_mail
+        """,
+        {
+            "player": player,
+            "kind": kind,
+            "stream": stream,
+            "occasion": occasion,
+            "details": Json(details),
+            "mail": transaction.settings.mail_server is not None,
+        },
+    ).fetchone()
+    if row and row[0]:
+        transaction.ask(Work.MAIL_DIGEST if kind == IN_THE_DIGEST else Work.MAIL_NOTICES, player)
+
+
+def retract(connection: Connection, stream: str, kinds: list[str], but: int | None) -> None:
+    """Remove notices that no longer hold: all but those of one occasion."""
+    connection.execute(
+        "DELETE FROM notices WHERE stream = %s AND kind = ANY(%s) AND occasion IS DISTINCT FROM %s",
+        (stream, kinds, but),
+    )
+
+
+def inbox(connection: Connection, player: str, query: Mapping[str, Any]) -> Page:
+    (before,) = read_cursor(query["after"], tuple[int]) if "after" in query else (2**62,)
+    rows = connection.execute(
+        f"SELECT {wording.COLUMNS} FROM notices WHERE player = %s AND id < %s"
+        " AND NOT (%s AND is_read) ORDER BY id DESC LIMIT %s + 1",
+        (player, before, query["unread"], query["limit"]),
+    )
+    notices = wording.worded(connection, rows.fetchall())
+    return page_of([(notice, notice["id"]) for notice in notices], query["limit"])
+
+
+def mark_read(connection: Connection, player: str, ids: list[int] | None) -> None:
+    connection.execute(
+        "UPDATE notices SET is_read = true"
+        " WHERE player = %(player)s AND NOT is_read"
+        " AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))",
+        {"player": player, "ids": ids},
+    )

@@ -1,0 +1,90 @@
+"""The jobs of the mail queue. Each is given a player, and locks nothing while it sends."""
+
+from services.core.backend import Backend, Transaction
+from services.core.projection import Document
+from services.core.settings import Settings
+from services.core.work import Work
+from services.notices import mailboxes, smtp, wording
+from services.notices.commands import IN_THE_DIGEST
+from services.players import codes
+from services.players import commands as players
+
+# A player who is at the board moves before a digest is due, and so gets none.
+DIGEST_DELAY = 15 * 60_000
+DIGEST_INTERVAL = 12 * 3_600_000
+
+_CODE_MAILS: dict[codes.Purpose, tuple[str, str]] = {
+    "confirm": ("confirm your address", "To get mail for the WYPS account {}, open this link:"),
+    "reset": ("reset your password", "To choose a new password for {}, open this within an hour:"),
+}
+
+
+def send_notices(transaction: Transaction, player: str) -> None:
+    notices = _waiting(transaction, player, digest=False)
+    _deliver(transaction, player, "WYPS: news of your games", notices)
+
+
+def send_digest(transaction: Transaction, player: str) -> None:
+    notices = _waiting(transaction, player, digest=True)
+    if not notices:
+        return
+    last = mailboxes.of(transaction.connection, player).last_digest
+    due = max(notices[0]["created_at"] + DIGEST_DELAY, last + DIGEST_INTERVAL)
+    if due > transaction.now:
+        transaction.ask(Work.MAIL_DIGEST, player, due=due)
+        return
+    games = "1 game" if len(notices) == 1 else f"{len(notices)} games"
+    _deliver(transaction, player, f"WYPS: your move in {games}", notices)
+    transaction.connection.execute(
+        "UPDATE mailboxes SET last_digest = %s WHERE player = %s", (transaction.now, player)
+    )
+
+
+def send_code(backend: Backend, purpose: codes.Purpose, _: Transaction, player: str) -> None:
+    server = backend.settings.mail_server
+    # Committed on its own, so that the link works from the moment that it is sent.
+    with backend.connection() as connection, connection.transaction():
+        connection.execute("SELECT FROM mailboxes WHERE player = %s FOR UPDATE", (player,))
+        mailbox = mailboxes.of(connection, player)
+        if not (server and mailbox.address and mailbox.confirmed == (purpose == "reset")):
+            return
+        link = codes.link(
+            backend.settings.public_url or "", purpose, codes.issue(connection, player, purpose)
+        )
+        name = players.names_of(connection, [player])[player]
+    subject, request = _CODE_MAILS[purpose]
+    text = f"{request.format(name)}\n\n{link}\n\nIf you did not ask for this, do nothing.\n"
+    smtp.send(server, mailbox.address, f"WYPS: {subject}", text)
+
+
+def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[Document]:
+    rows = transaction.connection.execute(
+        f"SELECT {wording.COLUMNS} FROM notices"
+        " WHERE player = %s AND awaits_mail AND (kind = %s) = %s ORDER BY id",
+        (player, IN_THE_DIGEST, digest),
+    )
+    return wording.worded(transaction.connection, rows.fetchall())
+
+
+def _deliver(transaction: Transaction, player: str, subject: str, notices: list[Document]) -> None:
+    settings, mailbox = transaction.settings, mailboxes.of(transaction.connection, player)
+    wanted = mailbox.address if mailbox.confirmed and mailbox.enabled else None
+    if notices and settings.mail_server and wanted:
+        lines = "".join(f"{notice['text']}\n{_link(settings, notice)}\n\n" for notice in notices)
+        footer = (
+            f'To get no more mail, send {{"enabled": false}} to PATCH {_api(settings)}/me/email.\n'
+        )
+        smtp.send(settings.mail_server, wanted, subject, lines + footer)
+    transaction.connection.execute(
+        "UPDATE notices SET awaits_mail = false WHERE id = ANY(%s)",
+        ([notice["id"] for notice in notices],),
+    )
+
+
+def _api(settings: Settings) -> str:
+    return f"{settings.public_url}/api/v1"
+
+
+def _link(settings: Settings, notice: Document) -> str:
+    kinds = (kind for kind in ("game", "tournament", "league") if notice[kind])
+    return next((f"{_api(settings)}/{kind}s/{notice[kind]}" for kind in kinds), "")

@@ -1,0 +1,47 @@
+"""What each kind of notice says. Names and titles are filled in when it is read."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from events.connection import Connection
+from services.core import texts
+from services.core.projection import Document
+from services.players import commands as players
+
+SENTENCES = {
+    "your-move": "It is your move against {other}.",
+    "time-low": "Your time is running low against {other}.",
+    "invitation": "{other} has invited you to a game.",
+    "vacation-started": "A clock of yours ran out, so your vacation began. A move there ends it.",
+    "round-paired": "Round {round} of {title} is paired: you play {other}.",
+    "bye": "Round {round} of {title} is paired: you have no game.",
+    "games-started": "All your games in {title} have started.",
+    "game-added": "You have another game against {other} in {title}.",
+    "entered": "{other} has entered you in {title}. You may withdraw.",
+    "removed": "You are no longer in {title}: {cause}.",
+    "cancelled": "{title} has been cancelled.",
+    "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
+}
+
+COLUMNS = "id, kind, stream, details, created, is_read"
+
+
+def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Document]:
+    """From rows of `COLUMNS`."""
+    names = players.names_of(connection, (row[3].get("other") for row in rows))
+    titles = texts.read(connection, (row[3].get("title") for row in rows))
+
+    def text(kind: str, details: Mapping[str, Any]) -> str:
+        other, title = names.get(details.get("other", "")), titles.get(details.get("title", ""))
+        return SENTENCES[kind].format_map({**details, "other": other, "title": title})
+
+    def about(stream: str) -> dict[str, str]:
+        kind, _, id = stream.partition("/")
+        return {} if kind == "vacation" else {kind: id}
+
+    return [
+        {"id": id, "kind": kind, "text": text(kind, details), "created_at": created, "read": read}
+        | {"game": details.get("game"), "tournament": None, "league": None}
+        | about(stream)
+        for id, kind, stream, details, created, read in rows
+    ]

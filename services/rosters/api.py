@@ -1,0 +1,154 @@
+"""Routes for rosters and claim links, for tournaments and leagues alike."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flask import request
+from marshmallow import Schema, fields
+
+from services.core.acts import Act
+from services.core.backend import Transaction
+from services.core.projection import Document
+from services.core.refusals import NotNow
+from services.http.context import act_of, backend, site
+from services.http.fields import about
+from services.http.reading import whole_body
+from services.http.routes import NOT_NOW, Routes
+from services.leagues import commands as leagues
+from services.leagues.schemas import LeagueSchema
+from services.players import commands as players
+from services.players.schemas import player_name
+from services.rosters import commands, reading
+from services.rosters.sheets import LARGEST_FILE
+from services.tournaments import commands as tournaments
+from services.tournaments.schemas import TournamentSchema
+
+route = Routes("rosters", "Entering a club's list of players, and handing them their accounts.")
+
+_UPLOAD = {
+    "required": True,
+    "description": "CSV or xlsx, with a column `name` or `player`, and optionally `rating`.",
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+_ROSTER_REFUSALS = NOT_NOW | {
+    413: "The file is too large.",
+    422: "A row is bad: `detail` names it.",
+}
+
+
+class ClaimSchema(Schema):
+    name = fields.String(required=True)
+    link = fields.String(required=True)
+    code = fields.String(required=True, metadata=about("For `POST /claim`."))
+
+
+class ClaimsSchema(Schema):
+    claims = fields.List(fields.Nested(ClaimSchema), metadata=about("Shown only this once."))
+
+
+class ReissueSchema(Schema):
+    player = player_name(load_default=None, metadata=about("Default: every unclaimed account."))
+
+
+class TournamentWithClaimsSchema(ClaimsSchema, TournamentSchema):
+    pass
+
+
+class LeagueWithClaimsSchema(ClaimsSchema, LeagueSchema):
+    pass
+
+
+@dataclass(frozen=True)
+class _Host:
+    """A tournament or a league."""
+
+    kind: str
+    # Its directors, and everyone who has entered it.
+    people: Callable[[Transaction, str], tuple[Iterable[str], Iterable[str]]]
+    enter_listed: Callable[[Transaction, str, Act, Mapping[str, int | None]], object]
+    shown: Callable[[Transaction, str], Document]
+
+
+_TOURNAMENT = _Host("tournament", tournaments.people, tournaments.enter_listed, tournaments.shown)
+_LEAGUE = _Host("league", leagues.people, leagues.enter_listed, leagues.shown)
+
+
+def _upload(host: _Host, caller: str, id: str) -> Document:
+    def directors_act(transaction: Transaction) -> Act:
+        return act_of(transaction, caller, {}, host.people(transaction, id)[0])
+
+    # Before the file is read, which a stranger should not be able to make us do.
+    backend().transact(directors_act)
+    request.max_content_length = LARGEST_FILE
+    listings = reading.read(_file())
+
+    def enter(transaction: Transaction) -> Document:
+        act, connection = directors_act(transaction), transaction.connection
+        listed, made = commands.enrol(connection, listings, f"{host.kind}/{id}", caller)
+        host.enter_listed(transaction, id, act, listed)
+        return host.shown(transaction, id) | {
+            "claims": commands.issue_claims(connection, made, site())
+        }
+
+    return backend().transact(enter)
+
+
+def _file() -> bytes:
+    """The body; or the one file in it, if it came from a form or `curl -F`."""
+    if request.mimetype == "multipart/form-data" and request.files:
+        return bytes(next(iter(request.files.values())).read())
+    return whole_body(request)
+
+
+def _reissue(host: _Host, caller: str, id: str, name: str | None) -> Document:
+    def reissue(transaction: Transaction) -> Document:
+        connection = transaction.connection
+        directors, entrants = host.people(transaction, id)
+        act_of(transaction, caller, {}, directors)
+        one = players.named_in(connection, name)
+        asked = [player for player in entrants if one in (None, player)]
+        ids = commands.reissuable(connection, asked, f"{host.kind}/{id}", caller)
+        if one and not ids:
+            raise NotNow("that account has been claimed, or was not made by a roster of yours")
+        return {"claims": commands.issue_claims(connection, ids, site())}
+
+    return backend().transact(reissue)
+
+
+@route(
+    "POST /tournaments/<id>/roster",
+    TournamentWithClaimsSchema,
+    signed_in=True,
+    also=_ROSTER_REFUSALS,
+    requestBody=_UPLOAD,
+)
+def upload_tournament_roster(caller: str, id: str) -> Document:
+    """Enter everyone on a list, or nobody. A name without an account gets one."""
+    return _upload(_TOURNAMENT, caller, id)
+
+
+@route(
+    "POST /leagues/<id>/roster",
+    LeagueWithClaimsSchema,
+    signed_in=True,
+    also=_ROSTER_REFUSALS,
+    requestBody=_UPLOAD,
+)
+def upload_league_roster(caller: str, id: str) -> Document:
+    """Enter everyone on a list, or nobody. A name without an account gets one."""
+    return _upload(_LEAGUE, caller, id)
+
+
+@route(
+    "POST /tournaments/<id>/claims", ClaimsSchema, body=ReissueSchema, signed_in=True, also=NOT_NOW
+)
+def reissue_tournament_claims(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Get new links for accounts that nobody has claimed. The old links stop working."""
+    return _reissue(_TOURNAMENT, caller, id, body["player"])
+
+
+@route("POST /leagues/<id>/claims", ClaimsSchema, body=ReissueSchema, signed_in=True, also=NOT_NOW)
+def reissue_league_claims(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Get new links for accounts that nobody has claimed. The old links stop working."""
+    return _reissue(_LEAGUE, caller, id, body["player"])

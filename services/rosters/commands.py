@@ -1,0 +1,54 @@
+"""Turning a roster's names into players, and handing out the links to claim new accounts."""
+
+from collections.abc import Iterable, Sequence
+
+from events.connection import Connection
+from services.core.projection import Document
+from services.core.refusals import Invalid, NotFound
+from services.players import codes, names
+from services.players import commands as players
+from services.rosters.reading import Listing
+
+
+def enrol(
+    connection: Connection, listings: Sequence[Listing], stream: str, director: str
+) -> tuple[dict[str, int | None], list[str]]:
+    """Each player's id with their rating, and the ids of the accounts that had to be made."""
+    listed, made = {}, []
+    for listing in listings:
+        is_reserved = names.is_house(names.key_of(listing.name))
+        id = None if is_reserved else players.register(connection, listing.name)
+        if id:
+            made.append(id)
+            connection.execute(
+                "INSERT INTO roster_accounts (player, stream, director) VALUES (%s, %s, %s)",
+                (id, stream, director),
+            )
+        try:
+            listed[id or players.id_of(connection, listing.name)] = listing.rating
+        except NotFound:
+            raise Invalid(
+                f"row {listing.row}: there is no house bot called {listing.name}"
+            ) from None
+    return listed, made
+
+
+def reissuable(
+    connection: Connection, entrants: Iterable[str], stream: str, director: str
+) -> list[str]:
+    """Only accounts made by this event or this director: listing a name must not take it over."""
+    rows = connection.execute(
+        "SELECT player FROM roster_accounts"
+        " WHERE player = ANY(%s) AND (stream = %s OR director = %s)",
+        (list(entrants), stream, director),
+    )
+    return players.unclaimed_among(connection, [id for (id,) in rows])
+
+
+def issue_claims(connection: Connection, ids: Sequence[str], site: str) -> list[Document]:
+    named = players.names_of(connection, ids)
+    issued = {id: codes.issue(connection, id, "claim") for id in ids}
+    return [
+        {"name": named[id], "link": codes.link(site, "claim", code), "code": code}
+        for id, code in issued.items()
+    ]

@@ -1,0 +1,42 @@
+"""Pairing a Swiss round, and checking one that a director made."""
+
+from collections.abc import Sequence
+
+from services.core.refusals import Invalid
+from services.tournaments.events import Pair, Pairing
+from services.tournaments.formats import dutch
+from services.tournaments.formats.dutch import NoLegalPairing
+from services.tournaments.scores import available, report_of
+from services.tournaments.state import Tournament
+
+
+def pair(tournament: Tournament) -> Pairing:
+    round, seeding, present = (
+        len(tournament.rounds) + 1,
+        tournament.by_rating(),
+        available(tournament),
+    )
+    if len(present) < 2:
+        raise NoLegalPairing(f"fewer than two players are left to play round {round}")
+    pairs = tuple(
+        Pair(seeding[first - 1], seeding[second - 1] if second else None)
+        for first, second in dutch.pair(report_of(tournament))
+    )
+    absent = tuple(player for player in seeding if player not in present)
+    return Pairing(round, pairs, dutch.PAIRER, tuple(seeding), absent)
+
+
+def check(tournament: Tournament, pairs: Sequence[Pair]) -> None:
+    """A director may overrule the colours and the score groups, but not these."""
+    present = available(tournament) | {None}
+    met = {frozenset((pair.black, pair.white)) for pair in tournament.pairs() if pair.white}
+    for board, pair in enumerate(pairs, 1):
+        players = frozenset((pair.black, pair.white))
+        if not players <= present:
+            raise Invalid(f"pairing {board}: one of them is not playing in this round")
+        if players in met:
+            raise Invalid(f"pairing {board}: these two have met already")
+        if players in tournament.forbidden:
+            raise Invalid(f"pairing {board}: this pair is forbidden")
+    if not any(pair.white for pair in pairs):
+        raise Invalid("pairings: a round needs at least one game")

@@ -1,0 +1,64 @@
+"""The table: points, then the organiser's tie-breaks in order."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+
+from services.tournaments.formats import knockout
+from services.tournaments.scores import scores_of
+from services.tournaments.state import Tournament
+from services.tournaments.tiebreaks import TieBreaks
+
+Criterion = Callable[[Sequence[str]], Mapping[str, float]]
+
+
+@dataclass
+class Standing:
+    player: str
+    points: int
+    games: int
+    rank: int = 1
+    tiebreaks: dict[str, float] = field(default_factory=dict)
+    # The last criterion that parted this player from someone. None if the rank is shared.
+    decided_by: str | None = None
+
+
+def standings(tournament: Tournament) -> list[Standing]:
+    """Players who cannot be parted share a rank, and are listed by seed."""
+    scores = scores_of(tournament)
+    measures = TieBreaks(scores, swiss=tournament.terms.format == "swiss")
+    criteria: dict[str, Criterion] = {"points": lambda _: measures.points}
+    criteria |= {name: partial(measures.values, name) for name in tournament.terms.tiebreaks}
+    if tournament.terms.format == "knockout":
+        survived = knockout.rounds_survived(tournament)
+        criteria = {"round-reached": lambda _: survived}
+    rows = {
+        player: Standing(player, measures.points[player], sum(s.played for s in own))
+        for player, own in scores.items()
+    }
+    groups = [list(rows)]
+    for name, criterion in criteria.items():
+        groups = [part for group in groups for part in _parted(group, name, criterion, rows)]
+    table: list[Standing] = []
+    for group in groups:
+        for player in group:
+            rows[player].rank = len(table) + 1
+            if len(group) > 1:
+                rows[player].decided_by = None
+        table += (rows[player] for player in group)
+    return table
+
+
+def _parted(
+    tied: list[str], name: str, criterion: Criterion, rows: Mapping[str, Standing]
+) -> list[list[str]]:
+    values = criterion(tied)
+    order = sorted(tied, key=values.__getitem__, reverse=name != "head-to-head")
+    parts = [list(part) for _, part in groupby(order, key=values.__getitem__)]
+    for player in tied:
+        if name != "points":
+            rows[player].tiebreaks[name] = values[player]
+        if len(parts) > 1:
+            rows[player].decided_by = name
+    return parts

@@ -1,0 +1,1 @@
+"""Vacation from a yearly allowance, which stops a player's slow clocks."""

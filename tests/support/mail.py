@@ -1,0 +1,43 @@
+"""A real SMTP server on loopback, which keeps what it is sent."""
+
+import email
+import email.policy
+
+from aiosmtpd.controller import Controller
+
+from services.stack.ports import LOOPBACK, free_port
+
+
+class PostOffice:
+    def __init__(self):
+        self._port = free_port(None)
+        self.url = f"smtp://{LOOPBACK}:{self._port}"
+        self._messages = []
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if address.startswith("gone"):
+            return "550 no such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        self._messages.append((envelope.rcpt_tos, message))
+        return "250 OK"
+
+    def to(self, address):
+        return [message for recipients, message in self._messages if address in recipients]
+
+    def open(self):
+        self._server = Controller(self, hostname=LOOPBACK, port=self._port, server_hostname="test")
+        self._server.start()
+
+    def close(self):
+        self._server.stop()
+
+    def __enter__(self):
+        self.open()
+        return self
+
+    def __exit__(self, *_):
+        self.close()
