@@ -1,4 +1,4 @@
-"""The examples in the README are run as they are printed."""
+"""The examples in the manual are run as they are printed."""
 
 import json
 import os
@@ -40,6 +40,15 @@ def test_the_first_game_from_python(stack, tmp_path):
     (script,) = examples("README.md", "python")
     (shown,) = examples("README.md", "text")
     assert run([sys.executable, "-c"], script, stack, tmp_path) == shown
+
+
+def test_the_organisers_club_evening(stack, tmp_path):
+    (script,) = examples("docs/organising.md", "bash")
+    claims, status, _, *table = run(
+        ["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path
+    ).splitlines()
+    assert (claims.count("/claim#"), status, len(table)) == (3, "playing", 4)
+    assert '"Zoë Müller","1850"' in table[0]
 
 
 def test_every_link_in_the_manual_leads_somewhere():

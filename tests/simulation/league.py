@@ -56,7 +56,8 @@ def run(crowd, players, seasons):
         assert not moved & set(idle)
         expected = (moved | {confirmer} | {player.name for player in newcomers}) - {leaver}
         print(
-            f"League season {season}: {len(levels)} players in {len(divisions)} divisions, {summary(games)}."
+            f"League season {season}: {len(levels)} players in {len(divisions)} divisions, "
+            f"{summary(games)}."
         )
         crowd.stack.skip(days=3)
 

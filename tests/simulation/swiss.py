@@ -52,6 +52,7 @@ def run(crowd, players, rounds):
     assert "entered" not in {statuses[name] for name in vanished}
     print(f"Swiss of {len(statuses)}, {rounds} rounds: {summary(games)}, {len(byes)} byes.")
     print(
-        f"  At the end: {dict(sorted(Counter(statuses.values()).items()))}. The table agrees with the games."
+        f"  At the end: {dict(sorted(Counter(statuses.values()).items()))}. "
+        "The table agrees with the games."
     )
     return path
