@@ -3,9 +3,13 @@
 These are gacrux's internal classes, so its version is pinned and only this module touches them.
 """
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 
 from services.tournaments.formats import trf
+from services.tournaments.formats.matching import Edge, NoPerfectMatching, cheapest_perfect_matching
 from services.tournaments.formats.trf import Cell, Report, Row
 
 PAIRER = "gacrux 1.11.65"
@@ -18,16 +22,35 @@ class NoLegalPairing(Exception):
     pass
 
 
+class _Matching:
+    """Stands in for the two things that gacrux uses of networkx, and is far quicker."""
+
+    class Graph(list[tuple[int, int, int]]):
+        add_weighted_edges_from = list.extend
+
+    @staticmethod
+    def min_weight_matching(edges: Graph) -> Iterable[Edge]:
+        """The cheapest among the largest. Stand-ins take those who must stay unmatched."""
+        players = {player for *ends, _ in edges for player in ends}
+        for spare in count(len(players) % 2, 2):
+            stand_ins = [(-1 - n, player, 0) for n in range(spare) for player in players]
+            with suppress(NoPerfectMatching):
+                pairs = cheapest_perfect_matching([*edges, *stand_ins])
+                break
+        return [pair for pair in pairs if min(pair) >= 0]
+
+
 def pair(report: Report) -> list[tuple[int, int]]:
     """The next round in board order: the `w` player's start number first, and `(N, 0)` for a bye.
 
     A player who has anything written for that round already sits it out.
     """
     # Imported late: with networkx it takes a second, and only pairing needs it.
+    from gacrux import pairingdutch
     from gacrux.gacruxexeptions import GacruxNoLegalPairing
-    from gacrux.pairingdutch import pairing_dutch
     from gacrux.trf2json import trf2json
 
+    pairingdutch.nx = _Matching
     round = report.rounds_paired + 1
     if all(len(row.cells) >= round for row in report.rows):
         return []
@@ -35,7 +58,9 @@ def pair(report: Report) -> list[tuple[int, int]]:
     reader.parse_file(_as_gacrux_needs(report, round), 0)
     options = {"experimental": [], "verbose": 0, "top_color": "w"}
     try:
-        brackets = pairing_dutch(reader.get_tournament(1), round, options).compute_pairing(False)
+        brackets = pairingdutch.pairing_dutch(
+            reader.get_tournament(1), round, options
+        ).compute_pairing(False)
     except GacruxNoLegalPairing as error:
         raise NoLegalPairing(
             f"no pairing of round {round} avoids a second meeting, a forbidden pair, "
