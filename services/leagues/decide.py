@@ -11,6 +11,7 @@ from services.games.events import TimeControl
 from services.leagues import events, placement
 from services.leagues.events import Division, LeagueEnded, LeagueFact, LeagueTerms, MemberLeft
 from services.leagues.state import League
+from services.players.names import is_house
 from services.tournaments import directing
 from services.tournaments import terms as tournament_terms
 from services.tournaments.entries import Listed
@@ -200,20 +201,18 @@ def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[L
 
 
 def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
-    """Those who had games to play, made no move in any, and have not confirmed."""
-    idle = []
+    """Those who had a turn, made no move all season, and have not confirmed."""
+    had_a_turn, played = set(), set()
     for division in divisions:
-        results = [(pair, division.results.get(pair.game or "")) for pair in division.pairs()]
-        active = {
-            player
-            for pair, result in results
-            for colour, player in (("black", pair.black), ("white", pair.white))
-            # A director's ruling that a game was played, such as on a real board, counts too.
-            if result and (colour in result.moved or (result.played and result.reason == "ruling"))
-        }
-        if division.status != "cancelled":
-            idle += [player for player in division.seeding if player not in active]
-    return [p for p in idle if p in league.members and p not in league.confirmed]
+        for pair in division.pairs() if division.status != "cancelled" else ():
+            if result := division.results.get(pair.game or ""):
+                seats = {"black": pair.black, "white": pair.white}
+                had_a_turn |= {pair.black, pair.white if result.moved else None}
+                # A director's ruling that a game was played, such as on a real board, counts too.
+                is_ruled_played = result.played and result.reason == "ruling"
+                played |= {seats[colour] for colour in (seats if is_ruled_played else result.moved)}
+    idle = had_a_turn - played - league.confirmed
+    return [player for player in league.members if player in idle and not is_house(player)]
 
 
 def _next_season(

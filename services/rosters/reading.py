@@ -13,7 +13,8 @@ from services.tournaments.exports import FORMULA_STARTS
 LARGEST_RATING = 9999
 
 _NAME_HEADERS = ("name", "player", "playername", "fullname")
-_RATING_HEADER = "rating"
+_RATING_HEADERS = ("rating", "elo")
+_SUMS = ("total", "totals", "sum", "average")
 _NO_RATING = (
     "",
     "-",
@@ -24,6 +25,7 @@ _NO_RATING = (
     "n/a",
     "na",
     "#n/a",
+    "nan",
     "none",
     "null",
     "unrated",
@@ -59,6 +61,8 @@ def read(data: bytes) -> list[Listing]:
             continue
         try:
             listing = _listing(number, row, header)
+            if _key(listing.name) in _SUMS and not any(map(any, header.sheet.rows[number:])):
+                break
             earlier = listings.setdefault(names.key_of(listing.name), listing)
             if earlier is not listing:
                 raise Invalid(f"{listing.name} is in row {earlier.row} already")
@@ -72,22 +76,31 @@ def read(data: bytes) -> list[Listing]:
 
 
 def _header(sheets: list[Sheet]) -> _Header:
-    found = []
-    for sheet in sheets:
-        for number, row in enumerate(sheet.rows, 1):
-            keys = list(map(_key, row))
-            if name := next((header for header in _NAME_HEADERS if header in keys), None):
-                rating = keys.index(_RATING_HEADER) if _RATING_HEADER in keys else None
-                found.append(_Header(sheet, number, keys.index(name), rating))
+    found = list(filter(None, map(_header_in, sheets)))
     if not found:
         raise Invalid("the roster needs a header row with a column called name or player")
-    # A title may say "Name" too, so a row that also says "rating" is the better guess.
+    # The right separator is the one that gives the header the most columns.
     header = max(found, key=lambda h: (h.rating is not None, h.sheet.is_text and len(h.cells)))
     keys = list(map(_key, header.cells))
-    for key in (keys[header.name], _RATING_HEADER):
+    for key in (keys[header.name], _RATING_HEADERS[0]):
         if keys.count(key) > 1:
             raise Invalid(f"row {header.row}: two columns are called {key}")
     return header
+
+
+def _header_in(sheet: Sheet) -> _Header | None:
+    """The first row that can be one. But a title may say "Name:" too, and has no "rating"."""
+    found = []
+    for number, row in enumerate(sheet.rows, 1):
+        keys = list(map(_key, row))
+        if name := next((header for header in _NAME_HEADERS if header in keys), None):
+            rating = next(
+                (keys.index(header) for header in _RATING_HEADERS if header in keys), None
+            )
+            found.append(_Header(sheet, number, keys.index(name), rating))
+    return max(
+        found, key=lambda h: (h.rating is not None, ":" not in h.cells[h.name]), default=None
+    )
 
 
 def _listing(number: int, row: list[str], header: _Header) -> Listing:
@@ -117,8 +130,11 @@ def _listing(number: int, row: list[str], header: _Header) -> Listing:
 
 
 def _rating(text: str) -> int | None:
+    text = unicodedata.normalize("NFKC", text)
     if text.casefold() in _NO_RATING:
         return None
+    if re.fullmatch(r"[0-9]([.,][0-9]+)?[eE]\+?0*[0-3]", text):
+        return min(round(float(text.replace(",", "."))), LARGEST_RATING)
     number = re.fullmatch(r"([0-9][.,][0-9]{3})()", text) or _NUMBER.fullmatch(
         text.removeprefix("'")
     )
@@ -135,8 +151,7 @@ def _tidy(cell: str) -> str:
 
 
 def _key(cell: str) -> str:
-    return (
-        re.sub(r"[\W_]", "", cell.casefold())
-        if len(cell) < 40 and not re.search(r"[,;\t]", cell.strip())
-        else "?"
-    )
+    """A header without its case, punctuation or a note in brackets; `?` if it cannot be one."""
+    if len(cell) > 40 or re.search(r"[,;\t]", cell.strip()):
+        return "?"
+    return re.sub(r"\(.*\)|[\W_]", "", cell.casefold())

@@ -122,6 +122,7 @@ def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[To
     store.lock(transaction.connection, TOURNAMENTS.stream(id))
     before = TOURNAMENTS.load(transaction.connection, id)
     after = _append(transaction, before, decision(before.state))
+    after = _append(transaction, after, progress.reopen(after.state))
     after = _append(transaction, after, entries.withdraw_absentees(after.state))
     after = _append(
         transaction, after, effects.end_games_that_cannot_go_on(transaction, after.state)

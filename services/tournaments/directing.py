@@ -69,12 +69,15 @@ def forbid(
         raise Invalid("players: name two different players who have entered")
     if (frozenset(players) in tournament.forbidden) == forbidden:
         return []
+    fact = events.PairForbidden(players, forbidden, act)
+    ended_early = (
+        tournament.status == "finished" and len(tournament.rounds) != tournament.planned_rounds
+    )
+    if ended_early and not forbidden:
+        # This pair may have been all that stood in the way of the next round.
+        return [fact, events.TournamentReopened()]
     tournament.require_not_over()
-    facts: list[TournamentFact] = [events.PairForbidden(players, forbidden, act)]
-    proposed = tournament.proposal.pairs if tournament.proposal else ()
-    if forbidden and any({pair.black, pair.white} == set(players) for pair in proposed):
-        facts.append(events.ProposalAnswered(approved=False, act=act))
-    return facts
+    return [fact]
 
 
 def change_pairings(
@@ -117,11 +120,7 @@ def approve_pairings(tournament: Tournament, act: Act, round: int) -> list[Tourn
     proposal = _proposal(tournament)
     if round != proposal.round:
         raise NotNow(f"the pairings that are waiting are for round {proposal.round}")
-    if tournament.approved:
-        return []
-    if tournament.terms.format == "swiss":
-        swiss.check(tournament, proposal.pairs)
-    return [events.ProposalAnswered(approved=True, act=act)]
+    return [] if tournament.approved else [events.ProposalAnswered(approved=True, act=act)]
 
 
 def redo_pairings(tournament: Tournament, act: Act) -> list[TournamentFact]:
@@ -170,19 +169,39 @@ def give_time(
     return [events.TimeGiven(game, tuple(colours), amount, request, act)]
 
 
-def annul(tournament: Tournament, act: Act, game: str, replay: bool) -> list[TournamentFact]:
+def annul(
+    tournament: Tournament, act: Act, game: str, replay: bool, now: int
+) -> list[TournamentFact]:
     if game in tournament.replays or (tournament.results.get(game) == ANNULLED and not replay):
         return []
-    require_open_to_rulings(tournament, game)
-    if tournament.terms.format == "knockout":
-        if tournament.round_of(game) == len(tournament.rounds):
-            # The match must have a winner.
-            replay = True
-        elif replay:
-            raise NotNow("the next round has been paired, so a replay could change nothing")
-    if replay and tournament.is_past_deadline:
-        raise NotNow("the deadline has passed, so the game cannot be replayed")
-    return [events.GameAnnulled(game, derived_id(game, "replay") if replay else None, act)]
+    pair = tournament.pair_of(game)
+    entrants = {
+        player: tournament.entrants[player] for player in (pair.black, pair.white) if player
+    }
+    excused = [p for p, e in entrants.items() if e.status == "no-shows" and game in e.no_shows]
+    objection = _objection_to_replay(tournament, game, entrants.keys() - excused, now)
+    if replay and objection:
+        raise NotNow(f"the game cannot be replayed: {objection}")
+    # A knockout match must have a winner.
+    replay = replay or (tournament.terms.format == "knockout" and not objection)
+    back = [
+        events.PlayerEntered(p, entrants[p].rating, act=act)
+        for p in excused
+        if replay or not tournament.is_over
+    ]
+    return [*back, events.GameAnnulled(game, derived_id(game, "replay") if replay else None, act)]
+
+
+def _objection_to_replay(
+    tournament: Tournament, game: str, needed: set[str], now: int
+) -> str | None:
+    if tournament.status == "cancelled":
+        return "the tournament is cancelled"
+    if tournament.terms.deadline and tournament.terms.deadline <= now:
+        return "the deadline has passed"
+    if tournament.terms.format == "knockout" and tournament.round_of(game) < len(tournament.rounds):
+        return "the next round has been paired"
+    return None if all(map(tournament.is_active, needed)) else "one of its players has left"
 
 
 def require_open_to_rulings(tournament: Tournament, game: str) -> None:
@@ -190,7 +209,7 @@ def require_open_to_rulings(tournament: Tournament, game: str) -> None:
         raise NotNow(f"that game was annulled, and replayed as {tournament.replays[game]}")
     tournament.pair_of(game)
     if tournament.status == "cancelled":
-        raise NotNow("the tournament is cancelled")
+        raise NotNow("the tournament is cancelled, so its games can only be annulled")
 
 
 def cancel(tournament: Tournament, act: Act) -> list[TournamentFact]:

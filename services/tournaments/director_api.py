@@ -202,4 +202,9 @@ def rule_on_game(caller: str, id: str, game: str, body: Body) -> Document:
 @director_route("POST /games/<game>/annul", schemas.AnnulmentSchema)
 def annul_game(caller: str, id: str, game: str, body: Body) -> Document:
     """Take away a game's result and its rating change, and perhaps have it played again."""
-    return _simply(caller, id, body, directing.annul, game, body["replay"])
+    return _direct(
+        caller,
+        id,
+        body,
+        lambda t, state, act: directing.annul(state, act, game, body["replay"], t.now),
+    )

@@ -10,12 +10,14 @@ from services.games.state import Game
 from services.notices import commands as notices
 from services.tournaments import events
 from services.tournaments.events import Pair, Result, TournamentFact
+from services.tournaments.formats import knockout
 from services.tournaments.state import Tournament
 
 _CAUSES = {
     "removed": "a director removed you",
     "no-shows": "you did not start two of your games",
     "not-checked-in": "you had not checked in",
+    "not-admitted": "it started before your entry was approved",
 }
 
 
@@ -59,6 +61,8 @@ def end_games_that_cannot_go_on(
         absent = [colour for colour, player in seats if not tournament.is_active(player)]
         if tournament.status == "cancelled":
             ended.append(games.end(transaction, id, None, "cancelled"))
+        elif knockout.is_superfluous(tournament, id):
+            ended.append(games.end(transaction, id, None, "superfluous"))
         elif absent:
             ended.append(games.forfeit(transaction, id, absent))
         elif tournament.is_past_deadline and tournament.terms.deadline_rule == "no-result":

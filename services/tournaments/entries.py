@@ -45,7 +45,7 @@ def admit(tournament: Tournament, act: Act, player: str) -> list[TournamentFact]
         return []
     if entrant.status == "withdrew":
         raise NotNow("this player has withdrawn, and only they can come back")
-    _require_room(tournament, [player])
+    _require_room(tournament, [player], by_director=True)
     return [PlayerEntered(player, entrant.rating, act=act)]
 
 
@@ -127,12 +127,22 @@ def _entrant(tournament: Tournament, player: str) -> Entrant:
     return tournament.entrants[player]
 
 
-def _require_room(tournament: Tournament, players: list[str]) -> None:
+def _require_room(tournament: Tournament, players: list[str], by_director: bool = False) -> None:
     tournament.require_not_over()
     format, table = tournament.terms.format, tournament.by_rating()
     new = set(players) - set(table)
     if tournament.status == "playing" and format == "knockout":
-        raise NotNow("the knockout has started: nobody can enter it now, or come back")
+        in_this_round = {
+            p
+            for round in tournament.rounds[-1:]
+            for pair in round
+            for p in (pair.black, pair.white)
+        }
+        if not (by_director and in_this_round.issuperset(players)):
+            raise NotNow(
+                "the knockout has started: only a director can bring a player back, "
+                "within the same round"
+            )
     if tournament.status == "playing" and format == "round-robin" and new:
         raise NotNow("the tournament has started, and a round robin takes no late entries")
     most, cap = terms.largest_field(tournament.terms), tournament.terms.max_players

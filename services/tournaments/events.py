@@ -14,7 +14,7 @@ Format = Literal["round-robin", "swiss", "knockout"]
 TieBreak = Literal["head-to-head", "buchholz", "buchholz-cut-1", "sonneborn-berger", "wins"]
 Period = Literal["daily", "weekly", "monthly"]
 DeadlineRule = Literal["more-time-left", "no-result"]
-LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in"]
+LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in", "not-admitted"]
 
 
 @dataclass(frozen=True)
@@ -216,6 +216,11 @@ class TournamentEnded:
     act: Act | None = None
 
 
+@dataclass(frozen=True)
+class TournamentReopened:
+    pass
+
+
 TournamentFact = (
     TournamentCreated
     | TermsChanged
@@ -237,6 +242,7 @@ TournamentFact = (
     | TimeGiven
     | DeadlinePassed
     | TournamentEnded
+    | TournamentReopened
 )
 
 FACTS: dict[str, type[TournamentFact]] = {
@@ -260,4 +266,5 @@ FACTS: dict[str, type[TournamentFact]] = {
     "time-given": TimeGiven,
     "deadline-passed": DeadlinePassed,
     "tournament-ended": TournamentEnded,
+    "tournament-reopened": TournamentReopened,
 }

@@ -24,6 +24,8 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             return [pair for pair in running.values() if fact.player in (pair.black, pair.white)]
         case events.ClocksSet():
             return [pair for game, pair in running.items() if before.round_of(game) in fact.rounds]
+        case events.TournamentEnded():
+            return list(running.values())
         case events.PairForbidden():
             return [Pair(*fact.players)]
         case events.RoundProposed() if before.proposal:

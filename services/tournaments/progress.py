@@ -34,6 +34,12 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
             raise NotNow(cause)
         return [TournamentEnded("cancelled", cause)]
     left = [events.PlayerLeft(player, "not-checked-in") for player in absent]
+    # Only a Swiss can still take them once it has started.
+    left += [
+        events.PlayerLeft(player, "not-admitted")
+        for player, entrant in tournament.entrants.items()
+        if entrant.status == "pending" and terms.format != "swiss"
+    ]
     return [*left, events.TournamentStarted(seeding, _rounds(tournament, len(seeding)), act)]
 
 
@@ -44,6 +50,12 @@ def _rounds(tournament: Tournament, players: int) -> int:
         return min(terms.rounds or whole, whole)
     # Enough to leave one player unbeaten.
     return terms.rounds or (players - 1).bit_length()
+
+
+def reopen(tournament: Tournament) -> list[TournamentFact]:
+    """After a ruling that leaves a finished tournament with a game to play."""
+    has_a_game = tournament.unfinished() or knockout.next_games(tournament)
+    return [events.TournamentReopened()] if tournament.status == "finished" and has_a_game else []
 
 
 def due_at(tournament: Tournament) -> int | None:

@@ -113,6 +113,8 @@ def begin(id: str, fact: events.TournamentFact, time: int) -> Tournament:
 
 
 def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournament:
+    if _outdates_proposal(state, fact):
+        state = replace(state, proposal=None, approved=False)
     match fact:
         case events.TermsChanged():
             planned = state.planned_rounds
@@ -171,8 +173,29 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
             return replace(
                 state, status=fact.status, cause=fact.cause, cause_text=text, proposal=None
             )
+        case events.TournamentReopened():
+            return replace(state, status="playing", cause=None)
         case events.TournamentCreated():
             raise UnknownEvent(f"tournament {state.id} is created twice")
+
+
+def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
+    """Whether the fact changes what the round that awaits review was paired from."""
+    proposal, is_swiss = state.proposal, state.terms.format == "swiss"
+    if proposal is None or state.terms.format == "round-robin":
+        return False
+    match fact:
+        case events.ResultRecorded() | events.GameAnnulled():
+            return True
+        case events.PlayerEntered():
+            return not fact.pending
+        case events.PlayerLeft():
+            return is_swiss and state.is_active(fact.player)
+        case events.RoundSkipped():
+            return fact.round == proposal.round
+        case events.PairForbidden():
+            return any({pair.black, pair.white} == set(fact.players) for pair in proposal.pairs)
+    return False
 
 
 def _toggled(items: frozenset[Item], changed: set[Item], present: bool) -> frozenset[Item]:
@@ -217,13 +240,11 @@ def _with_result(state: Tournament, game: str, result: Result, time: int) -> Tou
 
 
 def _replayed(state: Tournament, game: str, replay: str) -> Tournament:
-    """The new game takes the old one's place, and reopens a tournament that had finished."""
+    """The new game takes the old one's place."""
     index = state.round_of(game) - 1
     pairs = tuple(replace(p, game=replay) if p.game == game else p for p in state.rounds[index])
     state = replace(
         state,
-        status="playing",
-        cause=None,
         places={other: place for other, place in state.places.items() if other != game},
         replays={**state.replays, game: replay},
     )

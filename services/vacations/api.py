@@ -39,7 +39,7 @@ def get_vacation(caller: str) -> Document:
     VacationSchema,
     body=VacationChangeSchema,
     signed_in=True,
-    also={409: "The allowance is used up."},
+    also={409: "The allowance is used up, or you must first move in a game with no time left."},
 )
 def change_vacation(caller: str, body: dict[str, Any]) -> Document:
     """Start or end a vacation, or say whether one may start by itself."""

@@ -6,6 +6,7 @@ from events import store
 from services.core import outages
 from services.core.backend import Transaction
 from services.core.projection import Document
+from services.core.refusals import NotNow
 from services.core.streams import Replayed
 from services.core.work import Work
 from services.games import changes as games
@@ -27,6 +28,13 @@ def start_automatically(transaction: Transaction, player: str) -> None:
 
 
 def end(transaction: Transaction, player: str) -> None:
+    for game in games.slow_games_of(transaction, player):
+        if (
+            game.player_to_move == player
+            and game.clock
+            and not game.clock.left(game.position.to_move)
+        ):
+            raise NotNow(f"you have no time left in game {game.id}: move there first")
     _change(transaction, player, decide.end)
 
 

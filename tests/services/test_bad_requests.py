@@ -172,3 +172,29 @@ def test_the_openapi_document_is_valid_and_says_who_needs_a_token(api):
     assert moves["security"] == [{"token": []}]
     assert {"200", "201", "403", "409", "422"} <= moves["responses"].keys()
     assert list(moves["responses"]["422"]["content"]) == ["application/problem+json"]
+
+
+@pytest.mark.parametrize("value", [*BAD_VALUES[:3], "1e300", "[[]]", "null", '""', "[]"])
+def test_no_field_of_any_documented_body_makes_the_server_fail(stack, scene, value):
+    ada, game, _ = scene
+    document = ada.read("/openapi.json")
+    plausible = {"reason": "why", "player": ada.name, "players": [], "round": 1, "winner": None}
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            content = (
+                operation.get("requestBody", {}).get("content", {})
+                if method != "parameters"
+                else {}
+            )
+            if "application/json" not in content:
+                continue
+            name = content["application/json"]["schema"]["$ref"].rpartition("/")[2]
+            fields = document["components"]["schemas"][name]["properties"]
+            body = {field: plausible[field] for field in fields if field in plausible}
+            address = (
+                path.removeprefix("/api/v1").replace("{id}", "none").replace("{game}", game["id"])
+            )
+            for field in fields:
+                text = json.dumps(body | {field: "?"}).replace('"?"', value)
+                response = ada.request(method, address, data=text)
+                assert response.status_code < 500, (method, path, text)

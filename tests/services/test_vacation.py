@@ -58,6 +58,7 @@ def test_vacation_starts_by_itself_and_a_move_ends_it(stack, ada, bob):
     stack.skip(days=2)
     assert (ada.game(game)["status"], ada.game(game)["clock"]["black"]) == ("playing", 0)
     assert "vacation-started" in [notice["kind"] for notice in ada.read("/inbox")["items"]]
+    assert "move there first" in refused(ada.patch("/me/vacation", away=False), 409)
     clock = ada.move(game)["clock"]
     assert (clock["black"], clock["held_by"]) == (36 * HOUR, [])
     assert ada.read("/me/vacation")["away_since"] is None

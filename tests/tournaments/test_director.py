@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.client import ok, refused
 from tests.support.organiser import Cup, pairings
-from tests.support.stack import wyps
+from tests.support.stack import eventually, wyps
 
 
 def test_nobody_else_can_do_any_of_it(stack, api):
@@ -241,7 +241,7 @@ def test_every_act_is_in_the_public_log_and_own_games_are_marked(stack, api):
             False,
         ),
         (chief, "resumed the tournament", None, False),
-        (chief, "cancelled the tournament", "flood", False),
+        (chief, "cancelled the tournament", "flood", True),
     ]
     stored = json.dumps(
         stack.sql("SELECT canonical FROM events WHERE stream = %s", f"tournament/{cup.id}")
@@ -325,3 +325,16 @@ def test_exports_hold_the_cross_table_and_keep_names_as_text(stack, api):
         (names[1], "black", 1),
         (names[2], "white", 1),
     ]
+
+
+@pytest.mark.parametrize("kind", ["tournaments", "leagues"])
+def test_any_term_can_be_sent_as_null_or_empty_without_harm(stack, ada, kind):
+    terms = {"name": "Cup", "variant": "standard", "size": 7, "players": ["bot-novice", "bot-club"]}
+    terms |= {"format": "swiss"} if kind == "tournaments" else {"seasons": 1}
+    path = f"/{kind}/{ok(ada.post(f'/{kind}', **terms), 201)['id']}"
+    schemas = ada.read("/openapi.json")["components"]["schemas"]
+    for field in schemas["TermsChange" if kind == "tournaments" else "LeagueChange"]["properties"]:
+        for value in (None, [], [None], "", False) if field != "seasons" else ():
+            assert ada.patch(path, **{field: value}).status_code in (200, 422), (field, value)
+    ok(ada.post(f"{path}/start"))
+    eventually(lambda: ada.read(path)["status"] == "finished")

@@ -207,3 +207,17 @@ def test_a_league_with_too_few_players_at_its_start_is_cancelled(slow_stack):
     league = League(slow_stack, "a", starts_at=slow_stack.time_in(600))
     slow_stack.skip(hours=1)
     assert (league.now()["status"], league.now()["reason"][:15]) == ("cancelled", "too few players")
+
+
+def test_a_player_who_never_got_a_turn_is_not_dropped_and_no_replay_follows_the_deadline(
+    slow_stack,
+):
+    league = League(slow_stack, "ab", first_move_within=DAY, season_length=2 * DAY)
+    ok(league.director.post(f"{league.path}/start"))
+    (game,) = league.games()
+    slow_stack.skip(days=1.1)
+    slow_stack.skip(days=1)
+    annul = f"/tournaments/{game['tournament']}/games/{game['id']}/annul"
+    assert "deadline" in refused(league.director.post(annul, replay=True, reason="ill"), 409)
+    slow_stack.skip(days=3)
+    assert [member["name"][0] for member in league.now()["members"]] == ["b"]

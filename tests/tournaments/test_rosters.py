@@ -169,3 +169,19 @@ def test_someone_entered_by_a_roster_has_no_game_rated_until_they_move(stack, ad
     ok(cup.direct(f"games/{pairing['game']}/ruling", winner="black", reason="to harm a rating"))
     assert cup.now()["status"] == "finished"
     assert ada.read("/me")["ratings"]["standard"]["games"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "listed"),
+    [
+        ("Name;Role\nAnn;Player;\nBob;Captain;\n", [("Ann", None), ("Bob", None)]),
+        ("Name:,Spring cup\nplayer,club\nAnn,Ulm\n", [("Ann", None)]),
+        (
+            "Name,Rating (Elo)\nAnn,1.850E+03\nBob,NaN\nTotal,1850\n,\n",
+            [("Ann", 1850), ("Bob", None)],
+        ),
+        ("Elo\tPlayer name\n\uff11\uff18\uff15\uff10\tAnn\n", [("Ann", 1850)]),
+    ],
+)
+def test_the_header_is_told_from_titles_data_and_totals(text, listed):
+    assert read(text.encode()) == listed

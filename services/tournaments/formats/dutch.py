@@ -14,7 +14,7 @@ from services.tournaments.formats.trf import Cell, Report, Row
 
 PAIRER = "gacrux 1.11.65"
 
-# It takes seconds for 500 players, and did not finish a round of 1,000 in 85.
+# Time and memory grow with the square of the field or faster: see docs/benchmarks.md.
 LARGEST_FIELD = 512
 
 
@@ -40,7 +40,7 @@ class _Matching:
         return [pair for pair in pairs if min(pair) >= 0]
 
 
-def pair(report: Report) -> list[tuple[int, int]]:
+def pair(report: Report, round: int | None = None) -> list[tuple[int, int]]:
     """The next round in board order: the `w` player's start number first, and `(N, 0)` for a bye.
 
     A player who has anything written for that round already sits it out.
@@ -51,7 +51,7 @@ def pair(report: Report) -> list[tuple[int, int]]:
     from gacrux.trf2json import trf2json
 
     pairingdutch.nx = _Matching
-    round = report.rounds_paired + 1
+    round = round or report.rounds_paired + 1
     if all(len(row.cells) >= round for row in report.rows):
         return []
     reader = trf2json()
@@ -87,7 +87,7 @@ def _as_gacrux_needs(report: Report, round: int) -> str:
     # The last round has rules of its own. Unless the plan says so, this is not it.
     lines = [f"142 {max(report.planned_rounds or round + 1, round)}"]
     # Left to guess before round 1, it would take an absence for a game.
-    if report.first_colour or round == 1:
+    if report.first_colour or not report.rounds_paired:
         lines.append(f"152 {(report.first_colour or 'w').upper()}")
     for players in report.forbidden:
         lines.append(f"260 {round:>3} {round:>3}" + "".join(f" {numbers[n]:>4}" for n in players))

@@ -45,14 +45,26 @@ def matches(tournament: Tournament, round: int) -> dict[int, list[Pair]]:
 
 
 def winner(tournament: Tournament, games: list[Pair]) -> str | None:
-    """Whoever has won enough games, or else is the only one still there."""
-    players = [player for player in (games[0].black, games[0].white) if player]
-    wins = Counter(map(tournament.winner_of, games))
-    ahead = [player for player in players if 2 * wins[player] > tournament.terms.best_of]
-    present = list(filter(tournament.is_active, players))
-    if ahead:
-        return max(ahead, key=wins.__getitem__)
-    return present[0] if len(present) == 1 else None
+    """Whoever first won enough games, or else is the only one still there."""
+    present = [p for p in (games[0].black, games[0].white) if tournament.is_active(p)]
+    return _first_to_enough(tournament, games) or (present[0] if len(present) == 1 else None)
+
+
+def _first_to_enough(tournament: Tournament, games: list[Pair]) -> str | None:
+    wins: Counter[str] = Counter()
+    for player in filter(None, map(tournament.winner_of, games)):
+        wins[player] += 1
+        if 2 * wins[player] > tournament.terms.best_of:
+            return player
+    return None
+
+
+def is_superfluous(tournament: Tournament, game: str) -> bool:
+    """Whether a correction has decided the match of this running game."""
+    if tournament.terms.format != "knockout":
+        return False
+    match, round = tournament.pair_of(game).match, tournament.rounds[tournament.round_of(game) - 1]
+    return bool(_first_to_enough(tournament, [pair for pair in round if pair.match == match]))
 
 
 def next_games(tournament: Tournament) -> list[Pair]:

@@ -1,6 +1,7 @@
 """Pairing a Swiss round, and checking one that a director made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from services.core.refusals import Invalid
 from services.tournaments.events import Pair, Pairing
@@ -11,19 +12,30 @@ from services.tournaments.state import Tournament
 
 
 def pair(tournament: Tournament) -> Pairing:
-    round, seeding, present = (
-        len(tournament.rounds) + 1,
-        tournament.by_rating(),
-        available(tournament),
-    )
-    if len(present) < 2:
-        raise NoLegalPairing(f"fewer than two players are left to play round {round}")
-    pairs = tuple(
-        Pair(seeding[first - 1], seeding[second - 1] if second else None)
-        for first, second in dutch.pair(report_of(tournament))
-    )
-    absent = tuple(player for player in seeding if player not in present)
+    round, seeding = len(tournament.rounds) + 1, tournament.by_rating()
+    present = available(tournament)
+    try:
+        pairs = _pairs(tournament, round)
+    except NoLegalPairing:
+        if len(present) == len(tournament.active()):
+            raise
+        # If it is only the skips that stand in the way, the round is lost but the event is not.
+        everyone = {p: replace(e, skips=frozenset()) for p, e in tournament.entrants.items()}
+        _pairs(replace(tournament, entrants=everyone), round)
+        pairs = (Pair(min(present)),) if len(present) == 1 else ()
+    seated = {player for pair in pairs for player in (pair.black, pair.white)}
+    absent = tuple(player for player in seeding if player not in seated)
     return Pairing(round, pairs, dutch.PAIRER, tuple(seeding), absent)
+
+
+def _pairs(tournament: Tournament, round: int) -> tuple[Pair, ...]:
+    if len(available(tournament)) < 2:
+        raise NoLegalPairing(f"fewer than two players are left to play round {round}")
+    seeding = tournament.by_rating()
+    return tuple(
+        Pair(seeding[first - 1], seeding[second - 1] if second else None)
+        for first, second in dutch.pair(report_of(tournament), round)
+    )
 
 
 def check(tournament: Tournament, pairs: Sequence[Pair]) -> None:
