@@ -37,10 +37,10 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
     }
     if queue == Work.PLAY_BOT.queue:
         # Only these workers pay for Numba.
-        from engine.bots import one_ply
+        from engine.bots import player
         from services.bots import commands as bots
 
-        one_ply.warm_up()
+        player.warm_up()
         handlers[Work.PLAY_BOT] = bots.take_turn
     return {work.kind: handler for work, handler in handlers.items() if work.queue == queue} | {
         ping_kind(queue): lambda transaction, stream: None

@@ -1,23 +1,29 @@
-"""The five levels, weakest first."""
+"""The five levels, weakest first. docs/benchmarks.md has how each does against the one below."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
 class Level:
     name: str
-    longest_word: int | None
-    # The standard deviation of its error in valuing a move. An empty cell on a route costs 2.
-    misjudgement: float
+    vocabulary: Literal["everyday", "decent"] = "decent"
+    longest_word: int | None = None
+    # The share of its words that it notices. Below 1, it can overlook a win.
+    attention: float = 1.0
+    # The standard deviation of its error in valuing a move, where a win is 1 and a loss -1.
+    misjudgement: float = 0.0
+    # How many positions it values. With 1 it looks no further than its own move.
+    positions: int | None = None
 
 
 LEVELS = {
     level.name: level
     for level in (
-        Level("novice", longest_word=3, misjudgement=4.0),
-        Level("casual", longest_word=4, misjudgement=2.5),
-        Level("club", longest_word=5, misjudgement=1.2),
-        Level("expert", longest_word=None, misjudgement=0.6),
-        Level("champion", longest_word=None, misjudgement=0.01),
+        Level("novice", "everyday", 5, attention=0.25, misjudgement=0.1, positions=1),
+        Level("casual", "everyday", 7, attention=0.8, misjudgement=0.04, positions=1),
+        Level("club", longest_word=5, misjudgement=0.1, positions=1),
+        Level("expert", positions=4),
+        Level("champion"),
     )
 }

@@ -42,3 +42,5 @@ popcount = cast(Callable[[int], int], intrinsic(_popcount))
 lowest_bit = cast(Callable[[int], int], intrinsic(_lowest_bit))
 # Inside a kernel, `int` would leave a byte a byte.
 wide = cast(Callable[[int], int], np.int64)
+# Numba tests a signed index for being negative. An unsigned one goes straight to memory.
+at = cast(Callable[[int], int], np.uintp)

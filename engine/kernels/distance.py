@@ -1,114 +1,133 @@
-"""How far each player is from joining the three sides, and what a move does to that."""
+"""How far each player is from joining the three sides, after each of many moves at once.
+
+The shortest routes of a whole batch of moves are relaxed side by side, a byte for each, in loops
+that the compiler turns into vector instructions.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from engine.kernels.compiler import kernel, wide
-from engine.kernels.layout import MOVER, NO_CELL, NOBODY, OPPONENT, Bytes, Integers
+from engine.kernels.compiler import at, kernel, wide
+from engine.kernels.layout import MOVER, NOBODY, OPPONENT, Bytes, Integers
 
-WIN = 1000.0
+# Rows of a table of prices, which gives a cell's price by the letter on it.
+EMPTY_CELL, OWN_STONE, THEIR_STONE = 0, 1, 2
 
-_EMPTY_COST = 2
-_THEIR_STONE_COST = 6
-_STONE_VALUE = 1.0
-_FAR = 1 << 20
+_BATCH = 128
+_LANES = 2 * _BATCH
+# Three distances must add up within a byte.
+_FAR = 80
+_NEARLY = 2
+
+_byte = np.uint8
 
 
 @kernel
-def cheapest_connection(
-    owners: Bytes, player: int, neighbours: Bytes, sides: Bytes, scratch: Integers
-) -> int:
-    """The least cost of three routes that meet in one cell. The player's own stones are free.
-
-    `scratch` has five rows of 256.
-    """
+def connection_prices(
+    placements: Bytes,
+    outcomes: Integers,
+    letters: Bytes,
+    owners: Bytes,
+    prices: Bytes,
+    neighbours: Bytes,
+    sweeps: Bytes,
+) -> Integers:
+    """For each outcome: the mover's cheapest connection, and the opponent's; then for each of
+    them, in how many cells three routes can meet for nearly as little."""
     cells = len(owners)
-    costs, distances, totals, queue, queued = (
-        scratch[0],
-        scratch[1],
-        scratch[2],
-        scratch[3],
-        scratch[4],
-    )
-    for cell in range(cells):
-        owner = owners[cell]
-        cost = 0 if owner == player else _EMPTY_COST if owner == NOBODY else _THEIR_STONE_COST
-        costs[cell] = cost
-        # Each of the three routes pays for the cell where they meet.
-        totals[cell] = -2 * cost
-        queued[cell] = 0
-    for side in range(3):
-        distances[:cells] = _FAR
-        head = tail = 0
-        for cell in sides[side]:
-            distances[cell] = costs[cell]
-            queue[tail], queued[cell] = cell, 1
-            tail += 1
-        while head != tail:
-            cell = queue[head]
-            head = (head + 1) & 255
-            queued[cell] = 0
-            for link in range(6):
-                neighbour = neighbours[cell, link]
-                if neighbour == NO_CELL:
-                    break
-                distance = distances[cell] + costs[neighbour]
-                if distance < distances[neighbour]:
-                    distances[neighbour] = distance
-                    if not queued[neighbour]:
-                        queue[tail], queued[neighbour] = neighbour, 1
-                        tail = (tail + 1) & 255
+    result = np.empty((len(outcomes), 4), np.int64)
+    costs = np.empty(cells * _LANES, np.uint8)
+    totals = np.empty(cells * _LANES, np.uint8)
+    distances = np.empty((cells + 1) * _LANES, np.uint8)
+    cheapest, breadth = np.empty(_LANES, np.uint8), np.empty(_LANES, np.uint8)
+    for first in range(0, len(outcomes), _BATCH):
+        batch = outcomes[first : first + _BATCH]
+        _fill_costs(costs, placements, batch, letters, owners, prices)
+        for index in range(len(totals)):
+            # Each of the three routes pays for the cell where they meet. The byte wraps round.
+            totals[index] = _byte(-2 * wide(costs[index]))
+        for side in range(3):
+            _spread(distances, costs, neighbours, sweeps[side])
+            for index in range(len(totals)):
+                totals[index] += distances[index]
+        cheapest[:], breadth[:] = 255, 0
         for cell in range(cells):
-            totals[cell] += distances[cell]
-    return int(totals[:cells].min())
-
-
-@kernel
-def outcomes(placements: Bytes, owners: Bytes, keys: Integers) -> Integers:
-    """A row for each move: its placement's offset, the cell it turns or -1, and a key.
-
-    Moves that gain the same cells have the same key.
-    """
-    rows = np.empty((len(placements) // 2, 3), np.int64)
-    count = 0
-    at = 0
-    while at < len(placements):
-        end = at + 1 + 2 * wide(placements[at])
-        key = 0
-        for step in range(at + 1, end, 2):
-            if owners[placements[step]] == NOBODY:
-                key ^= keys[placements[step]]
-        before = count
-        for step in range(at + 1, end, 2):
-            cell = placements[step]
-            if owners[cell] == OPPONENT:
-                rows[count, 0], rows[count, 1], rows[count, 2] = at, cell, key ^ keys[cell]
-                count += 1
-        if count == before:
-            rows[count, 0], rows[count, 1], rows[count, 2] = at, -1, key
-            count += 1
-        at = end
-    return rows[:count]
-
-
-@kernel
-def values(
-    placements: Bytes, rows: Integers, owners: Bytes, neighbours: Bytes, sides: Bytes
-) -> NDArray[np.float64]:
-    """For each outcome: the opponent's distance less the mover's, plus a little for each stone."""
-    scratch = np.empty((5, 256), np.int64)
-    after = owners.copy()
-    result = np.empty(len(rows), np.float64)
-    for row in range(len(rows)):
-        at, turned = rows[row, 0], rows[row, 1]
-        after[:] = owners
-        gained = 0
-        for step in range(at + 1, at + 1 + 2 * wide(placements[at]), 2):
-            cell = placements[step]
-            if owners[cell] == NOBODY or cell == turned:
-                after[cell] = MOVER
-                gained += 1
-        mine = cheapest_connection(after, wide(MOVER), neighbours, sides, scratch)
-        theirs = cheapest_connection(after, wide(OPPONENT), neighbours, sides, scratch)
-        result[row] = theirs - mine + _STONE_VALUE * gained + (WIN if mine == 0 else 0.0)
+            row = totals[cell * _LANES :]
+            for lane in range(_LANES):
+                cheapest[lane] = min(cheapest[lane], row[lane])
+        for cell in range(cells):
+            row = totals[cell * _LANES :]
+            for lane in range(_LANES):
+                breadth[lane] += _byte(_byte(row[lane] - cheapest[lane]) <= _NEARLY)
+        for lane in range(len(batch)):
+            for player in range(2):
+                result[first + lane, player] = cheapest[lane + player * _BATCH]
+                result[first + lane, 2 + player] = breadth[lane + player * _BATCH]
     return result
+
+
+@kernel
+def _fill_costs(
+    costs: Bytes, placements: Bytes, batch: Integers, letters: Bytes, owners: Bytes, prices: Bytes
+) -> None:
+    """A cell's row holds its price to the mover after each outcome, then to the opponent."""
+    for cell in range(len(owners)):
+        owner = owners[cell]
+        mine = prices[owner, letters[cell]]
+        theirs = prices[NOBODY if owner == NOBODY else MOVER + OPPONENT - owner, letters[cell]]
+        row = cell * _LANES
+        for lane in range(_BATCH):
+            costs[at(row + lane)] = mine
+        for lane in range(_BATCH):
+            costs[at(row + _BATCH + lane)] = theirs
+    for lane in range(len(batch)):
+        start, turned = batch[lane, 0], batch[lane, 1]
+        for step in range(start + 1, start + 1 + 2 * wide(placements[start]), 2):
+            cell, letter = wide(placements[at(step)]), placements[at(step + 1)]
+            if owners[at(cell)] == NOBODY or cell == turned:
+                costs[at(cell * _LANES + lane)] = prices[OWN_STONE, letter]
+                costs[at(cell * _LANES + _BATCH + lane)] = prices[THEIR_STONE, letter]
+
+
+@kernel
+def _spread(distances: Bytes, costs: Bytes, neighbours: Bytes, sweep: Bytes) -> None:
+    """Distances from one side. `sweep` has the cells from that side inwards; the row after the
+    last cell's stands for a neighbour that is off the board."""
+    cells = len(sweep)
+    size = wide((np.sqrt(8 * cells + 1) - 1) / 2 + 0.5)
+    distances[:] = _FAR
+    for index in range(size):
+        row = wide(sweep[index]) * _LANES
+        for lane in range(_LANES):
+            distances[at(row + lane)] = costs[at(row + lane)]
+    fresh = np.empty(_LANES, np.uint8)
+    # Only a cell whose neighbour has changed needs another look.
+    stale = np.ones(cells + 1, np.bool_)
+    inwards, again = True, True
+    while again:
+        again = False
+        for index in range(size, cells):
+            cell = wide(sweep[index if inwards else cells + size - 1 - index])
+            if not stale[cell]:
+                continue
+            stale[cell] = False
+            row, near = cell * _LANES, neighbours[cell]
+            a, b = min(near[0], cells) * _LANES, min(near[1], cells) * _LANES
+            c, d = min(near[2], cells) * _LANES, min(near[3], cells) * _LANES
+            e, f = min(near[4], cells) * _LANES, min(near[5], cells) * _LANES
+            changed = _byte(0)
+            for lane in range(_LANES):
+                nearest = min(
+                    min(distances[at(a + lane)], distances[at(b + lane)]),
+                    min(distances[at(c + lane)], distances[at(d + lane)]),
+                    min(distances[at(e + lane)], distances[at(f + lane)]),
+                )
+                old = distances[at(row + lane)]
+                fresh[lane] = new = min(old, _byte(nearest + costs[at(row + lane)]))
+                changed = _byte(changed | _byte(old ^ new))
+            if changed:
+                for lane in range(_LANES):
+                    distances[at(row + lane)] = fresh[lane]
+                for link in range(6):
+                    stale[min(near[link], cells)] = True
+                again = True
+        inwards = not inwards

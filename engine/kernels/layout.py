@@ -22,7 +22,8 @@ NO_CELL = NO_LETTER = 255
 
 class Geometry(NamedTuple):
     neighbours: Bytes  # Eight places for each cell, padded with NO_CELL.
-    sides: Bytes  # The cells of each of the three sides.
+    sweeps: Bytes  # For each side: all cells, in the order of their distance from it.
+    centrality: NDArray[np.float32]  # From 0 in a corner to nearly 1 in the middle.
     names: Bytes  # Three bytes for each cell, padded with zero.
 
 
@@ -37,9 +38,12 @@ def geometry_of(board: Board) -> Geometry:
     neighbours = np.full((len(board.names), 8), NO_CELL, dtype=np.uint8)
     for cell, mask in enumerate(board.neighbours):
         neighbours[cell, : mask.bit_count()] = list(cells_in(mask))
+    rows, columns = np.tril_indices(board.size)
+    from_sides = np.array([columns, rows - columns, board.size - 1 - rows])
     return Geometry(
         neighbours,
-        np.array([list(cells_in(side)) for side in board.sides], dtype=np.uint8),
+        np.argsort(from_sides, axis=1, kind="stable").astype(np.uint8),
+        (1.5 - 1.5 * from_sides.max(axis=0) / (board.size - 1)).astype(np.float32),
         np.array([list(name.encode().ljust(3, b"\0")) for name in board.names], dtype=np.uint8),
     )
 
@@ -50,15 +54,16 @@ def _numbering(lexicon: Lexicon) -> dict[int, int]:
     return numbers | {ord("."): NO_LETTER}
 
 
+def numbered(lexicon: Lexicon, letters: str) -> Bytes:
+    return np.frombuffer(bytearray(letters.translate(_numbering(lexicon)), "latin-1"), np.uint8)
+
+
 def layout_of(position: "Position") -> Layout:
-    numbering = _numbering(position._lexicon)
-
-    def numbered(letters: str) -> Bytes:
-        return np.frombuffer(bytearray(letters.translate(numbering), "latin-1"), dtype=np.uint8)
-
-    letters = numbered(position._letters)
+    letters = numbered(position._lexicon, position._letters)
     theirs = position._mask(opponent(position.to_move)).to_bytes(len(letters) // 8 + 1, "little")
     is_theirs = np.unpackbits(
         np.frombuffer(theirs, dtype=np.uint8), count=len(letters), bitorder="little"
     )
-    return Layout(letters, is_theirs + (letters != NO_LETTER), numbered(position.rack))
+    return Layout(
+        letters, is_theirs + (letters != NO_LETTER), numbered(position._lexicon, position.rack)
+    )

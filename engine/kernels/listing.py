@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.kernels.layout import Bytes, geometry_of, layout_of
 from engine.kernels.spelling import spell
-from engine.kernels.trie import Trie, alphabet_of, trie_of
+from engine.kernels.trie import Trie, alphabet_of, trie_for
 from engine.kernels.walk import walk
 
 if TYPE_CHECKING:
@@ -51,9 +51,5 @@ def spelled(position: "Position", batch: Bytes) -> list[str]:
 def _walk_arguments(
     position: "Position", max_length: int | None
 ) -> tuple[Trie, Bytes, Bytes, Bytes, Bytes, int]:
-    if max_length is not None and max_length < 1:
-        raise ValueError(f"the longest word must have at least one letter, not {max_length}")
-    lexicon = position._lexicon
-    longest = lexicon.listed_length(max_length)
-    trie = trie_of(lexicon, max(longest, lexicon.listed_length(None)))
+    trie, longest = trie_for(position._lexicon, max_length)
     return trie, geometry_of(position._board).neighbours, *layout_of(position), longest

@@ -23,8 +23,16 @@ def alphabet_of(lexicon: Lexicon) -> str:
     return "".join(dict.fromkeys(lexicon.stones))
 
 
+def trie_for(lexicon: Lexicon, max_length: int | None) -> tuple[Trie, int]:
+    """A trie to walk, and the length at which to stop."""
+    if max_length is not None and max_length < 1:
+        raise ValueError(f"the longest word must have at least one letter, not {max_length}")
+    longest = lexicon.listed_length(max_length)
+    return _trie_of(lexicon, max(longest, lexicon.listed_length(None))), longest
+
+
 @lru_cache(maxsize=16)
-def trie_of(lexicon: Lexicon, length: int) -> Trie:
+def _trie_of(lexicon: Lexicon, length: int) -> Trie:
     """A trie of all words up to this length, and perhaps longer ones."""
     path = cache.folder() / f"trie-{lexicon.digest[:32]}-{length}.npy"
     with suppress(OSError, ValueError, EOFError):

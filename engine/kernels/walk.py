@@ -6,12 +6,9 @@ move for each stone that it could turn.
 
 import numpy as np
 
-from engine.kernels.compiler import kernel, lowest_bit, popcount, wide
+from engine.kernels.compiler import at, kernel, lowest_bit, popcount, wide
 from engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
 from engine.kernels.trie import Trie
-
-# Numba tests signed indices for being negative; unsigned ones go straight to memory.
-_at = np.uintp
 
 
 @kernel
@@ -59,36 +56,36 @@ def walk(
         while True:
             if options == 0:
                 # Find the next neighbour that can continue the word.
-                cell = wide(links[_at(link)])
+                cell = wide(links[at(link)])
                 while cell != NO_CELL:
                     link += 1
-                    offer = offers[_at(cell)]
+                    offer = offers[at(cell)]
                     options = follows & (rack_mask if offer == -1 else offer)
                     if options != 0:
                         break
-                    cell = wide(links[_at(link)])
+                    cell = wide(links[at(link)])
             if options == 0:
                 if depth == 0:
                     break
                 depth -= 1
-                frame = _at(depth)
+                frame = at(depth)
                 cell, letter = stack[frame, 0], stack[frame, 1]
                 offer, options, link = stack[frame, 2], stack[frame, 3], stack[frame, 4]
                 follows, children, theirs = stack[frame, 5], stack[frame, 6], stack[frame, 7]
-                offers[_at(cell)] = offer
+                offers[at(cell)] = offer
                 if offer == -1:
-                    held[_at(letter)] += 1
+                    held[at(letter)] += 1
                     rack_mask |= 1 << letter
                     placed -= 1
                 continue
 
             letter = lowest_bit(options)
             options &= options - 1
-            node = _at(children + popcount(follows & ((1 << letter) - 1)))
+            node = at(children + popcount(follows & ((1 << letter) - 1)))
             next_follows, next_link = trie[node, 0], trie[node, 1]
             from_rack = offer == -1
-            next_theirs = theirs + (owners[_at(cell)] == OPPONENT)
-            frame = _at(depth)
+            next_theirs = theirs + (owners[at(cell)] == OPPONENT)
+            frame = at(depth)
             stack[frame, 0], stack[frame, 1] = cell, letter
 
             if next_link & 1 and (from_rack or placed > 0):
@@ -97,19 +94,19 @@ def walk(
                     end = used + 2 * depth + 3
                     if end > room:
                         return origin, used_before, moves_before
-                    out[_at(used)] = depth + 1
+                    out[at(used)] = depth + 1
                     for step in range(depth + 1):
-                        out[_at(used + 1 + 2 * step)] = stack[_at(step), 0]
-                        out[_at(used + 2 + 2 * step)] = stack[_at(step), 1]
+                        out[at(used + 1 + 2 * step)] = stack[at(step), 0]
+                        out[at(used + 2 + 2 * step)] = stack[at(step), 1]
                     used = end
 
             if next_follows != 0 and depth + 1 < longest:
                 stack[frame, 2], stack[frame, 3], stack[frame, 4] = offer, options, link
                 stack[frame, 5], stack[frame, 6], stack[frame, 7] = follows, children, theirs
-                offers[_at(cell)] = 0
+                offers[at(cell)] = 0
                 if from_rack:
-                    held[_at(letter)] -= 1
-                    if held[_at(letter)] == 0:
+                    held[at(letter)] -= 1
+                    if held[at(letter)] == 0:
                         rack_mask &= ~(1 << letter)
                     placed += 1
                 depth += 1

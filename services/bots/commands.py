@@ -2,9 +2,10 @@
 
 import time
 from contextlib import suppress
-from random import Random
 
-from engine.bots import one_ply
+import numpy as np
+
+from engine.bots import player
 from engine.bots.levels import LEVELS
 from services.core.backend import Transaction
 from services.core.refusals import NotNow
@@ -23,12 +24,12 @@ def take_turn(transaction: Transaction, stream: str) -> None:
     if game.clock:
         seconds = min(seconds, _SHARE_OF_CLOCK * game.clock.left(game.position.to_move) / 1000)
     began = time.monotonic()
-    move = one_ply.choose(
+    move = player.think(
         game.position,
         LEVELS[bot.removeprefix(HOUSE_PREFIX)],
-        Random(f"{game.id} {game.ply}"),
+        np.random.default_rng(),
         out_of_time=lambda: time.monotonic() - began >= seconds,
-    )
+    ).move
     thinking = round(1000 * (time.monotonic() - began))
     # The opponent may have resigned meanwhile.
     with suppress(NotNow):

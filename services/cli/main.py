@@ -4,14 +4,14 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
+from types import ModuleType
 from typing import NoReturn
 
-from services.cli import moves, pair, rebuild, setup, status, think, up, web, worker
+from services import cli
 from services.core.refusals import CannotRun
-
-# Each imports its heavy parts only when it runs, so that the others start quickly.
-COMMANDS = (up, status, rebuild, web, worker, setup, moves, think, pair)
 
 INTERRUPTED = 130
 
@@ -21,11 +21,19 @@ class _Parser(argparse.ArgumentParser):
         raise CannotRun(f"{message} (see `{self.prog} --help`)")
 
 
+def _commands() -> list[ModuleType]:
+    """Each imports its heavy parts only when it runs, so that the others start quickly."""
+    modules = (
+        import_module(f"{cli.__name__}.{found.name}") for found in iter_modules(cli.__path__)
+    )
+    return [module for module in modules if hasattr(module, "add_arguments")]
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="wyps", description="Run the WYPS platform, or use its engine.")
     parser.add_argument("--version", action="version", version=f"wyps {version('wyps')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in COMMANDS:
+    for module in _commands():
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.add_arguments(command)

@@ -3,7 +3,6 @@
 import math
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from random import Random
 from typing import Any
 
 from engine.bots.levels import LEVELS
@@ -28,14 +27,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from engine.bots import one_ply
+    import numpy as np
 
-    one_ply.warm_up()
-    random = Random()
+    from engine.bots import player
+
+    player.warm_up()
+    random = np.random.default_rng()
 
     def move(position: Position, _: dict[str, Any]) -> list[str]:
         deadline = time.monotonic() + options.seconds
         level = LEVELS[options.bot]
-        return [one_ply.choose(position, level, random, lambda: time.monotonic() >= deadline)]
+        return [player.think(position, level, random, lambda: time.monotonic() >= deadline).move]
 
     return answer_each(move)

@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
+from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 
 from flask import Flask, Response, request
 from flask_smorest import Api
@@ -16,29 +18,8 @@ from services.games import api as games
 from services.games.live import LiveGames
 from services.http.context import Context
 from services.http.reading import LARGEST_BODY, refuse_nul_in_address
-from services.http.routes import API_ROOT
-from services.leagues import api as leagues
-from services.notices import api as notices
-from services.players import api as players
-from services.ratings import api as ratings
-from services.rosters import api as rosters
-from services.tournaments import api as tournaments
-from services.tournaments import director_api
-from services.vacations import api as vacations
+from services.http.routes import API_ROOT, Routes
 from services.web import problems, site
-
-ROUTES = (
-    players.route,
-    games.route,
-    tournaments.route,
-    director_api.route,
-    leagues.route,
-    rosters.route,
-    ratings.route,
-    vacations.route,
-    notices.route,
-    site.route,
-)
 
 _CONNECTIONS = 10
 _CONTENT_POLICY = (
@@ -66,7 +47,7 @@ def create_app(settings: Settings) -> Flask:
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for routes in ROUTES:
+    for routes in (*_features_routes(), site.route):
         api.register_blueprint(routes.blueprint)
     app.register_blueprint(site.pages)
     problems.register(app)
@@ -79,6 +60,12 @@ def create_app(settings: Settings) -> Flask:
     app.extensions["live_games"] = LiveGames(backend, games.as_json)
     threading.Thread(target=_keep_beating, args=(backend,), daemon=True).start()
     return app
+
+
+def _features_routes() -> list[Routes]:
+    """The `route` of every feature's `api.py` and `*_api.py`."""
+    files = sorted(Path(__file__).parents[1].glob("*/*api.py"))
+    return [import_module(f"services.{file.parent.name}.{file.stem}").route for file in files]
 
 
 def _with_safe_headers(response: Response) -> Response:

@@ -1,11 +1,12 @@
 """Listing the moves of `standard` positions from bots' games, against judging them in Python."""
 
-from random import Random
 from statistics import median
 from timeit import repeat
 
-from engine.bots import one_ply
+from numpy.random import default_rng
+
 from engine.bots.levels import LEVELS
+from engine.bots.player import think
 from wyps import Game
 
 
@@ -14,7 +15,9 @@ def positions(size, games=10):
         game = Game.new("standard", size, seed=seed)
         while game.winner is None:
             yield game.position
-            game = game.play(one_ply.choose(game.position, LEVELS["champion"], Random(seed)))
+            game = game.play(
+                think(game.position, LEVELS["champion"], default_rng(seed), positions=5).move
+            )
 
 
 def milliseconds(action, repeats=3):

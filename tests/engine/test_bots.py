@@ -1,18 +1,17 @@
-from random import Random
-
 import pytest
+from numpy.random import default_rng
 
-from engine.bots import one_ply
 from engine.bots.levels import LEVELS
+from engine.bots.player import think
 from engine.variants import VARIANTS
 from tests.support.positions import standard
 from wyps import Game
 
 
 def play(variant, size, seed, **levels):
-    game, random = Game.new(variant, size, seed=seed), Random(seed)
+    game, random = Game.new(variant, size, seed=seed), default_rng(seed)
     while game.winner is None:
-        move = one_ply.choose(game.position, LEVELS[levels[game.position.to_move]], random)
+        move = think(game.position, LEVELS[levels[game.position.to_move]], random, positions=5).move
         assert move in game.moves()
         game = game.play(move)
     return game
@@ -26,12 +25,18 @@ def test_every_level_plays_every_variant_to_the_end(level, variant):
 
 def test_a_win_in_one_is_taken():
     before = standard(7, black={f"a{row}": "Z" for row in range(1, 7)}, rack="QJXV")
-    assert before.play(one_ply.choose(before, LEVELS["champion"], Random(0))).winner == "black"
+    assert (
+        before.play(think(before, LEVELS["champion"], default_rng(0), positions=5).move).winner
+        == "black"
+    )
 
 
 def test_a_bot_with_no_time_still_moves():
     before = Game.new("standard", 16, seed=0).position
-    assert one_ply.choose(before, LEVELS["champion"], Random(0), lambda: True) in before.moves()
+    assert (
+        think(before, LEVELS["champion"], default_rng(0), lambda: True, positions=5).move
+        in before.moves()
+    )
 
 
 def test_the_top_level_beats_the_bottom_one():

@@ -1,0 +1,113 @@
+"""Valuing a position's moves without looking ahead, from -1 for a loss to 1 for a win."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from engine.bots.scene import Choices, Scene, Spot, price_table, stones_of
+from engine.kernels import outcomes
+from engine.kernels.layout import NOBODY, Bytes, Integers
+from engine.kernels.outcomes import PLACED, SPENT, TURNED, Floats
+from engine.lexicons.lexicon import Lexicon
+
+WIN = 1.0
+# The network is never quite sure, so that a real win always comes first.
+_SUREST = 0.95
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer. `wyps fit` makes these from self-play."""
+
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
+
+    def __call__(self, features: Floats) -> Floats:
+        inner = np.maximum(features @ self.hidden + self.hidden_bias, 0)
+        return np.asarray(_SUREST * np.tanh(inner @ self.output + self.output_bias))
+
+    def to_json(self) -> str:
+        arrays = {
+            name: np.round(array.astype(float), 6).tolist() for name, array in vars(self).items()
+        }
+        return json.dumps(arrays, separators=(",", ":")) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(
+            **{name: np.array(rows, dtype=np.float32) for name, rows in json.loads(text).items()}
+        )
+
+
+@cache
+def shipped_network(ends_when_full: bool) -> Network:
+    name = "full-board" if ends_when_full else "standard"
+    return Network.from_json((files(__package__) / "data" / f"{name}.json").read_text())
+
+
+class Options(NamedTuple):
+    """The most promising moves, best first, with the boards that they lead to."""
+
+    choices: Choices
+    values: Floats
+    features: Floats
+    letters: Bytes
+    owners: Bytes
+    used: Integers
+    ends_game: Integers
+
+
+@cache
+def _price_tables(lexicon: Lexicon) -> tuple[Bytes, Bytes, Bytes]:
+    """Three views of a route: a rare letter is hard to turn, nothing can be turned, and a
+    player's own common letters are at risk."""
+    commonness = stones_of(lexicon).commonness
+    hardness = np.digitize(commonness, [9, 5, 3]).astype(np.uint8)
+    at_risk = (hardness < 2).astype(np.uint8)
+    return (
+        price_table(2, 0, 4 + hardness),
+        price_table(2, 0, 16),
+        price_table(3, at_risk, 4 + hardness),
+    )
+
+
+def options(
+    scene: Scene, spot: Spot, choices: Choices, network: Network | None, width: int
+) -> Options:
+    """Every outcome gets a rough value, and the best `width` get the network's.
+
+    With no network, as at the start of fitting one, the rough value stands.
+    """
+    tables = _price_tables(scene.lexicon)
+    prices, rows = scene.prices(spot, choices, tables[0]), choices.outcomes
+    is_connected = prices[:, 0] == 0
+    ends_game = is_connected
+    if scene.ends_when_full:
+        ends_game = rows[:, PLACED] == np.count_nonzero(spot.owners == NOBODY)
+    result = np.where(is_connected, WIN, -WIN) * ends_game
+    gained = rows[:, PLACED] + (rows[:, TURNED] >= 0)
+    rough = prices[:, 1] - prices[:, 0] + 0.5 * gained + 0.02 * rows[:, SPENT] + 1000 * result
+    best = np.argpartition(-rough, width)[:width] if len(rough) > width else np.arange(len(rough))
+
+    choices = choices.only(best)
+    letters, owners, used = scene.successors(spot, choices)
+    described = outcomes.describe(
+        owners, used, spot.queue, scene.geometry.centrality, scene.stones.qualities
+    )
+    others = (scene.prices(spot, choices, table) for table in tables[1:])
+    size = np.full((len(best), 1), scene.size)
+    features = np.concatenate((prices[best], *others, described, size), axis=1, dtype=np.float32)
+    guess = network(features) if network else _SUREST * np.tanh((rough[best] - 5) / 10)
+    values = np.where(ends_game[best], result[best], guess).astype(np.float32)
+    order = np.argsort(-values, kind="stable")
+    return Options(
+        choices.only(order),
+        *(array[order] for array in (values, features, letters, owners, used)),
+        ends_game[best][order],
+    )

@@ -1,0 +1,111 @@
+"""Looking ahead, best first, for as long as there is time.
+
+Each step walks down the tree to the most promising move that has not been looked behind, values
+the position there, and carries that back up. The pool is open, so the next rack is known. Where a
+rack needs stones from the bag, the move's value is the mean over samples of them.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import log, sqrt
+
+import numpy as np
+
+from engine.bots.evaluation import WIN, Network, Options, options
+from engine.bots.scene import Scene, Spot
+from engine.supply import RACK
+
+ROOT_WIDTH = 256
+_VALUED = 96
+_KEPT = 32
+
+_CURIOSITY = 0.2
+_CAUTION = 0.3
+# A sooner win is better, and so is a later loss.
+_DISCOUNT = 0.99
+# How many samples the first guess at a move's value is worth.
+_TRUST_IN_GUESS = 0.7
+_SAMPLES = 64
+# About 12 KB each, which keeps a worker's memory bounded however long it may think.
+MOST_POSITIONS = 5000
+
+
+@dataclass(frozen=True)
+class Effort:
+    positions: int
+    depth: int
+
+
+class _Node:
+    def __init__(self, spot: Spot, found: Options, drawn: frozenset[int], kept: int) -> None:
+        self.spot, self.drawn = spot, drawn
+        # Copies, so that the rest of `found` can be freed.
+        self.guesses, self.letters, self.owners, self.used, self.ends_game = (
+            array[:kept].copy()
+            for array in (found.values, found.letters, found.owners, found.used, found.ends_game)
+        )
+        self.values = self.guesses.copy()
+        self.visits = np.zeros(len(self.values), dtype=np.float32)
+        self.children: dict[int, list[_Node]] = {}
+        self.steps = 0
+
+    @property
+    def value(self) -> float:
+        # A position that was set up by hand can run out of stones.
+        return float(self.values.max()) if len(self.values) else 0.0
+
+
+class Search:
+    def __init__(
+        self, scene: Scene, network: Network, first: Options, random: np.random.Generator
+    ) -> None:
+        self._scene, self._network = scene, network
+        # Every move meets the same bags in the same order, so that luck does not rank them.
+        self._bags = [random.permutation(len(scene.unseen)).tolist() for _ in range(_SAMPLES)]
+        self._root = _Node(scene.start, first, frozenset(), ROOT_WIDTH)
+        self._positions = self._depth = 1
+
+    def run(self, positions: int, out_of_time: Callable[[], bool]) -> tuple[int, Effort]:
+        """The index of the best of the first options."""
+        root = self._root
+        is_obvious = len(root.values) == 1 or root.values[0] == WIN
+        for _ in range(0 if is_obvious else min(positions, MOST_POSITIONS) - 1):
+            if out_of_time():
+                break
+            self._step(root, 1)
+        # A move that has hardly been looked at must be clearly better to be trusted.
+        choice = np.argmax(root.values - _CAUTION / np.sqrt(root.visits + 0.25))
+        return int(choice), Effort(self._positions, self._depth)
+
+    def _step(self, node: _Node, depth: int) -> None:
+        node.steps += 1
+        if not len(node.values) or node.values[0] == WIN:
+            return
+        bonus = _CURIOSITY * sqrt(log(node.steps)) / np.sqrt(node.visits + 1)
+        move = int(np.argmax(node.values + bonus))
+        node.visits[move] += 1
+        if node.ends_game[move]:
+            return
+        children = node.children.setdefault(move, [])
+        known = len(node.spot.queue) - int(node.used[move]).bit_count()
+        needed = max(0, min(RACK - known, len(self._scene.unseen) - len(node.drawn)))
+        samples = min(_SAMPLES, node.visits[move] ** 0.7) if needed else 1
+        if len(children) < samples:
+            children.append(self._child(node, move, needed, len(children) + 17 * depth))
+            self._depth = max(self._depth, depth + 1)
+        else:
+            self._step(min(children, key=lambda child: child.steps), depth + 1)
+        trust = _TRUST_IN_GUESS if needed else 0
+        seen = -_DISCOUNT * sum(child.value for child in children)
+        node.values[move] = (trust * node.guesses[move] + seen) / (trust + len(children))
+
+    def _child(self, node: _Node, move: int, needed: int, sample: int) -> _Node:
+        scene = self._scene
+        spot = node.spot.after(node.letters[move], node.owners[move], int(node.used[move]))
+        drawn = [stone for stone in self._bags[sample % _SAMPLES] if stone not in node.drawn][
+            :needed
+        ]
+        spot = spot._replace(queue=np.concatenate((spot.queue, scene.unseen[drawn])))
+        self._positions += 1
+        found = options(scene, spot, scene.choices(spot), self._network, _VALUED)
+        return _Node(spot, found, node.drawn.union(drawn), _KEPT)
