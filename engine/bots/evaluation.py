@@ -108,6 +108,10 @@ def options(
     order = np.argsort(-values, kind="stable")
     return Options(
         choices.only(order),
-        *(array[order] for array in (values, features, letters, owners, used)),
+        values[order],
+        features[order],
+        letters[order],
+        owners[order],
+        used[order],
         ends_game[best][order],
     )
