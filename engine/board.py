@@ -1,8 +1,9 @@
 """The triangle of hexagons. Cells are numbered row by row; a set of them is a bit mask."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import Literal
 
@@ -27,12 +28,18 @@ def cells_in(mask: int) -> Iterator[int]:
 class Board:
     size: int
     names: tuple[str, ...] = field(compare=False, repr=False)
+    places: tuple[tuple[int, int], ...] = field(compare=False, repr=False)
     numbers: dict[str, int] = field(compare=False, repr=False)
     neighbours: tuple[int, ...] = field(compare=False, repr=False)
     sides: tuple[int, int, int] = field(compare=False, repr=False)
 
     def touch(self, cell: int, other: int) -> bool:
         return bool(self.neighbours[cell] >> other & 1)
+
+    def is_straight(self, path: Sequence[int]) -> bool:
+        """Whether every step of this path goes the same way."""
+        places = [self.places[cell] for cell in path]
+        return len({(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(places)}) == 1
 
     def group(self, stones: int, cell: int) -> int:
         """The stones that are connected to the one on this cell."""
@@ -65,6 +72,7 @@ def board_of(size: int) -> Board:
     return Board(
         size=size,
         names=names,
+        places=tuple(places),
         numbers={name: cell for cell, name in enumerate(names)},
         neighbours=tuple(
             sum(bits.get((row + down, column + right), 0) for down, right in _STEPS)

@@ -6,6 +6,7 @@ from typing import Self
 
 from engine.board import Colour
 from engine.errors import InvalidPosition
+from engine.lexicons.lexicon import Lexicon
 from engine.notation import Move
 from engine.position import Position
 
@@ -26,9 +27,11 @@ class Game:
         *,
         seed: int | str | None = None,
         bag: str | None = None,
+        lexicon: Lexicon | None = None,
+        exchange: bool = True,
     ) -> Self:
         """Shuffle the bag by `seed`, or take `bag`: every stone, in the order of drawing."""
-        blank = Position.empty(variant, size)
+        blank = Position.empty(variant, size, lexicon=lexicon, exchange=exchange)
         if bag is None:
             stones = list(blank.unseen)
             Random(seed).shuffle(stones)
@@ -53,5 +56,8 @@ class Game:
         return self.position.moves(max_length)
 
     def play(self, move: str) -> Self:
-        move = self.position.check(move)
-        return self._drawn(self.position.play(move), (*self.history, move), self._bag)
+        """Exchanged stones go to the end of the bag."""
+        before = self.position
+        move = before.check(move)
+        returned = "" if move.path else before._supply.after(before.to_move, move)[1]
+        return self._drawn(before.play(move), (*self.history, move), self._bag + returned)

@@ -7,6 +7,9 @@ from typing import Self
 
 from engine.errors import IllegalMove, quoted
 
+# The moves that place no stone.
+ACTIONS = ("keep", "swap", "pass", "exchange")
+
 _EXAMPLE = "CAT:a3-b3-b4"
 _SEPARATORS = re.compile(r"[\s:,-]+")
 _STEP = re.compile(r"[a-z][1-9][0-9]?\*?")
@@ -16,13 +19,16 @@ class Move(str):
     """A move, which is also its notation.
 
     `Move("cat a3, b3*, b4")` reads the looser forms that people type, and equals
-    `"CAT:a3-b3*-b4"`. Whether it is legal is for a position to say.
+    `"CAT:a3-b3*-b4"`. Whether it is legal is for a position to say. `keep`, `swap`, `pass` and
+    `exchange` are moves too, with no word and no path.
     """
 
     __slots__ = ()
 
     def __new__(cls, text: str) -> Self:
         parts = [part for part in _SEPARATORS.split(unicodedata.normalize("NFC", text)) if part]
+        if len(parts) == 1 and parts[0].lower() in ACTIONS:
+            return super().__new__(cls, parts[0].lower())
         if len(parts) < 2 or not parts[0].isalnum():
             raise IllegalMove(
                 f"{quoted(text)} is not a move: write a word and its path, as in {_EXAMPLE}"
@@ -47,12 +53,13 @@ class Move(str):
 
     @property
     def word(self) -> str:
-        return self.partition(":")[0]
+        return self.rpartition(":")[0]
 
     @property
     def path(self) -> tuple[str, ...]:
         """The cells that the word runs through, in order."""
-        return tuple(self.partition(":")[2].replace("*", "").split("-"))
+        steps = self.partition(":")[2]
+        return tuple(steps.replace("*", "").split("-")) if steps else ()
 
     @property
     def turned(self) -> tuple[str, ...]:

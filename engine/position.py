@@ -14,6 +14,7 @@ from engine.notation import Move
 from engine.supply import Supply
 from engine.text import picture
 from engine.variants import Variant, variant_named
+from engine.variants.variant import Verdict
 
 EMPTY = "."
 
@@ -29,16 +30,22 @@ class Position:
     _white: int
     _supply: Supply
     to_move: Colour
+    # None stands for the variant's own.
+    _words: Lexicon | None = None
 
     @classmethod
-    def empty(cls, variant: str, size: int) -> Self:
-        """The board before any stone is drawn."""
+    def empty(
+        cls, variant: str, size: int, *, lexicon: Lexicon | None = None, exchange: bool = True
+    ) -> Self:
+        """The board before any stone is drawn. Without `exchange`, `modern` has no such move."""
         kind = variant_named(variant)
         board = board_of(kind.checked_size(size))
-        return cls(kind, board, EMPTY * len(board.names), 0, 0, kind.supply.empty(), "black")
+        letters, supply = EMPTY * len(board.names), kind.supply.empty(size, exchange=exchange)
+        words = None if lexicon is kind.lexicon else lexicon
+        return cls(kind, board, letters, 0, 0, supply, kind.first_to_move, words)
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, Any]) -> Self:
+    def from_json(cls, fields: Mapping[str, Any], *, lexicon: Lexicon | None = None) -> Self:
         """Read the position object of the notation. Fields that it does not know are ignored."""
         if not isinstance(fields, Mapping):
             raise InvalidPosition("a position must be a JSON object")
@@ -49,14 +56,19 @@ class Position:
             raise InvalidPosition(
                 f'"to_move" must be black or white, not {quoted(fields["to_move"])}'
             )
-        blank = cls.empty(fields["variant"], fields["size"])
-        supply = blank._variant.supply.from_json(fields)
+        blank = cls.empty(fields["variant"], fields["size"], lexicon=lexicon)
+        supply = blank._variant.supply.from_json(fields, blank.size)
         for stone in supply.stones:
             blank._checked_stone(stone)
         letters = list(blank._letters)
         black, white = (blank._lay_out(colour, fields[colour], letters) for colour in COLOURS)
-        return cls(
-            blank._variant, blank._board, "".join(letters), black, white, supply, fields["to_move"]
+        return replace(
+            blank,
+            _letters="".join(letters),
+            _black=black,
+            _white=white,
+            _supply=supply,
+            to_move=fields["to_move"],
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -95,12 +107,40 @@ class Position:
         return "".join((Counter(self._lexicon.stones) - seen).elements())
 
     @property
+    def in_bag(self) -> int:
+        """How many stones are still in the bag."""
+        on_board = (self._black | self._white).bit_count()
+        return max(0, len(self._lexicon.stones) - on_board - len(self._supply.stones))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._black | self._white)
+
+    @property
     def is_full(self) -> bool:
         return EMPTY not in self._letters
 
-    @cached_property
+    @property
     def winner(self) -> Colour | None:
-        return self._variant.winner(self)
+        return self._verdict.winner if self._verdict else None
+
+    @property
+    def reason(self) -> str | None:
+        """Why the game is over: `connection`, or in `modern` also `passing`."""
+        return self._verdict.reason if self._verdict else None
+
+    @property
+    def atari(self) -> Colour | None:
+        """In `modern`, the player who is connected and wins unless this move breaks it."""
+        waiting = opponent(self.to_move)
+        is_delayed = self._variant.connection_wins == "after a reply"
+        return waiting if is_delayed and not self.winner and self.connection(waiting) else None
+
+    @property
+    def actions(self) -> list[Move]:
+        """The legal moves that place no stone: in `modern`, keep, swap, pass and exchange."""
+        actions = {} if self.winner else self._variant.turn(self).actions
+        return Move._from_exact(action for action, objection in actions.items() if not objection)
 
     def stones(self, colour: Colour) -> dict[str, str]:
         """This player's cells, each with its letter."""
@@ -128,7 +168,7 @@ class Position:
         """`len(self.moves(max_length))`, without writing the moves down."""
         from engine.kernels import listing
 
-        return listing.count(self, max_length)
+        return listing.count(self, max_length) + len(self.actions)
 
     def check(self, move: str) -> Move:
         """The move in its exact notation. Raises IllegalMove, which says what is wrong."""
@@ -137,6 +177,9 @@ class Position:
     def play(self, move: str) -> Self:
         """The position after this move, before anything comes out of the bag."""
         move = self.check(move)
+        if not move.path:
+            supply, _ = self._supply.after(self.to_move, move)
+            return replace(self, _supply=supply, to_move=opponent(self.to_move))
         letters, used, gained = list(self._letters), "", 0
         turned = move.turned
         for letter, name in zip(move.word, move.path, strict=True):
@@ -160,9 +203,7 @@ class Position:
     @property
     def draws_due(self) -> int:
         """How many stones must come out of the bag before the next move."""
-        on_board = (self._black | self._white).bit_count()
-        in_bag = len(self._lexicon.stones) - on_board - len(self._supply.stones)
-        return max(0, min(in_bag, self._supply.shortfall(opening=not on_board)))
+        return min(self.in_bag, self._supply.shortfall(opening=self.is_empty))
 
     def refill(self, drawn: str) -> Self:
         """The position once these stones have come out of the bag, in this order."""
@@ -170,7 +211,7 @@ class Position:
             raise InvalidPosition(f"{self.draws_due} stones must be drawn, not {len(drawn)}")
         if not drawn:
             return self
-        supply = self._supply.refilled(drawn, opening=not (self._black | self._white))
+        supply = self._supply.refilled(drawn, opening=self.is_empty)
         seen = self._letters + supply.stones
         for stone in drawn:
             if seen.count(stone) > self._lexicon.stones.count(stone):
@@ -179,7 +220,15 @@ class Position:
 
     @property
     def _lexicon(self) -> Lexicon:
-        return self._variant.lexicon
+        return self._words or self._variant.lexicon
+
+    @cached_property
+    def _verdict(self) -> Verdict | None:
+        return rules.verdict(self)
+
+    @property
+    def _may_place(self) -> bool:
+        return not (self.winner or self._variant.turn(self).placing)
 
     def _mask(self, colour: Colour) -> int:
         return self._black if colour == "black" else self._white
@@ -188,7 +237,9 @@ class Position:
         # Imported late: a process that only judges moves should not pay for Numba.
         from engine.kernels import listing
 
-        return listing.notations(self, max_length)
+        yield from listing.notations(self, max_length)
+        if actions := self.actions:
+            yield list(actions)
 
     def _checked_stone(self, stone: object) -> str:
         letter = stone.upper() if isinstance(stone, str) else ""

@@ -1,22 +1,38 @@
-"""Judging one move. Plain Python, in the order of the rule book."""
+"""Judging one move, and who has won. Plain Python, in the order of the rule book."""
 
 from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from engine.board import opponent
+from engine.board import COLOURS, opponent
 from engine.errors import IllegalMove, either
 from engine.notation import Move
+from engine.variants.variant import Verdict
 
 if TYPE_CHECKING:
     from engine.position import Position
+
+
+def verdict(position: "Position") -> Verdict | None:
+    variant, board = position._variant, position._board
+    for colour in COLOURS:
+        is_in_time = variant.connection_wins == "at once" or position.is_full
+        is_in_time |= variant.connection_wins == "after a reply" and colour == position.to_move
+        if is_in_time and board.connection(position._mask(colour)):
+            return Verdict(colour, "connection")
+    return variant.other_verdict(position) if variant.other_verdict else None
 
 
 def judge(position: "Position", move: Move) -> Move:
     """The move in its exact notation, with any `*` that was left out; or IllegalMove."""
     if winner := position.winner:
         raise IllegalMove(f"the game is over: {winner} has won")
-    word, path = move.word, move.path
+    turn, word, path = position._variant.turn(position), move.word, move.path
+    unknown = f"there is no {move} in {position.variant}: put down a word or a single stone"
+    if objection := turn.placing if path else turn.actions.get(move, unknown):
+        raise IllegalMove(objection)
+    if not path:
+        return move
     _check_path(position, word, path)
     _check_stones(position, word, path)
     if len(word) > 1 and (objection := position._lexicon.objection(word)):
@@ -66,12 +82,15 @@ def _turned(position: "Position", path: tuple[str, ...], named: tuple[str, ...])
     for cell in named:
         if cell not in theirs:
             raise IllegalMove(f"{cell} cannot be turned: it is not one of your opponent's stones")
-    choices = position._variant.turnings(path, theirs)
-    if named in choices:
+    board = position._board
+    if len(theirs) < 2 or (
+        position._variant.straight_words_turn_all
+        and board.is_straight([board.numbers[cell] for cell in path])
+    ):
+        return tuple(theirs)
+    if len(named) == 1:
         return named
-    if len(choices) == 1:
-        return choices[0]
-    cells = either(" and ".join(choice) for choice in choices)
+    cells = either(theirs)
     if named:
         raise IllegalMove(f"only one stone turns: turn {cells}")
     raise IllegalMove(f"turn {cells}: mark your choice with *, as in {theirs[0]}*")

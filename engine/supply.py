@@ -12,14 +12,21 @@ OPENING_RACK = 3
 POOL = 4
 
 
+def without_each(rack: str, used: str) -> str:
+    """Of equal stones, the first goes."""
+    for stone in used:
+        rack = rack.replace(stone, "", 1)
+    return rack
+
+
 class Supply(Protocol):
     """Variants differ in who owns a rack and what refills it; the rules ask only this."""
 
     @classmethod
-    def empty(cls) -> Self: ...
+    def empty(cls, size: int, *, exchange: bool = True) -> Self: ...
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, object]) -> Self: ...
+    def from_json(cls, fields: Mapping[str, object], size: int) -> Self: ...
 
     def to_json(self) -> dict[str, object]: ...
 
@@ -33,6 +40,9 @@ class Supply(Protocol):
 
     def without(self, colour: Colour, used: str) -> Self:
         """After this player has put these stones on the board."""
+
+    def after(self, colour: Colour, action: str) -> tuple[Self, str]:
+        """After a move that places nothing; and the stones that it puts back into the bag."""
 
     def shortfall(self, *, opening: bool) -> int:
         """How many stones the bag should give now."""
@@ -48,11 +58,11 @@ class SharedRack:
     pool: str
 
     @classmethod
-    def empty(cls) -> Self:
+    def empty(cls, size: int, *, exchange: bool = True) -> Self:
         return cls("", "")
 
     @classmethod
-    def from_json(cls, fields: Mapping[str, object]) -> Self:
+    def from_json(cls, fields: Mapping[str, object], size: int) -> Self:
         def read(name: str, most: int) -> str:
             stones = fields.get(name)
             if not isinstance(stones, str) or len(stones) > most:
@@ -75,10 +85,10 @@ class SharedRack:
         return self.rack
 
     def without(self, colour: Colour, used: str) -> Self:
-        rack = self.rack
-        for stone in used:
-            rack = rack.replace(stone, "", 1)
-        return self._split(rack + self.pool, RACK)
+        return self._split(without_each(self.rack, used) + self.pool, RACK)
+
+    def after(self, colour: Colour, action: str) -> tuple[Self, str]:
+        return self, ""
 
     def shortfall(self, *, opening: bool) -> int:
         return max(0, (OPENING_RACK if opening else RACK) + POOL - len(self.stones))

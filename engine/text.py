@@ -20,5 +20,7 @@ def picture(position: "Position") -> str:
     lines.append("  " + "   ".join(ascii_lowercase[:size]))
     lines.append(position._supply.describe())
     status = f"{position.winner} has won" if position.winner else f"{position.to_move} to move"
+    if position.atari:
+        status = f"atari: {position.to_move} must break the connection now"
     lines.append(f"{status.capitalize()}. [Black] (White)")
     return "\n".join(lines)

@@ -37,11 +37,9 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
     }
     if queue == Work.PLAY_BOT.queue:
         # Only these workers pay for Numba.
-        from engine.bots import player
-        from services.bots import commands as bots
+        from workers import thinking
 
-        player.warm_up()
-        handlers[Work.PLAY_BOT] = bots.take_turn
+        handlers |= thinking.warmed_up(backend)
     return {work.kind: handler for work, handler in handlers.items() if work.queue == queue} | {
         ping_kind(queue): lambda transaction, stream: None
     }

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from engine.bots.scene import Choices, Scene, Spot, price_table
 from engine.kernels.layout import Integers
-from engine.kernels.outcomes import PLACED, TURNED
+from engine.kernels.outcomes import GAINED
 from engine.notation import Move
 from engine.position import Position
 
@@ -37,7 +37,7 @@ def choose(position: Position, random: np.random.Generator) -> Move:
 
 
 def _gained(choices: Choices) -> Integers:
-    return np.asarray(choices.outcomes[:, PLACED] + (choices.outcomes[:, TURNED] >= 0))
+    return np.asarray(choices.outcomes[:, GAINED])
 
 
 def _values(scene: Scene, spot: Spot, choices: Choices) -> NDArray[np.int64]:

@@ -7,12 +7,15 @@ from importlib.resources import files
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.bots.scene import Choices, Scene, Spot, price_table, stones_of
 from engine.kernels import outcomes
 from engine.kernels.layout import NOBODY, Bytes, Integers
-from engine.kernels.outcomes import PLACED, SPENT, TURNED, Floats
+from engine.kernels.outcomes import GAINED, PLACED, SPENT, Floats
 from engine.lexicons.lexicon import Lexicon
+
+Flags = NDArray[np.bool_]
 
 WIN = 1.0
 # The network is never quite sure, so that a real win always comes first.
@@ -45,9 +48,13 @@ class Network:
         )
 
 
+# By when a connection wins, the variant whose self-play the network was fitted to.
+FITTED_TO = {"at once": "standard", "on the full board": "full-board", "after a reply": "modern"}
+
+
 @cache
-def shipped_network(ends_when_full: bool) -> Network:
-    name = "full-board" if ends_when_full else "standard"
+def shipped_network(connection_wins: str) -> Network:
+    name = FITTED_TO[connection_wins]
     return Network.from_json((files(__package__) / "data" / f"{name}.json").read_text())
 
 
@@ -60,7 +67,7 @@ class Options(NamedTuple):
     letters: Bytes
     owners: Bytes
     used: Integers
-    ends_game: Integers
+    ends_game: Flags
 
 
 @cache
@@ -77,6 +84,14 @@ def _price_tables(lexicon: Lexicon) -> tuple[Bytes, Bytes, Bytes]:
     )
 
 
+def _ends_game(scene: Scene, spot: Spot, rows: Integers, prices: Integers) -> Flags:
+    if scene.connection_wins == "at once":
+        return np.asarray(prices[:, 0] == 0)
+    fills_board = rows[:, PLACED] == np.count_nonzero(spot.owners == NOBODY)
+    leaves_atari = (prices[:, 1] == 0) & (scene.connection_wins == "after a reply")
+    return np.asarray(fills_board | leaves_atari)
+
+
 def options(
     scene: Scene, spot: Spot, choices: Choices, network: Network | None, width: int
 ) -> Options:
@@ -86,20 +101,19 @@ def options(
     """
     tables = _price_tables(scene.lexicon)
     prices, rows = scene.prices(spot, choices, tables[0]), choices.outcomes
-    is_connected = prices[:, 0] == 0
-    ends_game = is_connected
-    if scene.ends_when_full:
-        ends_game = rows[:, PLACED] == np.count_nonzero(spot.owners == NOBODY)
-    result = np.where(is_connected, WIN, -WIN) * ends_game
-    gained = rows[:, PLACED] + (rows[:, TURNED] >= 0)
-    rough = prices[:, 1] - prices[:, 0] + 0.5 * gained + 0.02 * rows[:, SPENT] + 1000 * result
+    ends_game = _ends_game(scene, spot, rows, prices)
+    result = np.where(prices[:, 0] == 0, WIN, -WIN) * ends_game
+    lead = prices[:, 1] - prices[:, 0]
+    rough = lead + 0.5 * rows[:, GAINED] + 0.02 * rows[:, SPENT] + 1000 * result
     best = np.argpartition(-rough, width)[:width] if len(rough) > width else np.arange(len(rough))
 
     choices = choices.only(best)
     letters, owners, used = scene.successors(spot, choices)
-    described = outcomes.describe(
-        owners, used, spot.queue, scene.geometry.centrality, scene.stones.qualities
-    )
+    tables_of_stones = (scene.rack_size, scene.geometry.centrality, scene.stones.qualities)
+    described = outcomes.describe(owners, used, spot.queue, *tables_of_stones)
+    if spot.theirs is not None:
+        theirs = outcomes.describe(owners, 0 * used, spot.theirs, *tables_of_stones)
+        described = np.concatenate((described, theirs[:, -outcomes.RACK_FEATURES :]), axis=1)
     others = (scene.prices(spot, choices, table) for table in tables[1:])
     size = np.full((len(best), 1), scene.size)
     features = np.concatenate((prices[best], *others, described, size), axis=1, dtype=np.float32)

@@ -12,6 +12,7 @@ from engine.variants import variant_named
 
 _WIDTH = 96
 _HIDDEN = 48
+_ROOM = 256 << 10
 # Some moves are poor on purpose, so that it also learns what those are worth.
 _EXPLORATION = 0.15
 # A position's target leans this much on how the game went, and the rest on the next move's value.
@@ -29,7 +30,10 @@ def self_play(variant: str, network: Network | None, seeds: Iterable[int]) -> tu
         game = Game.new(variant, int(random.choice(sizes, p=odds / odds.sum())), seed=f"fit {seed}")
         turns = []
         while game.winner is None:
-            scene = Scene(game.position, "decent", None)
+            if not (game.position._may_place and game.position.rack):
+                game = game.play(game.position.actions[0])
+                continue
+            scene = Scene(game.position, "decent", None, _ROOM)
             found = options(scene, scene.start, scene.choices(scene.start), network, _WIDTH)
             explores = not found.ends_game[0] and random.random() < _EXPLORATION
             row = int(random.integers(len(found.values))) if explores else 0

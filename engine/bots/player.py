@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.bots.evaluation import options, shipped_network
+from engine.bots.evaluation import WIN, options, shipped_network
 from engine.bots.levels import LEVELS, Level
-from engine.bots.scene import Choices, Scene
+from engine.bots.scene import ROOM, Choices, Scene
 from engine.bots.search import MOST_POSITIONS, ROOT_WIDTH, Effort, Search
 from engine.errors import IllegalMove
 from engine.game import Game
@@ -16,11 +16,22 @@ from engine.notation import Move
 from engine.position import Position
 from engine.variants import VARIANTS
 
+_ALTERNATIVES = 3
+
 
 @dataclass(frozen=True)
 class Thought:
-    move: Move
+    # The move, then the next best, each with its value to the mover: from -1, lost, to 1, won.
+    ranking: list[tuple[Move, float]]
     effort: Effort
+
+    @property
+    def move(self) -> Move:
+        return self.ranking[0][0]
+
+    @property
+    def value(self) -> float:
+        return self.ranking[0][1]
 
 
 def think(
@@ -32,26 +43,62 @@ def think(
 ) -> Thought:
     """With a budget of `positions` and no clock, the same `random` gives the same move."""
     require_a_move(position)
-    longest = level.longest_word and min(level.longest_word, position._lexicon.listed_length(None))
-    scene = Scene(position, level.vocabulary, longest)
-    network = shipped_network(scene.ends_when_full)
-    choices = _noticed(scene.choices(scene.start), level.attention, random)
-    first = options(scene, scene.start, choices, network, ROOT_WIDTH)
-    # Kept, since the search writes over the buffer that the placements are in.
-    choices = Choices(first.choices.placements.copy(), first.choices.outcomes)
-    if level.misjudgement and not first.ends_game[0]:
-        blurred = first.values + random.normal(0, level.misjudgement, len(first.values))
-        return Thought(scene.move(choices, int(np.argmax(blurred))), Effort(1, 1))
-    budget = min(positions, level.positions or positions)
-    choice, effort = Search(scene, network, first, random).run(budget, out_of_time)
-    return Thought(scene.move(choices, choice), effort)
+    if actions := _called_for(position, level, random):
+        return Thought(actions, Effort(len(actions), 1))
+    return _placing(position, level, random, out_of_time, positions)
 
 
 def require_a_move(position: Position) -> None:
     if position.winner:
         raise IllegalMove(f"the game is over: {position.winner} has won")
-    if not position.rack:
+    if not (position.rack or position.actions):
         raise IllegalMove("there is no move: the rack is empty")
+
+
+def _called_for(
+    position: Position, level: Level, random: np.random.Generator
+) -> list[tuple[Move, float]]:
+    """The moves that place nothing, if one wins or there are no others. In a race, giving up a
+    turn for a better rack does not pay."""
+    after = {action: position.play(action) for action in position.actions}
+    if wins := [(action, WIN) for action in after if after[action].winner == position.to_move]:
+        return wins
+    if position._may_place and position.rack:
+        return []
+
+    def value(reply: Position) -> float:
+        if reply.winner or not reply.rack:
+            return -WIN if reply.winner else 0.0
+        return -_placing(reply, level, random, lambda: True, 1, ROOM // 8).value
+
+    return sorted(((action, value(after[action])) for action in after), key=lambda pair: -pair[1])
+
+
+def _placing(
+    position: Position,
+    level: Level,
+    random: np.random.Generator,
+    out_of_time: Callable[[], bool],
+    positions: int,
+    room: int = ROOM,
+) -> Thought:
+    longest = level.longest_word and min(level.longest_word, position._lexicon.listed_length(None))
+    scene = Scene(position, level.vocabulary, longest, room)
+    network = shipped_network(scene.connection_wins)
+    choices = _noticed(scene.choices(scene.start), level.attention, random)
+    first = options(scene, scene.start, choices, network, ROOT_WIDTH)
+    # Kept, since the search writes over the buffer that the placements are in.
+    choices = Choices(first.choices.placements.copy(), first.choices.outcomes)
+    if level.misjudgement:
+        blur = random.normal(0, level.misjudgement, len(first.values))
+        # A win or a loss that it has noticed is never mistaken for anything else.
+        seeming = np.where(first.ends_game, 100 * first.values, first.values + blur)
+        order, values, effort = np.argsort(-seeming), first.values, Effort(1, 1)
+    else:
+        budget = min(positions, level.positions or positions)
+        order, values, effort = Search(scene, network, first, random).run(budget, out_of_time)
+    ranking = [(scene.move(choices, row), float(values[row])) for row in order[:_ALTERNATIVES]]
+    return Thought(ranking, effort)
 
 
 def _noticed(choices: Choices, attention: float, random: np.random.Generator) -> Choices:

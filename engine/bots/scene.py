@@ -1,22 +1,38 @@
 """A game as the bots see it: flat arrays for the kernels, always from the mover's side."""
 
+import unicodedata
 from collections import Counter
 from functools import cache
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from engine.board import opponent
 from engine.bots.vocabulary import Vocabulary, part_of
 from engine.kernels import distance, listing, outcomes
-from engine.kernels.layout import Bytes, Integers, geometry_of, layout_of, numbered
+from engine.kernels.layout import (
+    EVERY_CELL,
+    Bytes,
+    Integers,
+    geometry_of,
+    layout_of,
+    lines_of,
+    numbered,
+)
 from engine.kernels.outcomes import START, TURNED, Floats
 from engine.kernels.trie import alphabet_of, trie_for
-from engine.kernels.walk import walk
+from engine.kernels.walk import ANY_PATH, walk
 from engine.lexicons.lexicon import Lexicon
 from engine.notation import Move
 from engine.position import Position
 from engine.supply import RACK
-from engine.variants import connection_on_full_board
+from engine.variants.modern import OwnRacks
+
+# Bytes for one position's placements, at 5 to 20 each. Where there are more, as racks of seven
+# give, those that curl the most are left out. A rack of four fills this only if set up to.
+ROOM = 2 << 20
+_ROOM_LOOKING_AHEAD_WITH_OWN_RACKS = 96 << 10
 
 
 class Spot(NamedTuple):
@@ -24,10 +40,18 @@ class Spot(NamedTuple):
     owners: Bytes
     # The rack, then as much of the pool as is known.
     queue: Bytes
+    # The other player's rack, where each has one.
+    theirs: Bytes | None = None
 
     def after(self, letters: Bytes, owners: Bytes, used: int) -> "Spot":
-        kept = [stone for place, stone in enumerate(self.queue) if not used >> place & 1]
-        return Spot(letters, owners, np.array(kept, dtype=np.uint8))
+        left = [stone for place, stone in enumerate(self.queue) if not used >> place & 1]
+        kept = np.array(left, dtype=np.uint8)
+        if self.theirs is None:
+            return Spot(letters, owners, kept)
+        return Spot(letters, owners, self.theirs, kept)
+
+    def known_to_next(self, used: int) -> int:
+        return len(self.queue) - used.bit_count() if self.theirs is None else len(self.theirs)
 
 
 class Choices(NamedTuple):
@@ -48,11 +72,17 @@ class Stones(NamedTuple):
 def stones_of(lexicon: Lexicon) -> Stones:
     alphabet, counts = alphabet_of(lexicon), Counter(lexicon.stones)
     commonness = np.zeros(256, dtype=np.uint8)
-    commonness[: len(alphabet)] = [counts[letter] for letter in alphabet]
+    # As if out of 136, for which the networks were fitted.
+    shares = {letter: 136 * counts[letter] / len(lexicon.stones) for letter in alphabet}
+    commonness[: len(alphabet)] = [max(1, round(shares[letter])) for letter in alphabet]
     # Digits are all alike, so each counts as an average stone.
-    rows = [(counts[c] / 10, c in "AEIOU") if c.isalpha() else (0.8, 0.4) for c in alphabet]
+    rows = [(shares[c] / 10, _is_vowel(c)) if c.isalpha() else (0.8, 0.4) for c in alphabet]
     average = np.average(rows, axis=0, weights=commonness[: len(alphabet)])
     return Stones(commonness, np.array([*rows, average], dtype=np.float32))
+
+
+def _is_vowel(letter: str) -> bool:
+    return unicodedata.normalize("NFD", letter)[0] in "AEIOU"
 
 
 def price_table(empty: int, own: int | Bytes, theirs: int | Bytes) -> Bytes:
@@ -68,41 +98,55 @@ def price_table(empty: int, own: int | Bytes, theirs: int | Bytes) -> Bytes:
 class Scene:
     """What stays the same while a bot thinks about one position."""
 
-    def __init__(self, position: Position, vocabulary: Vocabulary, longest: int | None) -> None:
+    def __init__(
+        self, position: Position, vocabulary: Vocabulary, longest: int | None, room: int = ROOM
+    ) -> None:
         self._position = position
         self.lexicon = position._lexicon
         self._trie, self._longest = trie_for(part_of(self.lexicon, vocabulary), longest)
-        self._buffer = np.empty(listing.BATCH_BYTES, dtype=np.uint8)
+        self._buffer = np.empty(room, dtype=np.uint8)
+        self._lines = lines_of(position)
         self.geometry = geometry_of(position._board)
         self.stones = stones_of(self.lexicon)
         self.size = position.size
-        self.ends_when_full = position._variant.winner is connection_on_full_board
+        self.connection_wins = position._variant.connection_wins
         self.unseen = numbered(self.lexicon, position.unseen)
-        layout = layout_of(position)
-        pool = position._supply.stones[len(position.rack) :]
-        self.rack_size = len(position.rack)
-        self.start = Spot(
-            layout.letters, layout.owners, numbered(self.lexicon, position.rack + pool)
-        )
+        # Whether every list of choices so far has been whole.
+        self.is_exact = True
+        layout, supply = layout_of(position), position._supply
+        if isinstance(supply, OwnRacks):
+            self.rack_size = supply.capacity
+            theirs = numbered(self.lexicon, supply.rack_of(opponent(position.to_move)))
+            self.start = Spot(*layout, theirs)
+        else:
+            self.rack_size = RACK
+            self.start = Spot(*layout[:2], numbered(self.lexicon, supply.stones))
 
     def choices(self, spot: Spot) -> Choices:
         """Valid until the next call, since they share one buffer."""
-        arguments = (
-            self._trie,
-            self.geometry.neighbours,
-            *spot[:2],
-            self.rack(spot),
-            self._longest,
-        )
-        while (walked := walk(*arguments, 0, self._buffer))[0] < len(spot.owners):
-            self._buffer = np.empty(4 * len(self._buffer), dtype=np.uint8)
-        placements = self._buffer[: walked[1]]
-        merged = outcomes.merge(placements, walked[2], spot.owners, self.stones.commonness)
+        geometry, cells, out = self.geometry, len(spot.owners), self._buffer
+        if spot.theirs is not None and spot is not self.start:
+            out = out[:_ROOM_LOOKING_AHEAD_WITH_OWN_RACKS]
+        board = (self._trie, geometry.neighbours, self._lines, geometry.apart)
+        stones, tightness = (spot.letters, spot.owners, self.rack(spot)), 0
+        while (walked := walk(*board, *stones, *self._limits(tightness), 0, out))[0] < cells:
+            self.is_exact = False
+            # The sooner the buffer was full, the more must go.
+            tightness += 1 + int(log(cells / (walked[0] + 1), 5))
+        placements = out[: walked[1]]
+        commonness = self.stones.commonness
+        merged = outcomes.merge(placements, walked[2], spot.owners, self._lines, commonness)
         return Choices(placements, merged)
+
+    def _limits(self, tightness: int) -> tuple[int, int]:
+        """The longest word and the slack. Paths are pulled straight first, and then cut short."""
+        if tightness < 4:
+            return self._longest, (ANY_PATH, 2, 1, 0)[tightness]
+        return max(2, min(self._longest, 11 - tightness)), 0
 
     def rack(self, spot: Spot) -> Bytes:
         # Black opens with three stones.
-        return spot.queue[: self.rack_size if spot is self.start else RACK]
+        return spot.queue[: len(self._position.rack) if spot is self.start else self.rack_size]
 
     def prices(self, spot: Spot, choices: Choices, table: Bytes) -> Integers:
         geometry = self.geometry
@@ -117,6 +161,7 @@ class Scene:
         """One of the choices at the start, in the notation."""
         start, cell = map(int, choices.outcomes[row, [START, TURNED]])
         placement = choices.placements[start : start + 1 + 2 * int(choices.placements[start])]
-        turned = (self._position._board.names[cell],) if cell >= 0 else ()
         moves = Move._from_exact(listing.spelled(self._position, placement))
-        return next(move for move in moves if move.turned == turned)
+        if cell in (-1, EVERY_CELL):
+            return moves[0]
+        return next(move for move in moves if move.turned == (self._position._board.names[cell],))

@@ -13,7 +13,8 @@ import numpy as np
 
 from engine.bots.evaluation import WIN, Network, Options, options
 from engine.bots.scene import Scene, Spot
-from engine.supply import RACK
+from engine.kernels.layout import Integers
+from engine.kernels.outcomes import Floats
 
 ROOT_WIDTH = 256
 _VALUED = 96
@@ -40,10 +41,9 @@ class _Node:
     def __init__(self, spot: Spot, found: Options, drawn: frozenset[int], kept: int) -> None:
         self.spot, self.drawn = spot, drawn
         # Copies, so that the rest of `found` can be freed.
-        self.guesses, self.letters, self.owners, self.used, self.ends_game = (
-            array[:kept].copy()
-            for array in (found.values, found.letters, found.owners, found.used, found.ends_game)
-        )
+        self.guesses, self.ends_game = found.values[:kept].copy(), found.ends_game[:kept].copy()
+        self.letters, self.owners = found.letters[:kept].copy(), found.owners[:kept].copy()
+        self.used = found.used[:kept].copy()
         self.values = self.guesses.copy()
         self.visits = np.zeros(len(self.values), dtype=np.float32)
         self.children: dict[int, list[_Node]] = {}
@@ -65,8 +65,10 @@ class Search:
         self._root = _Node(scene.start, first, frozenset(), ROOT_WIDTH)
         self._positions = self._depth = 1
 
-    def run(self, positions: int, out_of_time: Callable[[], bool]) -> tuple[int, Effort]:
-        """The index of the best of the first options."""
+    def run(
+        self, positions: int, out_of_time: Callable[[], bool]
+    ) -> tuple[Integers, Floats, Effort]:
+        """The indices of the first options, best first, and the value of each index."""
         root = self._root
         is_obvious = len(root.values) == 1 or root.values[0] == WIN
         for _ in range(0 if is_obvious else min(positions, MOST_POSITIONS) - 1):
@@ -74,8 +76,12 @@ class Search:
                 break
             self._step(root, 1)
         # A move that has hardly been looked at must be clearly better to be trusted.
-        choice = np.argmax(root.values - _CAUTION / np.sqrt(root.visits + 0.25))
-        return int(choice), Effort(self._positions, self._depth)
+        trusted = root.values - _CAUTION / np.sqrt(root.visits + 0.25)
+        return (
+            np.argsort(-trusted, kind="stable"),
+            root.values,
+            Effort(self._positions, self._depth),
+        )
 
     def _step(self, node: _Node, depth: int) -> None:
         node.steps += 1
@@ -87,8 +93,10 @@ class Search:
         if node.ends_game[move]:
             return
         children = node.children.setdefault(move, [])
-        known = len(node.spot.queue) - int(node.used[move]).bit_count()
-        needed = max(0, min(RACK - known, len(self._scene.unseen) - len(node.drawn)))
+        known = node.spot.known_to_next(int(node.used[move]))
+        needed = max(
+            0, min(self._scene.rack_size - known, len(self._scene.unseen) - len(node.drawn))
+        )
         samples = min(_SAMPLES, node.visits[move] ** 0.7) if needed else 1
         if len(children) < samples:
             children.append(self._child(node, move, needed, len(children) + 17 * depth))

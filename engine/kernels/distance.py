@@ -7,7 +7,7 @@ that the compiler turns into vector instructions.
 import numpy as np
 
 from engine.kernels.compiler import at, kernel, wide
-from engine.kernels.layout import MOVER, NOBODY, OPPONENT, Bytes, Integers
+from engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
 
 # Rows of a table of prices, which gives a cell's price by the letter on it.
 EMPTY_CELL, OWN_STONE, THEIR_STONE = 0, 1, 2
@@ -83,7 +83,7 @@ def _fill_costs(
         start, turned = batch[lane, 0], batch[lane, 1]
         for step in range(start + 1, start + 1 + 2 * wide(placements[start]), 2):
             cell, letter = wide(placements[at(step)]), placements[at(step + 1)]
-            if owners[at(cell)] == NOBODY or cell == turned:
+            if owners[at(cell)] == NOBODY or turned in (cell, EVERY_CELL):
                 costs[at(cell * _LANES + lane)] = prices[OWN_STONE, letter]
                 costs[at(cell * _LANES + _BATCH + lane)] = prices[THEIR_STONE, letter]
 

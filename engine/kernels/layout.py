@@ -18,12 +18,15 @@ Integers = NDArray[np.int64]
 
 NOBODY, MOVER, OPPONENT = 0, 1, 2
 NO_CELL = NO_LETTER = 255
+# In place of the cell that a word turns: it turns every stone on its path.
+EVERY_CELL = 254
 
 
 class Geometry(NamedTuple):
     neighbours: Bytes  # Eight places for each cell, padded with NO_CELL.
     sweeps: Bytes  # For each side: all cells, in the order of their distance from it.
     centrality: NDArray[np.float32]  # From 0 in a corner to nearly 1 in the middle.
+    apart: Bytes  # The steps between any two cells.
     names: Bytes  # Three bytes for each cell, padded with zero.
 
 
@@ -44,8 +47,22 @@ def geometry_of(board: Board) -> Geometry:
         neighbours,
         np.argsort(from_sides, axis=1, kind="stable").astype(np.uint8),
         (1.5 - 1.5 * from_sides.max(axis=0) / (board.size - 1)).astype(np.float32),
+        np.abs(from_sides[:, :, None] - from_sides[:, None, :]).max(axis=0).astype(np.uint8),
         np.array([list(name.encode().ljust(3, b"\0")) for name in board.names], dtype=np.uint8),
     )
+
+
+def lines_of(position: "Position") -> Bytes:
+    """For two cells: the steps of the straight word between them that turns every stone, or 0."""
+    return _lines(position._board, position._variant.straight_words_turn_all)
+
+
+@cache
+def _lines(board: Board, turn_all: bool) -> Bytes:
+    rows, columns = np.tril_indices(board.size)
+    axes = np.array([rows, columns, rows - columns])
+    in_line = (axes[:, :, None] == axes[:, None, :]).any(axis=0)
+    return np.ascontiguousarray(geometry_of(board).apart * (in_line & turn_all), dtype=np.uint8)
 
 
 @cache

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.kernels.layout import Bytes, geometry_of, layout_of
+from engine.kernels.layout import Bytes, geometry_of, layout_of, lines_of
 from engine.kernels.spelling import spell
 from engine.kernels.trie import Trie, alphabet_of, trie_for
-from engine.kernels.walk import walk
+from engine.kernels.walk import ANY_PATH, walk
 
 if TYPE_CHECKING:
     from engine.position import Position
@@ -20,14 +20,14 @@ _COUNT_ONLY = np.empty(0, dtype=np.uint8)
 
 def count(position: "Position", max_length: int | None) -> int:
     arguments = _walk_arguments(position, max_length)
-    return 0 if position.winner else walk(*arguments, 0, _COUNT_ONLY)[2]
+    return walk(*arguments, 0, _COUNT_ONLY)[2] if position._may_place else 0
 
 
 def placements(position: "Position", max_length: int | None) -> Iterator[Bytes]:
     """In batches, since nothing bounds the number of moves in a position."""
     arguments = _walk_arguments(position, max_length)
     cell, room = 0, BATCH_BYTES
-    while cell < len(position._board.names) and not position.winner:
+    while cell < len(position._board.names) and position._may_place:
         out = np.empty(room, dtype=np.uint8)
         reached, used, _ = walk(*arguments, cell, out)
         if reached == cell:
@@ -44,12 +44,15 @@ def notations(position: "Position", max_length: int | None) -> Iterator[list[str
 
 def spelled(position: "Position", batch: Bytes) -> list[str]:
     alphabet = np.array([ord(letter) for letter in alphabet_of(position._lexicon)], dtype=np.uint32)
-    text = spell(batch, layout_of(position).owners, alphabet, geometry_of(position._board).names)
+    owners, names = layout_of(position).owners, geometry_of(position._board).names
+    text = spell(batch, owners, lines_of(position), alphabet, names)
     return text.tobytes().decode("utf-32").splitlines()
 
 
 def _walk_arguments(
     position: "Position", max_length: int | None
-) -> tuple[Trie, Bytes, Bytes, Bytes, Bytes, int]:
+) -> tuple[Trie, Bytes, Bytes, Bytes, Bytes, Bytes, Bytes, int, int]:
     trie, longest = trie_for(position._lexicon, max_length)
-    return trie, geometry_of(position._board).neighbours, *layout_of(position), longest
+    geometry = geometry_of(position._board)
+    board = (geometry.neighbours, lines_of(position), geometry.apart)
+    return trie, *board, *layout_of(position), longest, ANY_PATH

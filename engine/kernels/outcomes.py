@@ -4,24 +4,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.kernels.compiler import at, kernel, popcount, wide
-from engine.kernels.layout import MOVER, NOBODY, OPPONENT, Bytes, Integers
+from engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
 
 Floats = NDArray[np.float32]
 
 # An outcome's columns. SPENT adds up how common the letters are that it takes off the rack.
-START, TURNED, PLACED, SPENT = range(4)
+START, TURNED, PLACED, SPENT, GAINED = range(5)
+# The last columns of `describe`, which are about the rack.
+RACK_FEATURES = 4
 
 _KEYS = np.random.default_rng(0).integers(1, 1 << 62, size=256, dtype=np.int64)
 
 
 @kernel
-def merge(placements: Bytes, moves: int, owners: Bytes, commonness: Bytes) -> Integers:
+def merge(
+    placements: Bytes, moves: int, owners: Bytes, lines: Bytes, commonness: Bytes
+) -> Integers:
     """Of the moves with one outcome, that which leaves the opponent the rarest letters."""
     mask = 15
     while mask < 2 * moves:
         mask = 2 * mask + 1
     slots = np.full(mask + 1, -1, np.int32)
-    keys, outcomes = np.empty(moves, np.int64), np.empty((moves, 4), np.int64)
+    keys, outcomes = np.empty(moves, np.int64), np.empty((moves, 5), np.int64)
     theirs = np.empty(256, np.int64)
     count = start = 0
     while start < len(placements):
@@ -35,8 +39,15 @@ def merge(placements: Bytes, moves: int, owners: Bytes, commonness: Bytes) -> In
             spent += commonness[placements[at(step + 1)]] * is_new
             theirs[at(choices)] = cell
             choices += owners[cell] == OPPONENT
+        gained, steps = placed + min(choices, 1), (end - start) // 2 - 1
+        if choices > 1 and lines[placements[at(start + 1)], placements[at(end - 2)]] == steps:
+            for choice in range(choices):
+                placed_key ^= _KEYS[at(theirs[at(choice)])]
+            gained, choices, unchosen = placed + choices, 0, EVERY_CELL
+        else:
+            unchosen = -1
         for choice in range(max(choices, 1)):
-            turned = theirs[at(choice)] if choices else -1
+            turned = theirs[at(choice)] if choices else unchosen
             key = placed_key ^ _KEYS[at(turned)] if choices else placed_key
             slot = key & mask
             while slots[at(slot)] >= 0 and keys[at(slots[at(slot)])] != key:
@@ -50,6 +61,7 @@ def merge(placements: Bytes, moves: int, owners: Bytes, commonness: Bytes) -> In
                 continue
             outcomes[at(row), START], outcomes[at(row), TURNED] = start, turned
             outcomes[at(row), PLACED], outcomes[at(row), SPENT] = placed, spent
+            outcomes[at(row), GAINED] = gained
         start = end
     return outcomes[:count]
 
@@ -69,7 +81,7 @@ def successors(
             new_owners[row, cell] = (
                 NOBODY if owners[cell] == NOBODY else MOVER + OPPONENT - owners[cell]
             )
-        start = outcomes[row, START]
+        start, turned = outcomes[row, START], outcomes[row, TURNED]
         for step in range(start + 1, start + 1 + 2 * wide(placements[start]), 2):
             cell, letter = placements[step], placements[step + 1]
             if owners[cell] == NOBODY:
@@ -77,16 +89,16 @@ def successors(
                 while rack[place] != letter or used[row] >> place & 1:
                     place += 1
                 used[row] |= 1 << place
-            if owners[cell] == NOBODY or cell == outcomes[row, TURNED]:
+            if owners[cell] == NOBODY or turned in (wide(cell), EVERY_CELL):
                 new_letters[row, cell], new_owners[row, cell] = letter, OPPONENT
     return new_letters, new_owners, used
 
 
 @kernel
 def describe(
-    owners: Bytes, used: Integers, queue: Bytes, centrality: Floats, qualities: Floats
+    owners: Bytes, used: Integers, queue: Bytes, rack: int, centrality: Floats, qualities: Floats
 ) -> Floats:
-    """For each successor: its stones, and the rack that the next player gets.
+    """For each successor: its stones, and the next rack of this size that `queue` gives.
 
     `qualities` has each letter's commonness and whether it is a vowel; its last row is for a stone
     that is still in the bag.
@@ -104,7 +116,7 @@ def describe(
         features[row, 2], features[row, 3] = my_centre, their_centre
         features[row, 4] = owners.shape[1] - mine - theirs
         rarest, seen, known, place = np.float32(9), 0, 0, 0
-        for _ in range(4):
+        for _ in range(rack):
             while place < len(queue) and used[row] >> place & 1:
                 place += 1
             letter = wide(queue[place]) if place < len(queue) else len(qualities) - 1

@@ -12,7 +12,9 @@ _COLON, _DASH, _STAR, _NEWLINE = map(ord, ":-*\n")
 
 
 @kernel
-def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) -> CodePoints:
+def spell(
+    placements: Bytes, owners: Bytes, lines: Bytes, alphabet: CodePoints, names: Bytes
+) -> CodePoints:
     """A line for each move: for each placement, one for each stone that it could turn."""
     room = 0
     at = 0
@@ -21,7 +23,7 @@ def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) 
         theirs = 0
         for step in range(length):
             theirs += owners[placements[at + 1 + 2 * step]] == OPPONENT
-        room += max(theirs, 1) * (5 * length + 2)
+        room += max(theirs, 1) * (6 * length + 2)
         at += 1 + 2 * length
 
     text = np.empty(room, np.uint32)
@@ -30,8 +32,11 @@ def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) 
     while at < len(placements):
         length = wide(placements[at])
         written = False
+        turns_all = lines[placements[at + 1], placements[at + 2 * length - 1]] == length - 1
         # The pass at `length` turns nothing, and is made only if no stone could be turned.
         for turned in range(length + 1):
+            if written and turns_all:
+                break
             if turned < length:
                 if owners[placements[at + 1 + 2 * turned]] != OPPONENT:
                     continue
@@ -49,7 +54,7 @@ def spell(placements: Bytes, owners: Bytes, alphabet: CodePoints, names: Bytes) 
                 if names[cell, 2]:
                     text[end] = names[cell, 2]
                     end += 1
-                if step == turned:
+                if step == turned or (turns_all and owners[cell] == OPPONENT):
                     text[end] = _STAR
                     end += 1
             text[end] = _NEWLINE

@@ -1,7 +1,7 @@
 """The kernel that finds every word that can be laid: depth first, over the board and a trie.
 
 It writes *placements*: a length, then a cell and a letter for each step. One placement is one
-move for each stone that it could turn.
+move for each stone that it could turn, unless it is straight and turns them all.
 """
 
 import numpy as np
@@ -10,22 +10,29 @@ from engine.kernels.compiler import at, kernel, lowest_bit, popcount, wide
 from engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
 from engine.kernels.trie import Trie
 
+# A `slack` that rules no path out.
+ANY_PATH = 255
+
 
 @kernel
 def walk(
     trie: Trie,
     neighbours: Bytes,
+    lines: Bytes,
+    apart: Bytes,
     letters: Bytes,
     owners: Bytes,
     rack: Bytes,
     longest: int,
+    slack: int,
     first_cell: int,
     out: Bytes,
 ) -> tuple[int, int, int]:
     """Walk from each cell in turn, until one whose placements no longer fit in `out`.
 
     Returns the cell to go on from, the bytes written and the moves that they stand for.
-    With an empty `out` it only counts, and always reaches the end.
+    With an empty `out` it only counts, and always reaches the end. A small `slack` leaves out
+    the paths that curl: the stone placed after k others must be k - slack steps from the first.
     """
     cells = len(letters)
     room = len(out)
@@ -62,7 +69,11 @@ def walk(
                     offer = offers[at(cell)]
                     options = follows & (rack_mask if offer == -1 else offer)
                     if options != 0:
-                        break
+                        if placed <= slack or offer != -1:
+                            break
+                        if apart[at(origin), at(cell)] + slack >= placed:
+                            break
+                        options = 0
                     cell = wide(links[at(link)])
             if options == 0:
                 if depth == 0:
@@ -89,7 +100,8 @@ def walk(
             stack[frame, 0], stack[frame, 1] = cell, letter
 
             if next_link & 1 and (from_rack or placed > 0):
-                moves += max(next_theirs, 1)
+                is_one_move = next_theirs < 2 or lines[at(origin), at(cell)] == depth
+                moves += 1 if is_one_move else next_theirs
                 if room:
                     end = used + 2 * depth + 3
                     if end > room:

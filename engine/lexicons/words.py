@@ -48,3 +48,9 @@ ENGLISH = WordList(
         | {"CGMP": 4, "BHY": 3, "FKW": 2, "JQVXZ": 1}
     ),
 )
+ENGLISH_91 = WordList(
+    lambda: ENGLISH.words,
+    stones_from(
+        {"E": 12, "ARS": 7, "IT": 6, "LNO": 5, "D": 4, "CGU": 3, "FHMPY": 2, "BJKQVWXZ": 1}
+    ),
+)

@@ -15,7 +15,9 @@ _GENERATIONS_KEPT = 3
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("out", type=Path, metavar="FILE.json")
-    parser.add_argument("--variant", choices=("standard", "full-board"), default="standard")
+    parser.add_argument(
+        "--variant", choices=("standard", "full-board", "modern"), default="standard"
+    )
     parser.add_argument("--generations", type=whole_number(1, 1000), default=5, metavar="N")
     parser.add_argument(
         "--games", type=whole_number(1, 10**7), default=5000, metavar="N", help="in each generation"

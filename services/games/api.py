@@ -71,6 +71,7 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
             clock=body["clock"],
             creator=caller,
             vacation=body["vacation"],
+            exchange=body["exchange"],
         )
         return commands.create(transaction, id, terms)
 

@@ -53,6 +53,7 @@ def create(
     tournament: str | None = None,
     first_move_within: int | None = None,
     vacation: bool = True,
+    exchange: bool = True,
 ) -> GameCreated:
     if black == white:
         raise Invalid("you cannot play against yourself")
@@ -69,6 +70,7 @@ def create(
         tournament=tournament,
         first_move_within=first_move_within,
         vacation=vacation,
+        exchange=exchange,
     )
 
 
@@ -136,7 +138,7 @@ def move(
         raise Invalid(str(error)) from error
     after = game.position.play(exact)
     drawn = _draw(game.id, (*game.moves, exact), after, moment.seed)
-    ending = Ending(after.winner, "connection", moment.seed.hex()) if after.winner else None
+    ending = Ending(after.winner, after.reason, moment.seed.hex()) if after.reason else None
     spent = game.clock.elapsed(moment.now, moment.outage) if game.clock else 0
     if game.clock and is_house(player):
         # Waiting for a free worker is the platform's delay, not the bot's.

@@ -40,6 +40,7 @@ class GameCreated:
     tournament: str | None
     first_move_within: int | None = None
     vacation: bool = True
+    exchange: bool = True
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ def describe(game: Game) -> Document:
         "ply": game.ply,
         "moves": list(game.moves),
         "position": game.position.to_json(),
+        "atari": game.position.atari if game.status == "playing" else None,
+        "lexicon": game.terms.lexicon,
         "clock": clock
         and asdict(clock.control)
         | {"black": clock.black, "white": clock.white, "running_since": clock.running_since}

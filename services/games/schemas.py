@@ -56,6 +56,7 @@ class BoardChoiceSchema(Schema):
     size = fields.Integer(required=True, strict=True, validate=validate.OneOf(SIZES))
     rated = Flag(load_default=True)
     vacation = Flag(load_default=True, metadata=about("Whether vacation stops a slow clock."))
+    exchange = Flag(load_default=True, metadata=about("False takes that move out of `modern`."))
 
 
 class NewGameSchema(BoardChoiceSchema):
@@ -84,6 +85,11 @@ class PositionSchema(Schema):
     to_move = colour(required=True)
     rack = fields.String()
     pool = fields.String()
+    racks = fields.Dict(colour(), fields.String(), metadata=about("In `modern`: one a player."))
+    idle = fields.List(
+        one_of(("pass", "exchange")), metadata=about("In `modern`: since the last stone was laid.")
+    )
+    exchange = fields.Boolean(metadata=about("False in a `modern` game without that move."))
 
 
 class GameSchema(Schema):
@@ -102,6 +108,10 @@ class GameSchema(Schema):
     ply = fields.Integer(required=True, metadata=about("How many moves have been made."))
     moves = fields.List(fields.String(), required=True)
     position = fields.Nested(PositionSchema, required=True)
+    atari = colour(
+        allow_none=True, metadata=about("Who wins unless the next move breaks their connection.")
+    )
+    lexicon = fields.String(metadata=about("The hash of the word list and its stones."))
     clock = fields.Nested(ClockSchema, allow_none=True)
     first_move_within = Seconds(allow_none=True)
     vacation = fields.Boolean(metadata=about("Whether vacation stops this game's clocks."))

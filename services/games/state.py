@@ -66,7 +66,7 @@ class Game:
         return self.terms.vacation and self.clock is not None and self.clock.is_slow
 
     def has_moved(self, colour: Colour) -> bool:
-        return self.ply > COLOURS.index(colour)
+        return self.ply > (colour != variant_named(self.terms.variant).first_to_move)
 
     def player(self, colour: Colour) -> str | None:
         return self.black if colour == "black" else self.white
@@ -85,7 +85,7 @@ def begin(id: str, fact: GameFact, time: int) -> Game:
         terms=fact,
         black=fact.black,
         white=fact.white,
-        position=Position.empty(fact.variant, fact.size),
+        position=Position.empty(fact.variant, fact.size, exchange=fact.exchange),
         clock=Clock.set_to(fact.clock) if fact.clock else None,
         created_at=time,
     )
@@ -103,7 +103,7 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
                 white=fact.white,
                 commitment=fact.commitment,
                 position=game.position.refill(fact.drawn),
-                clock=game.clock and game.clock.turn_of("black", time),
+                clock=game.clock and game.clock.turn_of(game.position.to_move, time),
                 started_at=time,
             )
         case MovePlayed():

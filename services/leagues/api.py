@@ -97,9 +97,12 @@ def get_league_log(id: str, query: dict[str, Any]) -> Page:
 @_writing("POST /join")
 def join_league(caller: str, id: str) -> Document:
     """Join. Once the league has begun, you start next season at the bottom."""
-    return _changed(
-        id, lambda t, league: decide.join(league, caller, commands.rating_in(t, league, caller))
-    )
+
+    def join(transaction: Transaction, league: League) -> list[LeagueFact]:
+        rating = commands.rating_in(transaction, league, caller)
+        return decide.join(league, caller, rating, players.is_bot(transaction.connection, caller))
+
+    return _changed(id, join)
 
 
 @_writing("POST /confirm")

@@ -51,7 +51,7 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int) -> Terms:
     shared = ("variant", "size", "clock", "first_move_within", "tiebreaks", "rated", "vacation")
     kept = {
         field: getattr(terms, field)
-        for field in (*shared, "cycles", "all_at_once", "deadline_rule")
+        for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
     }
     return tournament_terms.with_defaults(
         name=name, format="round-robin", deadline=deadline, **kept
@@ -73,9 +73,11 @@ def name_directors(league: League, act: Act, players: Sequence[str]) -> list[Lea
     return [] if named == league.co_directors else [events.LeagueDirectorsNamed(named, act)]
 
 
-def join(league: League, player: str, rating: int) -> list[LeagueFact]:
+def join(league: League, player: str, rating: int, is_bot: bool = False) -> list[LeagueFact]:
     if player in league.members:
         return []
+    if is_bot and not league.terms.allow_bots:
+        raise NotAllowed("this league does not allow bots")
     if league.former.get(player) == "removed":
         raise NotAllowed("a director has removed you from this league")
     _require_room(league, 1)

@@ -22,6 +22,8 @@ class LeagueTerms:
     tiebreaks: tuple[TieBreak, ...]
     rated: bool = True
     vacation: bool = True
+    exchange: bool = True
+    allow_bots: bool = False
     cycles: int = 1
     all_at_once: bool = True
     group_size: int = 8

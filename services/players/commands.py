@@ -11,15 +11,15 @@ from services.core.projection import Document
 from services.core.refusals import Invalid, NotAllowed, NotFound, NotNow, NotSignedIn, Refusal
 from services.players import codes, names, passwords, tokens
 
-_PROFILE = "json_build_object('id', id, 'name', name, 'created_at', created)"
+_PROFILE = "json_build_object('id', id, 'name', name, 'bot', is_bot, 'created_at', created)"
 
 
-def sign_up(backend: Backend, name: str, password: str) -> Document:
+def sign_up(backend: Backend, name: str, password: str, bot: bool = False) -> Document:
     name = names.checked(name)
     password_hash = passwords.hashed(password)
 
     def create(transaction: Transaction) -> Document:
-        id = register(transaction.connection, name, password_hash)
+        id = register(transaction.connection, name, password_hash, bot)
         if id is None:
             raise NotNow(f"the name {name} is taken")
         return {"name": name, **tokens.issue(transaction.connection, id)}
@@ -27,12 +27,15 @@ def sign_up(backend: Backend, name: str, password: str) -> Document:
     return backend.transact(create)
 
 
-def register(connection: Connection, name: str, password_hash: str | None = None) -> str | None:
+def register(
+    connection: Connection, name: str, password_hash: str | None = None, bot: bool = False
+) -> str | None:
     """The new player's id, or None if the name is taken. With no password nobody can sign in."""
     row = connection.execute(
-        "INSERT INTO players (id, name, name_key, password_hash) VALUES (%s, %s, %s, %s)"
+        "INSERT INTO players (id, name, name_key, password_hash, is_bot)"
+        " VALUES (%s, %s, %s, %s, %s)"
         " ON CONFLICT (name_key) DO NOTHING RETURNING id",
-        (new_id(), name, names.key_of(name), password_hash),
+        (new_id(), name, names.key_of(name), password_hash, bot),
     ).fetchone()
     return row[0] if row else None
 
@@ -90,6 +93,10 @@ def profile(connection: Connection, name: str, missing: type[Refusal] = NotFound
     if row is None:
         raise missing(f"there is no player called {name[: names.LONGEST_NAME]}")
     return dict(row[0])
+
+
+def is_bot(connection: Connection, player: str) -> bool:
+    return bool(one(connection.execute("SELECT is_bot FROM players WHERE id = %s", (player,)))[0])
 
 
 def id_of(connection: Connection, name: str, missing: type[Refusal] = NotFound) -> str:

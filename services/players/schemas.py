@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from services.http.fields import PageQuery, Time, about
+from services.http.fields import Flag, PageQuery, Time, about
 from services.players import names, passwords
 from services.ratings.schemas import RatingSchema
 
@@ -24,6 +24,7 @@ class NewPasswordSchema(Schema):
 
 class SignUpSchema(NewPasswordSchema):
     name = player_name(required=True, metadata={"example": "ada"})
+    bot = Flag(metadata=about("Mark the account as a program's, for good."))
 
 
 class CodeSchema(Schema):
@@ -65,6 +66,7 @@ class TokensSchema(Schema):
 class PlayerSchema(Schema):
     name = fields.String(required=True)
     house = fields.Boolean(required=True, metadata=about("Whether it is one of the house bots."))
+    bot = fields.Boolean(required=True, metadata=about("Whether a program plays, ours or not."))
     created_at = Time()
     on_vacation = fields.Boolean(required=True)
     ratings = fields.Dict(fields.String(), fields.Nested(RatingSchema), required=True)

@@ -14,6 +14,7 @@ from services.core.streams import Replayed
 from services.core.work import Work
 from services.games import commands as games
 from services.games.state import GAMES
+from services.players import commands as players
 from services.players.names import is_house
 from services.ratings import commands as ratings
 from services.tournaments import directing, effects, entries, progress, projection, recurrence
@@ -54,7 +55,8 @@ def create(
 def join(transaction: Transaction, id: str, player: str) -> Replayed[Tournament]:
     def enter(tournament: Tournament) -> list[TournamentFact]:
         rating = ratings.points_of(transaction.connection, player, tournament.terms.variant)
-        return entries.join(tournament, player, rating)
+        is_bot = players.is_bot(transaction.connection, player)
+        return entries.join(tournament, player, rating, is_bot)
 
     return change(transaction, id, enter)
 

@@ -86,6 +86,7 @@ def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) ->
         tournament=tournament.id,
         first_move_within=terms.first_move_within,
         vacation=terms.vacation,
+        exchange=terms.exchange,
     )
     games.create(transaction, pair.game, game)
     if tournament.round_of(pair.game) in tournament.stopped_rounds:

@@ -26,12 +26,16 @@ class Listed:
     rating_was_given: bool
 
 
-def join(tournament: Tournament, player: str, rating: int) -> list[TournamentFact]:
+def join(
+    tournament: Tournament, player: str, rating: int, is_bot: bool = False
+) -> list[TournamentFact]:
     entrant = tournament.entrants.get(player)
     if entrant and entrant.status in ("entered", "pending"):
         return []
     if entrant and entrant.status == "removed":
         raise NotAllowed("a director has removed you from this tournament")
+    if is_bot and not (entrant or tournament.terms.allow_bots):
+        raise NotAllowed("this tournament does not allow bots")
     _require_room(tournament, [player])
     pending = tournament.terms.approval and not (entrant and entrant.in_table)
     pending = pending and player not in tournament.directors

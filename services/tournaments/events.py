@@ -28,6 +28,8 @@ class Terms:
     tiebreaks: tuple[TieBreak, ...]
     rated: bool = True
     vacation: bool = True
+    exchange: bool = True
+    allow_bots: bool = False
     rounds: int | None = None
     cycles: int = 1
     all_at_once: bool = False

@@ -47,6 +47,7 @@ class PlayTermsSchema(Schema):
     starts_at = Time(allow_none=True, metadata=about("Null: when the director says."))
     first_move_within = duration(1, metadata=about("Or the game is forfeited."))
     tiebreaks = Tuple(one_of(get_args(TieBreak)), metadata=about("In order."))
+    allow_bots = Flag(metadata=about("Whether accounts that are marked as bots can join."))
 
 
 class ChangeableTermsSchema(PlayTermsSchema):

@@ -6,6 +6,7 @@ import time
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
 
 from flask import Flask, Response, request
 from flask_smorest import Api
@@ -18,7 +19,7 @@ from services.games import api as games
 from services.games.live import LiveGames
 from services.http.context import Context
 from services.http.reading import LARGEST_BODY, refuse_nul_in_address
-from services.http.routes import API_ROOT, Routes
+from services.http.routes import API_ROOT
 from services.web import problems, site
 
 _CONNECTIONS = 10
@@ -47,8 +48,8 @@ def create_app(settings: Settings) -> Flask:
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for routes in (*_features_routes(), site.route):
-        api.register_blueprint(routes.blueprint)
+    for feature in (*_modules("*/*api.py"), site):
+        api.register_blueprint(feature.route.blueprint)
     app.register_blueprint(site.pages)
     problems.register(app)
     app.before_request(lambda: refuse_nul_in_address(request))
@@ -59,13 +60,15 @@ def create_app(settings: Settings) -> Flask:
     app.extensions["wyps"] = Context(backend, signer)
     app.extensions["live_games"] = LiveGames(backend, games.as_json)
     threading.Thread(target=_keep_beating, args=(backend,), daemon=True).start()
+    for feature in _modules("*/in_web.py"):
+        feature.install(app)
     return app
 
 
-def _features_routes() -> list[Routes]:
-    """The `route` of every feature's `api.py` and `*_api.py`."""
-    files = sorted(Path(__file__).parents[1].glob("*/*api.py"))
-    return [import_module(f"services.{file.parent.name}.{file.stem}").route for file in files]
+def _modules(pattern: str) -> list[ModuleType]:
+    """A feature has its routes in `*api.py`, and any hooks, pages or threads in `in_web.py`."""
+    files = sorted(Path(__file__).parents[1].glob(pattern))
+    return [import_module(f"services.{file.parent.name}.{file.stem}") for file in files]
 
 
 def _with_safe_headers(response: Response) -> Response:

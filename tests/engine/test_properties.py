@@ -16,7 +16,9 @@ boards = st.sampled_from(BOARDS)
 seeds = st.integers(0, 2**32)
 
 
-def random_game(variant, size, seed, longest=3):
+def random_game(variant, size, seed):
+    # Racks of seven spell too many words of three letters to list them all at every move.
+    longest = 2 if variant == "modern" else 3
     random, game = Random(seed), Game.new(variant, size, seed=seed)
     yield game
     while game.winner is None:
@@ -27,6 +29,10 @@ def some_position(board, seed):
     plies = 1 + Random(seed).randrange(4 * board[1])
     played = islice(random_game(*board, seed), plies)
     return [game.position for game in played if not game.winner][-1]
+
+
+def listed_length(before):
+    return 3 if before.variant == "modern" and before.size > 7 else None
 
 
 def accepted(before, move):
@@ -61,8 +67,8 @@ def spellings(before, longest):
 @given(boards, seeds)
 def test_every_listed_move_is_accepted_as_written(board, seed):
     before = some_position(board, seed)
-    moves = before.moves()
-    assert len(set(moves)) == len(moves) == before.count_moves()
+    moves = before.moves(longest := listed_length(before))
+    assert len(set(moves)) == len(moves) == before.count_moves(longest)
     for move in Random(seed).sample(moves, min(len(moves), 300)):
         assert before.check(str(move)) == move
 
@@ -76,18 +82,19 @@ def test_the_judge_accepts_exactly_the_listed_moves(variant, seed):
         for star in (None, *(cell for cell in path if before.letter_at(cell))):
             steps = "-".join(f"{cell}*" if cell == star else cell for cell in path)
             judged.add(accepted(before, f"{word}:{steps}"))
-    assert judged - {None} == set(before.moves(4))
+    assert judged - {None} == set(before.moves(4)) - set(before.actions)
 
 
 @given(boards, seeds)
 def test_a_listed_move_with_one_character_changed_is_accepted_only_if_listed(board, seed):
     random, before = Random(seed), some_position(board, seed)
-    moves = before.moves()
+    moves = before.moves(listed_length(before))
     listed = set(moves)
     for move in random.choices(moves, k=200):
         at = random.randrange(len(move))
         typed = move[:at] + random.choice(["", *"abcde1234*-AESTR"]) + move[at + 1 :]
-        assert accepted(before, typed) in listed or accepted(before, typed) is None
+        exact = accepted(before, typed)
+        assert exact is None or exact in listed or len(exact.word) > listed_length(before)
 
 
 @given(boards, seeds)
@@ -95,9 +102,12 @@ def test_stones_are_conserved(board, seed):
     for game in random_game(*board, seed):
         shown = game.position.to_json()
         laid = [*shown["black"].values(), *shown["white"].values()]
-        everywhere = Counter([*laid, *shown["rack"], *shown["pool"], *game._bag])
+        waiting = (
+            "".join(shown.get("racks", {}).values()) + shown.get("rack", "") + shown.get("pool", "")
+        )
+        everywhere = Counter([*laid, *waiting, *game._bag])
         assert everywhere == Counter(VARIANTS[board[0]].lexicon.stones)
-        assert everywhere.total() == 136
+        assert everywhere.total() == (91 if board[0] == "modern" else 136)
         assert sorted(game._bag) == list(game.position.unseen)
 
 

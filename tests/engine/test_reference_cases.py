@@ -11,7 +11,7 @@ def digest(moves):
     return sha256("\n".join(sorted(moves)).encode()).hexdigest()
 
 
-@pytest.mark.parametrize("case", cases("positions"))
+@pytest.mark.parametrize("case", cases("positions") + cases("modern-positions"))
 def test_a_position_has_exactly_the_reference_moves(case):
     position = Position.from_json(case["position"])
     assert position.count_moves(case["max_length"]) == case["count"]
@@ -25,7 +25,7 @@ def test_moves_that_overflow_the_buffer_are_all_listed(case, monkeypatch):
     assert digest(Position.from_json(case["position"]).moves(case["max_length"])) == case["sha256"]
 
 
-@pytest.mark.parametrize("case", cases("games"))
+@pytest.mark.parametrize("case", cases("games") + cases("modern-games"))
 def test_a_reference_game_ends_as_it_did(case):
     game = Game.new(case["variant"], case["size"], bag=case["bag"])
     for move in case["moves"]:
