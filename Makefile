@@ -14,6 +14,7 @@ setup:
 dev-setup: setup
 	@$(PYTHON) deploy/install.py test
 	@$(BIN)/python -m tests.support.chromium
+	@$(BIN)/python -m tests.support.programs
 
 test: dev-setup
 	$(BIN)/ruff check .

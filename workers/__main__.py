@@ -8,15 +8,17 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 
 from celery.exceptions import SecurityWarning
+from psycopg import OperationalError
 
-from services.core import logs
+from services.core import counters, logs, presence
 from services.core.backend import Backend
 from services.core.broker import celery_queue
 from services.core.settings import Settings
 from workers import handlers, sweeper
-from workers.app import create_app
+from workers.app import create_app, is_stopping
 from workers.runner import Runner
 
 _RENEW_SECONDS = 1.0
@@ -28,7 +30,6 @@ def _repeat(name: str, seconds: float, action: Callable[[], None]) -> None:
     def loop() -> None:
         is_failing = False
         while True:
-            time.sleep(seconds)
             try:
                 action()
                 is_failing = False
@@ -36,8 +37,21 @@ def _repeat(name: str, seconds: float, action: Callable[[], None]) -> None:
                 if not is_failing:
                     log.warning("%s failed, and will be tried until it works: %s", name, error)
                 is_failing = True
+            time.sleep(seconds)
 
     threading.Thread(target=loop, name=name, daemon=True).start()
+
+
+def _report(backend: Backend, runner: Runner) -> None:
+    if job := runner.hung_job():
+        # A thread cannot be stopped. The job backs off, and a new process serves the others.
+        log.critical("job hangs", extra=logs.fields(job=job.kind, stream=job.stream))
+        os._exit(1)
+    with backend.connection() as connection:
+        if not is_stopping():
+            presence.report(connection, runner.queue)
+        presence.evict_frozen(connection)
+        counters.save(connection)
 
 
 def main(queue: str) -> int:
@@ -46,9 +60,10 @@ def main(queue: str) -> int:
     warnings.simplefilter("ignore", SecurityWarning)
     settings = Settings.from_environment()
     with Backend(settings) as backend:
-        runner = Runner(backend, queue, handlers.ready_for(backend, queue))
+        runner = Runner(backend, queue, handlers.ready_for(backend, queue), is_stopping)
         _repeat("renewing a lease", _RENEW_SECONDS, runner.renew_lease)
-        _repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep(backend, queue))
+        _repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep_or_work(backend, runner))
+        _repeat("reporting", presence.REPORT_SECONDS, lambda: _report(backend, runner))
         # The solo pool: one process is one worker, with no second copy of the kernels in a child.
         worker = create_app(settings.redis_url, runner).Worker(
             hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
@@ -61,6 +76,10 @@ def main(queue: str) -> int:
             without_heartbeat=True,
         )
         worker.start()
+        runner.finish()
+        with suppress(OperationalError), backend.connection() as connection:
+            counters.save(connection)
+            presence.leave(connection)
     return int(worker.exitcode or 0)
 
 

@@ -7,6 +7,10 @@ from services.core.broker import WAKE_TASK
 from workers.runner import Runner
 
 
+def is_stopping() -> bool:
+    return state.should_stop is not None
+
+
 def create_app(redis_url: str, runner: Runner) -> Celery:
     app = Celery("wyps", broker=redis_url)
     # Remote control stays on. Without it, workers can stall for good after Redis is killed.
@@ -24,7 +28,7 @@ def create_app(redis_url: str, runner: Runner) -> Celery:
     )
 
     def wake(queue: str) -> None:
-        runner.drain(should_stop=lambda: state.should_stop is not None)
+        runner.drain()
 
     app.task(name=WAKE_TASK)(wake)
     return app

@@ -1,15 +1,31 @@
 """Waking workers for jobs that have fallen due, lost their message or outlived their lease."""
 
+import time
+
 from events import jobs
-from services.core.backend import MOST_WAKES, Backend
+from services.core.backend import Backend
+from services.core.broker import MOST_WAKES
+from workers.runner import Runner
 
 SWEEP_SECONDS = 0.25
 
+_LONGEST_WAIT_FOR_CELERY = 0.7
 
-def sweep(backend: Backend, queue: str) -> None:
+
+def sweep(backend: Backend, queue: str) -> int:
     with backend.connection() as connection:
         waiting = jobs.waiting(connection, queue, MOST_WAKES)
     if waiting:
-        # Messages that nobody has taken yet count, so a stalled queue does not flood Redis.
-        for _ in range(waiting - backend.broker.unread_wakes(queue)):
-            backend.broker.wake(queue)
+        backend.broker.top_up(queue, waiting)
+    return waiting
+
+
+def sweep_or_work(backend: Backend, runner: Runner) -> None:
+    """If no message arrives, work without one: Celery can take half a minute to reconnect."""
+    if sweep(backend, runner.queue):
+        drains = runner.drains
+        deadline = time.monotonic() + _LONGEST_WAIT_FOR_CELERY
+        while runner.drains == drains and time.monotonic() < deadline:
+            time.sleep(0.05)
+        if runner.drains == drains:
+            runner.drain()

@@ -4,13 +4,16 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from services.core.refusals import CannotRun
 from services.core.settings import DEFAULT_DATA, Settings
 from services.stack.folder import DataFolder
 from services.stack.ports import LOOPBACK
+
+if TYPE_CHECKING:
+    from events.connection import Connection
 
 DEFAULT_PORT = 8000
 
@@ -88,6 +91,16 @@ def server_url(options: Namespace, name: str) -> str:
             f"start it, name its folder with --data, or set {variable}"
         )
     return str(url)
+
+
+def database(options: Namespace) -> "Connection":
+    import psycopg
+
+    from services.core import schema
+
+    url = server_url(options, "database_url")
+    schema.prepare(url)
+    return psycopg.connect(url, autocommit=True)
 
 
 def settings_for_one_part(options: Namespace) -> Settings:

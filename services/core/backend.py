@@ -6,21 +6,21 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Self, TypeVar
 
-from psycopg import OperationalError
 from psycopg.errors import DeadlockDetected
-from psycopg_pool import ConnectionPool
 
 from events import jobs
 from events.connection import Connection, now
 from events.store import Conflict
+from services.core import counters, logs
 from services.core.broker import Broker
+from services.core.database import Pool
+from services.core.ids import new_id
+from services.core.presence import SESSION_PREFIX
+from services.core.refusals import NotNow
 from services.core.settings import Settings
 from services.core.work import USUAL, Work
 
 Result = TypeVar("Result")
-
-# A woken worker works until its queue is empty, so a few messages serve any number of jobs.
-MOST_WAKES = 8
 
 _MOST_TRIES = 50
 
@@ -57,7 +57,7 @@ class Transaction:
 
     def write_jobs(self) -> None:
         """Done last, so that job rows, which workers also want, are locked only briefly."""
-        jobs.enqueue(self.connection, self._unwritten)
+        jobs.enqueue(self.connection, self._unwritten, logs.request_id.get())
         self._unwritten.clear()
 
 
@@ -65,17 +65,7 @@ class Backend:
     def __init__(self, settings: Settings, connections: int = 4) -> None:
         self.settings = settings
         self.broker = Broker(settings.redis_url)
-        self._pool: ConnectionPool[Connection] = ConnectionPool(
-            settings.database_url,
-            min_size=1,
-            max_size=connections,
-            kwargs={"autocommit": True, "connect_timeout": 3},
-            check=self._check,
-            timeout=5,
-            # Give up early and let the next caller try afresh: the pool's back-off grows long.
-            reconnect_timeout=2,
-            open=True,
-        )
+        self._pool = Pool(settings.database_url, connections, f"{SESSION_PREFIX}{new_id()}")
 
     def __enter__(self) -> Self:
         return self
@@ -97,25 +87,11 @@ class Backend:
                     transaction = Transaction(connection, self.settings)
                     result = change(transaction)
                     transaction.write_jobs()
-            except (Conflict, DeadlockDetected):
+            except (Conflict, DeadlockDetected) as error:
+                counters.add("conflicts")
                 tries += 1
                 if tries == _MOST_TRIES:
-                    raise
+                    raise NotNow("too many others are changing this at once: try again") from error
             else:
-                self._spread_the_news(transaction)
+                self.broker.send_soon(transaction.wakes, transaction.changes)
                 return result
-
-    def _spread_the_news(self, transaction: Transaction) -> None:
-        for queue, count in sorted(transaction.wakes.items()):
-            for _ in range(min(count, MOST_WAKES)):
-                self.broker.wake(queue)
-        for stream, version in transaction.changes.items():
-            self.broker.announce(stream, version)
-
-    def _check(self, connection: Connection) -> None:
-        try:
-            ConnectionPool.check_connection(connection)
-        except OperationalError:
-            # One dead connection usually means a restart: clear the others out in one go.
-            self._pool.check()
-            raise

@@ -1,8 +1,10 @@
 """Redis, as the senders see it. It holds nothing that matters, so losing a message is no error."""
 
 import logging
+import threading
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from celery import Celery
@@ -12,7 +14,11 @@ from redis import Redis, RedisError
 WAKE_TASK = "wyps.wake"
 CHANGES_CHANNEL = "wyps.changes"
 
+# A woken worker works until its queue is empty, so a few messages serve any number of jobs.
+MOST_WAKES = 8
+
 _PATIENCE = 0.25
+_GATHERING_SECONDS = 0.02
 _PAUSE_AFTER_FAILURE = 1.0
 
 log = logging.getLogger(__name__)
@@ -34,16 +40,54 @@ class Broker:
             broker_transport_options={"max_retries": 0, **timeouts},
         )
         self._paused_until = 0.0
+        self._wakes: Counter[str] = Counter()
+        self._changes: dict[str, int] = {}
+        self._outbox = threading.Lock()
+        self._sender: threading.Thread | None = None
 
-    def wake(self, queue: str) -> None:
+    def send_soon(self, wakes: Mapping[str, int], changes: Mapping[str, int]) -> None:
+        """No request waits for Redis, and under load one message serves many of them."""
+        if not (wakes or changes):
+            return
+        with self._outbox:
+            self._wakes.update(wakes)
+            self._changes.update(changes)
+            if not (self._sender and self._sender.is_alive()):
+                self._sender = threading.Thread(target=self._send_until_idle, daemon=True)
+                self._sender.start()
+
+    def _send_until_idle(self) -> None:
+        while True:
+            with self._outbox:
+                wakes, changes = self._wakes, self._changes
+                if not (wakes or changes):
+                    self._sender = None
+                    return
+                self._wakes, self._changes = Counter(), {}
+            self._announce(changes)
+            for queue in sorted(wakes):
+                self.top_up(queue, wakes[queue])
+            time.sleep(_GATHERING_SECONDS)
+
+    def top_up(self, queue: str, jobs: int) -> None:
+        """Messages that nobody has taken yet count, so a stalled queue does not flood Redis."""
         if self._is_worth_trying():
             with self._forgiving():
-                self._celery.send_task(WAKE_TASK, (queue,), queue=celery_queue(queue))
+                for _ in range(min(jobs, MOST_WAKES) - self.unread_wakes(queue)):
+                    self._celery.send_task(WAKE_TASK, (queue,), queue=celery_queue(queue))
 
-    def announce(self, stream: str, version: int) -> None:
-        if self._is_worth_trying():
-            with self._forgiving():
-                self._redis.publish(CHANGES_CHANNEL, f"{stream} {version}")
+    def _announce(self, changes: Mapping[str, int]) -> None:
+        if changes and self._is_worth_trying():
+            with self._forgiving(), self._redis.pipeline(transaction=False) as messages:
+                for stream, version in changes.items():
+                    messages.publish(CHANGES_CHANNEL, f"{stream} {version}")
+                messages.execute()
+
+    def is_answering(self) -> bool:
+        try:
+            return bool(self._redis.ping())
+        except (RedisError, OSError):
+            return False
 
     def unread_wakes(self, queue: str) -> int:
         length = self._redis.llen(celery_queue(queue))
@@ -51,6 +95,8 @@ class Broker:
         return length
 
     def close(self) -> None:
+        if sender := self._sender:
+            sender.join()
         self._celery.close()
         self._redis.close()
 

@@ -40,3 +40,15 @@ def between(connection: Connection, since: int, now: int) -> int:
 
 def last_beat(connection: Connection) -> int:
     return int(one(connection.execute("SELECT beat FROM heartbeat"))[0])
+
+
+def record_stall(connection: Connection, milliseconds: int) -> None:
+    """Count the time just past as an outage too, though the web servers were alive in it."""
+    with connection.transaction():
+        last = int(one(connection.execute("SELECT beat FROM heartbeat FOR UPDATE"))[0])
+        # Between the last outage and the last beat, so that no time is credited twice.
+        connection.execute(
+            "INSERT INTO outages SELECT greatest(now_ms() - %(length)s, max(ended)), %(last)s"
+            " FROM outages HAVING greatest(now_ms() - %(length)s, max(ended)) < %(last)s",
+            {"length": milliseconds, "last": last},
+        )

@@ -3,6 +3,7 @@
 import math
 import os
 from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Self
 from urllib.parse import unquote, urlsplit
@@ -25,6 +26,27 @@ def _bot_seconds() -> float:
     if not 0 <= seconds < math.inf:
         raise CannotRun(f"WYPS_BOT_SECONDS must be a number of seconds, not {text!r}")
     return seconds
+
+
+def _limit_factor() -> float | None:
+    text = (os.environ.get("WYPS_RATE_LIMITS") or "on").strip().lower()
+    if text == "off":
+        return None
+    try:
+        factor = 1.0 if text == "on" else float(text)
+    except ValueError:
+        factor = math.nan
+    if not 0.001 <= factor <= 1000:
+        raise CannotRun(f"WYPS_RATE_LIMITS must be on, off or a factor such as 2, not {text!r}")
+    return factor
+
+
+def _trusted_proxies() -> tuple[IPv4Network | IPv6Network, ...]:
+    entries = os.environ.get("WYPS_TRUSTED_PROXIES", "").replace(",", " ").split()
+    try:
+        return tuple(ip_network(entry, strict=False) for entry in entries)
+    except ValueError as error:
+        raise CannotRun(f"WYPS_TRUSTED_PROXIES must list addresses or networks: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -65,6 +87,9 @@ class Settings:
     public_url: str | None = None
     bot_seconds: float = field(default_factory=_bot_seconds)
     mail_server: MailServer | None = field(default_factory=MailServer.from_environment)
+    # What the limits on rates, streams and open games are multiplied by. None lifts them.
+    limit_factor: float | None = field(default_factory=_limit_factor)
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = field(default_factory=_trusted_proxies)
 
     @classmethod
     def from_environment(cls) -> Self:

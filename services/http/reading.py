@@ -27,6 +27,23 @@ def whole_body(request: Request) -> bytes:
     return data
 
 
+def json_object(request: Request) -> dict[str, Any]:
+    """Whatever the Content-Type says, since `curl -d` calls everything a form."""
+    data = whole_body(request).removeprefix(b"\xef\xbb\xbf")
+    try:
+        body = msgspec.json.decode(data) if data.strip() else {}
+    except msgspec.ValidationError:
+        raise Invalid("the body holds a number that is too large") from None
+    except RecursionError:
+        raise Invalid(f"the body is nested more than {DEEPEST_NESTING} deep") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Malformed(f"the body is not JSON in UTF-8 ({error})") from None
+    if not isinstance(body, dict):
+        raise Invalid("the body must be a JSON object")
+    _check(body, "the body")
+    return body
+
+
 def _check(value: object, where: str, depth: int = 0) -> None:
     if depth > DEEPEST_NESTING:
         raise Invalid(f"the body is nested more than {DEEPEST_NESTING} deep")
@@ -65,20 +82,7 @@ class Parser(FlaskParser):
         return "body" if location == "json" else location
 
     def load_json(self, req: Request, schema: Schema) -> Any:
-        """Whatever the Content-Type says, since `curl -d` calls everything a form."""
-        data = whole_body(req).removeprefix(b"\xef\xbb\xbf")
-        try:
-            body = msgspec.json.decode(data) if data.strip() else {}
-        except msgspec.ValidationError:
-            raise Invalid("the body holds a number that is too large") from None
-        except RecursionError:
-            raise Invalid(f"the body is nested more than {DEEPEST_NESTING} deep") from None
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise Malformed(f"the body is not JSON in UTF-8 ({error})") from None
-        if not isinstance(body, dict):
-            raise Invalid("the body must be a JSON object")
-        _check(body, "the body")
-        return body
+        return json_object(req)
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> Any:
         assert isinstance(error.messages, dict)

@@ -1,15 +1,12 @@
 """Argon2id hashes of passwords."""
 
 import unicodedata
-from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
-import gevent.monkey
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-Result = TypeVar("Result")
+from services.core.threads import off_the_event_loop
 
 SHORTEST, LONGEST = 8, 1024
 
@@ -18,7 +15,7 @@ _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 def hashed(password: str) -> str:
-    return _off_the_event_loop(lambda: _hasher.hash(_normal(password)))
+    return off_the_event_loop(lambda: _hasher.hash(_normal(password)))
 
 
 def matches(stored: str | None, password: str) -> bool:
@@ -28,7 +25,7 @@ def matches(stored: str | None, password: str) -> bool:
         except VerificationError:
             return False
 
-    return _off_the_event_loop(verify)
+    return off_the_event_loop(verify)
 
 
 @cache
@@ -40,10 +37,3 @@ def _decoy() -> str:
 def _normal(password: str) -> str:
     # Keyboards differ in how they compose an accented letter.
     return unicodedata.normalize("NFC", password)
-
-
-def _off_the_event_loop(work: Callable[[], Result]) -> Result:
-    if not gevent.monkey.is_module_patched("socket"):
-        return work()
-    result: Result = gevent.get_hub().threadpool.apply(work)
-    return result

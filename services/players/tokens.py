@@ -5,7 +5,9 @@ from hashlib import sha256
 
 from events.connection import Connection
 from services.core.ids import new_id
-from services.core.refusals import NotFound, NotSignedIn
+from services.core.refusals import NotAllowed, NotFound, NotSignedIn
+
+_SUSPENDED = "this account is suspended: ask the administrator of this server"
 
 
 def _hashed(token: str) -> bytes:
@@ -14,19 +16,26 @@ def _hashed(token: str) -> bytes:
 
 def issue(connection: Connection, player: str, label: str | None = None) -> dict[str, str]:
     id, token = new_id(), f"wyps_{secrets.token_urlsafe(32)}"
-    connection.execute(
-        "INSERT INTO tokens (id, player, hash, label) VALUES (%s, %s, %s, %s)",
-        (id, player, _hashed(token), label),
+    issued = connection.execute(
+        "INSERT INTO tokens (id, player, hash, label)"
+        " SELECT %s, id, %s, %s FROM players WHERE id = %s AND suspended IS NULL",
+        (id, _hashed(token), label, player),
     )
+    if not issued.rowcount:
+        raise NotAllowed(_SUSPENDED)
     return {"token": token, "token_id": id}
 
 
 def owner(connection: Connection, token: str) -> str:
     row = connection.execute(
-        "SELECT player FROM tokens WHERE hash = %s AND revoked IS NULL", (_hashed(token),)
+        "SELECT player, suspended FROM tokens JOIN players ON players.id = player"
+        " WHERE hash = %s AND revoked IS NULL",
+        (_hashed(token),),
     ).fetchone()
     if row is None:
         raise NotSignedIn("this token is unknown or has been revoked: sign in again")
+    if row[1] is not None:
+        raise NotAllowed(_SUSPENDED)
     return str(row[0])
 
 

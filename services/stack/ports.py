@@ -1,10 +1,12 @@
 """Listening for the web server, and choosing ports for the private servers."""
 
 import errno
+import http.client
 import random
 import socket
 import time
 from collections.abc import Collection
+from urllib.parse import urlsplit
 
 from services.core.refusals import CannotRun
 
@@ -51,3 +53,15 @@ def free_port(last_time: int | None, spoken_for: Collection[int] = ()) -> int:
                 continue
             return port
     raise CannotRun("found no free port for a private server")
+
+
+def is_ready(url: str) -> bool:
+    # http.client, since urllib would send even this through a proxy named in the environment.
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=2)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()

@@ -1,13 +1,11 @@
 """The whole platform in the foreground."""
 
-import http.client
 import os
 import secrets
 import socket
 import sys
 from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urlsplit
 
 import psycopg
 
@@ -41,6 +39,7 @@ def run(folder: DataFolder, plan: Plan) -> None:
         stop_leftovers(leftovers)
         with ports.listen(plan.host, plan.port, patience=3 if leftovers else 0) as listener:
             running: dict[str, Any] = {"url": ports.local_url(listener), "pid": os.getpid()}
+            running["public_url"] = plan.public_url
 
             def record(processes: list[dict[str, Any]]) -> None:
                 folder.remember("running", running | {"processes": processes})
@@ -94,7 +93,7 @@ def _start_platform(
         jobs.enqueue(connection, pings)
         kinds = [ping.kind for ping in pings]
         supervisor.wait_until(lambda: not jobs.backlog(connection, kinds).jobs, "the workers")
-    supervisor.wait_until(lambda: _answers(url), "the web server")
+    supervisor.wait_until(lambda: ports.is_ready(url), "the web server")
     if plan.demo:
         with Backend(settings) as backend:
             backend.transact(start_demo)
@@ -104,15 +103,3 @@ def _start_platform(
     )
     if plan.demo:
         print(f"The bots' tournament is at {address}/api/v1/tournaments/{DEMO}.", file=sys.stderr)
-
-
-def _answers(url: str) -> bool:
-    # http.client, since urllib would send even this through a proxy named in the environment.
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=1)
-    try:
-        connection.request("GET", "/readyz")
-        return connection.getresponse().status == http.HTTPStatus.OK
-    except (OSError, http.client.HTTPException):
-        return False
-    finally:
-        connection.close()

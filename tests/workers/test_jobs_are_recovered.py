@@ -1,7 +1,8 @@
 import pytest
 
 from events import jobs
-from services.core.backend import MOST_WAKES, Backend
+from services.core.backend import Backend
+from services.core.broker import MOST_WAKES
 from services.core.settings import Settings
 from services.games import commands as games
 from services.games import decide

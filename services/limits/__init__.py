@@ -1,0 +1,1 @@
+"""Limits on what one client may ask of the web server. docs/operating.md states them."""

@@ -1,0 +1,1 @@
+"""Watching and administering a platform: probes, metrics, accounts, backups."""
