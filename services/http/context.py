@@ -12,6 +12,7 @@ from services.core.acts import Act
 from services.core.backend import Backend, Transaction
 from services.core.ids import derived_id, new_id
 from services.core.refusals import NotAllowed, NotSignedIn
+from services.http import cookies
 from services.http.reading import whole_body
 from services.players import tokens
 
@@ -32,6 +33,9 @@ def backend() -> Backend:
 
 
 def bearer_token() -> str:
+    """From the Authorization header, or else from a browser's cookie."""
+    if "Authorization" not in request.headers and (session := cookies.token_in(request)):
+        return session
     scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise NotSignedIn("this needs a token: send the header `Authorization: Bearer TOKEN`")

@@ -8,7 +8,7 @@ from services.core.projection import Document
 from services.http.context import backend, bearer_token
 from services.http.fields import page_schema
 from services.http.routes import NEEDS_TOKEN, Routes
-from services.players import commands, names, schemas, tokens
+from services.players import commands, guests, names, schemas, tokens
 from services.ratings import commands as ratings
 from services.vacations import commands as vacations
 
@@ -36,6 +36,12 @@ def sign_up(body: dict[str, Any]) -> Document:
     return commands.sign_up(backend(), **body)
 
 
+@route("POST /guests", schemas.SessionSchema, status=201)
+def admit_guest() -> Document:
+    """Get an account with a made-up name and no password. The token is the only way into it."""
+    return guests.admit(backend())
+
+
 @route("GET /players", page_schema(schemas.PlayerSchema), query=schemas.PlayersQuery)
 def list_players(query: dict[str, Any]) -> Page:
     """List players by name."""
@@ -57,6 +63,31 @@ def get_me(caller: str) -> Document:
     with backend().connection() as connection:
         name = commands.names_of(connection, [caller])[caller]
     return get_player(name)
+
+
+@route(
+    "PUT /me/account",
+    schemas.PlayerSchema,
+    body=schemas.AccountSchema,
+    signed_in=True,
+    also={409: "The name is taken, or you are no guest."},
+)
+def keep_account(caller: str, body: dict[str, Any]) -> Document:
+    """Keep your guest account, with its games and ratings, by choosing a name and a password."""
+    guests.keep(backend(), caller, **body)
+    return get_me(caller)
+
+
+@route(
+    "PUT /me/password",
+    schemas.SessionSchema,
+    body=schemas.PasswordChangeSchema,
+    signed_in=True,
+    also={403: "The current password is wrong."},
+)
+def change_password(caller: str, body: dict[str, Any]) -> Document:
+    """Change your password. All your tokens are revoked, and you get a new one."""
+    return commands.change_password(backend(), caller, **body)
 
 
 @route(

@@ -11,7 +11,9 @@ from services.core.projection import Document
 from services.core.refusals import Invalid, NotAllowed, NotFound, NotNow, NotSignedIn, Refusal
 from services.players import codes, names, passwords, tokens
 
-_PROFILE = "json_build_object('id', id, 'name', name, 'bot', is_bot, 'created_at', created)"
+_PROFILE = """json_build_object(
+    'id', id, 'name', name, 'bot', is_bot, 'guest', is_guest, 'created_at', created
+)"""
 
 
 def sign_up(backend: Backend, name: str, password: str, bot: bool = False) -> Document:
@@ -45,16 +47,23 @@ def set_password(backend: Backend, purpose: codes.Purpose, code: str, password: 
     password_hash = passwords.hashed(password)
 
     def change(transaction: Transaction) -> Document:
-        connection = transaction.connection
-        id = codes.owner(connection, code, purpose)
-        codes.withdraw(connection, id, "claim", "reset")
-        connection.execute(
-            "UPDATE players SET password_hash = %s WHERE id = %s", (password_hash, id)
-        )
-        tokens.revoke_all(connection, id)
-        return {"name": names_of(connection, [id])[id], **tokens.issue(connection, id)}
+        id = codes.owner(transaction.connection, code, purpose)
+        return _start_afresh(transaction.connection, id, password_hash)
 
     return backend.transact(change)
+
+
+def change_password(backend: Backend, player: str, current: str, password: str) -> Document:
+    check_password(backend, player, current)
+    password_hash = passwords.hashed(password)
+    return backend.transact(lambda t: _start_afresh(t.connection, player, password_hash))
+
+
+def _start_afresh(connection: Connection, id: str, password_hash: str) -> Document:
+    codes.withdraw(connection, id, "claim", "reset")
+    connection.execute("UPDATE players SET password_hash = %s WHERE id = %s", (password_hash, id))
+    tokens.revoke_all(connection, id)
+    return {"name": names_of(connection, [id])[id], **tokens.issue(connection, id)}
 
 
 def check_password(backend: Backend, player: str, password: str) -> None:

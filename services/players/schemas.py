@@ -22,8 +22,19 @@ class NewPasswordSchema(Schema):
     )
 
 
-class SignUpSchema(NewPasswordSchema):
+class PasswordChangeSchema(NewPasswordSchema):
+    current = fields.String(
+        required=True,
+        validate=validate.Length(max=passwords.LONGEST),
+        metadata=about("The password until now.", format="password"),
+    )
+
+
+class AccountSchema(NewPasswordSchema):
     name = player_name(required=True, metadata={"example": "ada"})
+
+
+class SignUpSchema(AccountSchema):
     bot = Flag(metadata=about("Mark the account as a program's, for good."))
 
 
@@ -67,6 +78,7 @@ class PlayerSchema(Schema):
     name = fields.String(required=True)
     house = fields.Boolean(required=True, metadata=about("Whether it is one of the house bots."))
     bot = fields.Boolean(required=True, metadata=about("Whether a program plays, ours or not."))
+    guest = fields.Boolean(required=True, metadata=about("Whether it has no password yet."))
     created_at = Time()
     on_vacation = fields.Boolean(required=True)
     ratings = fields.Dict(fields.String(), fields.Nested(RatingSchema), required=True)

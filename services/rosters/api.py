@@ -12,9 +12,9 @@ from services.core.backend import Transaction
 from services.core.projection import Document
 from services.core.refusals import NotNow
 from services.http.context import act_of, backend, site
-from services.http.fields import about
+from services.http.fields import about, one_of
 from services.http.reading import whole_body
-from services.http.routes import NOT_NOW, Routes
+from services.http.routes import NOT_NOW, Routes, View
 from services.leagues import commands as leagues
 from services.leagues.schemas import LeagueSchema
 from services.players import commands as players
@@ -47,6 +47,21 @@ class ClaimsSchema(Schema):
     claims = fields.List(fields.Nested(ClaimSchema), metadata=about("Shown only this once."))
 
 
+class RosterRowSchema(Schema):
+    row = fields.Integer(required=True, metadata=about("Its number in the file."))
+    name = fields.String(required=True)
+    rating = fields.Integer(required=True, allow_none=True)
+    account = one_of(
+        ("new", "existing", "entered"),
+        required=True,
+        metadata=about("`entered`: the player is in this event, or has left it."),
+    )
+
+
+class RosterPreviewSchema(Schema):
+    rows = fields.List(fields.Nested(RosterRowSchema), required=True)
+
+
 class ReissueSchema(Schema):
     player = player_name(load_default=None, metadata=about("Default: every unclaimed account."))
 
@@ -74,7 +89,11 @@ _TOURNAMENT = _Host("tournament", tournaments.people, tournaments.enter_listed, 
 _LEAGUE = _Host("league", leagues.people, leagues.enter_listed, leagues.shown)
 
 
-def _upload(host: _Host, caller: str, id: str) -> Document:
+class _Rehearsed(Exception):
+    """Unwinds the transaction of a preview, which is an upload that is not committed."""
+
+
+def _upload(host: _Host, caller: str, id: str, *, preview: bool = False) -> Document:
     def directors_act(transaction: Transaction) -> Act:
         return act_of(transaction, caller, {}, host.people(transaction, id)[0])
 
@@ -86,12 +105,18 @@ def _upload(host: _Host, caller: str, id: str) -> Document:
     def enter(transaction: Transaction) -> Document:
         act, connection = directors_act(transaction), transaction.connection
         listed, made = commands.enrol(connection, listings, f"{host.kind}/{id}", caller)
+        known = set(host.people(transaction, id)[1]) if preview else set()
         host.enter_listed(transaction, id, act, listed)
+        if preview:
+            raise _Rehearsed(commands.outlook(listings, listed, made, known))
         return host.shown(transaction, id) | {
             "claims": commands.issue_claims(connection, made, site())
         }
 
-    return backend().transact(enter)
+    try:
+        return backend().transact(enter)
+    except _Rehearsed as rehearsed:
+        return {"rows": rehearsed.args[0]}
 
 
 def _file() -> bytes:
@@ -116,28 +141,32 @@ def _reissue(host: _Host, caller: str, id: str, name: str | None) -> Document:
     return backend().transact(reissue)
 
 
-@route(
-    "POST /tournaments/<id>/roster",
-    TournamentWithClaimsSchema,
-    signed_in=True,
-    also=_ROSTER_REFUSALS,
-    requestBody=_UPLOAD,
-)
+def _taking_a_file(path: str, answer: type[Schema]) -> Callable[[View], View]:
+    return route(f"POST {path}", answer, signed_in=True, also=_ROSTER_REFUSALS, requestBody=_UPLOAD)
+
+
+@_taking_a_file("/tournaments/<id>/roster", TournamentWithClaimsSchema)
 def upload_tournament_roster(caller: str, id: str) -> Document:
     """Enter everyone on a list, or nobody. A name without an account gets one."""
     return _upload(_TOURNAMENT, caller, id)
 
 
-@route(
-    "POST /leagues/<id>/roster",
-    LeagueWithClaimsSchema,
-    signed_in=True,
-    also=_ROSTER_REFUSALS,
-    requestBody=_UPLOAD,
-)
+@_taking_a_file("/tournaments/<id>/roster/preview", RosterPreviewSchema)
+def preview_tournament_roster(caller: str, id: str) -> Document:
+    """See what uploading this file would do. Nothing is stored."""
+    return _upload(_TOURNAMENT, caller, id, preview=True)
+
+
+@_taking_a_file("/leagues/<id>/roster", LeagueWithClaimsSchema)
 def upload_league_roster(caller: str, id: str) -> Document:
     """Enter everyone on a list, or nobody. A name without an account gets one."""
     return _upload(_LEAGUE, caller, id)
+
+
+@_taking_a_file("/leagues/<id>/roster/preview", RosterPreviewSchema)
+def preview_league_roster(caller: str, id: str) -> Document:
+    """See what uploading this file would do. Nothing is stored."""
+    return _upload(_LEAGUE, caller, id, preview=True)
 
 
 @route(

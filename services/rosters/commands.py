@@ -1,6 +1,6 @@
 """Turning a roster's names into players, and handing out the links to claim new accounts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from events.connection import Connection
 from services.core.projection import Document
@@ -31,6 +31,20 @@ def enrol(
                 f"row {listing.row}: there is no house bot called {listing.name}"
             ) from None
     return listed, made
+
+
+def outlook(
+    listings: Sequence[Listing],
+    listed: Iterable[str],
+    made: Collection[str],
+    entered: Collection[str],
+) -> list[Document]:
+    """Each row, with what `enrol` found for it."""
+    return [
+        vars(listing)
+        | {"account": "new" if id in made else "entered" if id in entered else "existing"}
+        for listing, id in zip(listings, listed, strict=True)
+    ]
 
 
 def reissuable(

@@ -1,0 +1,43 @@
+"""Guests, who play without choosing a name or password, and may keep the account later."""
+
+import secrets
+
+from psycopg.errors import UniqueViolation
+
+from events.connection import Connection
+from services.core.backend import Backend, Transaction
+from services.core.projection import Document
+from services.core.refusals import NotNow
+from services.players import commands, names, passwords, tokens
+
+
+def admit(backend: Backend) -> Document:
+    def create(transaction: Transaction) -> Document:
+        connection, id, digits = transaction.connection, None, 4
+        while id is None:
+            name = f"Guest {secrets.randbelow(10**digits):0{digits}}"
+            id, digits = commands.register(connection, name), digits + 1
+        connection.execute("UPDATE players SET is_guest = true WHERE id = %s", (id,))
+        return {"name": name, **tokens.issue(connection, id)}
+
+    return backend.transact(create)
+
+
+def keep(backend: Backend, player: str, name: str, password: str) -> None:
+    """Games and ratings stay, since they name the player by id."""
+    name, password_hash = names.checked(name), passwords.hashed(password)
+    with backend.connection() as connection:
+        if not _named(connection, player, name, password_hash):
+            raise NotNow("this account has a name and a password already")
+
+
+def _named(connection: Connection, guest: str, name: str, password_hash: str) -> bool:
+    try:
+        changed = connection.execute(
+            "UPDATE players SET name = %s, name_key = %s, password_hash = %s, is_guest = false"
+            " WHERE id = %s AND is_guest",
+            (name, names.key_of(name), password_hash, guest),
+        )
+    except UniqueViolation:
+        raise NotNow(f"the name {name} is taken") from None
+    return bool(changed.rowcount)
