@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Self
 
 from engine.errors import IllegalMove, quoted
+from engine.lexicons.words import in_capitals
 
 # The moves that place no stone.
 ACTIONS = ("keep", "swap", "pass", "exchange")
@@ -39,7 +40,7 @@ class Move(str):
                 raise IllegalMove(
                     f"{quoted(step)} is not a cell: write a column and a row, as in {_EXAMPLE}"
                 )
-        return super().__new__(cls, f"{parts[0].upper()}:{'-'.join(steps)}")
+        return super().__new__(cls, f"{in_capitals(parts[0])}:{'-'.join(steps)}")
 
     @classmethod
     def _of(cls, word: str, path: Sequence[str], turned: Collection[str]) -> Self:

@@ -1,6 +1,5 @@
 """All that both players can see. Immutable: playing a move gives a new position."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ from engine.board import COLOURS, Board, Colour, board_of, cells_in, opponent
 from engine.errors import InvalidPosition, quoted
 from engine.lexicons.lexicon import Lexicon
 from engine.notation import Move
-from engine.supply import Supply
+from engine.supply import Supply, without_each
 from engine.text import picture
 from engine.variants import Variant, variant_named
 from engine.variants.variant import Verdict
@@ -41,6 +40,8 @@ class Position:
         kind = variant_named(variant)
         board = board_of(kind.checked_size(size))
         letters, supply = EMPTY * len(board.names), kind.supply.empty(size, exchange=exchange)
+        if lexicon and lexicon.kind != kind.lexicon.kind:
+            raise InvalidPosition(f"{variant} cannot be played with a lexicon of {lexicon.kind}")
         words = None if lexicon is kind.lexicon else lexicon
         return cls(kind, board, letters, 0, 0, supply, kind.first_to_move, words)
 
@@ -103,8 +104,9 @@ class Position:
     @property
     def unseen(self) -> str:
         """The stones still in the bag, sorted."""
-        seen = Counter(self._letters + self._supply.stones)
-        return "".join((Counter(self._lexicon.stones) - seen).elements())
+        return without_each(
+            self._lexicon.stones, self._letters.replace(EMPTY, "") + self._supply.stones
+        )
 
     @property
     def in_bag(self) -> int:
@@ -176,28 +178,32 @@ class Position:
 
     def play(self, move: str) -> Self:
         """The position after this move, before anything comes out of the bag."""
-        move = self.check(move)
-        if not move.path:
-            supply, _ = self._supply.after(self.to_move, move)
-            return replace(self, _supply=supply, to_move=opponent(self.to_move))
-        letters, used, gained = list(self._letters), "", 0
-        turned = move.turned
-        for letter, name in zip(move.word, move.path, strict=True):
-            cell = self._board.numbers[name]
-            if letters[cell] == EMPTY:
-                letters[cell] = letter
-                used += letter
-            elif name not in turned:
-                continue
-            gained |= 1 << cell
-        black_moves = self.to_move == "black"
-        return replace(
-            self,
-            _letters="".join(letters),
-            _black=self._black | gained if black_moves else self._black & ~gained,
-            _white=self._white & ~gained if black_moves else self._white | gained,
-            _supply=self._supply.without(self.to_move, used),
-            to_move=opponent(self.to_move),
+        return self._after(self.check(move))
+
+    def _after(self, move: str, drawn: str = "") -> Self:
+        """For a move in exact notation that has been judged, and the stones that it drew."""
+        word, _, steps = move.partition(":")
+        mover, letters, black, white = self.to_move, self._letters, self._black, self._white
+        if steps:
+            numbers, used, gained = self._board.numbers, "", 0
+            for letter, step in zip(word, steps.split("-"), strict=True):
+                if step[-1] == "*":
+                    gained |= 1 << numbers[step[:-1]]
+                elif letters[cell := numbers[step]] == EMPTY:
+                    letters = f"{letters[:cell]}{letter}{letters[cell + 1 :]}"
+                    used += letter
+                    gained |= 1 << cell
+            if mover == "black":
+                black, white = black | gained, white & ~gained
+            else:
+                black, white = black & ~gained, white | gained
+            supply = self._supply.without(mover, used)
+        else:
+            supply, _ = self._supply.after(mover, move)
+        if drawn:
+            supply = supply.refilled(drawn, opening=not (black | white))
+        return type(self)(
+            self._variant, self._board, letters, black, white, supply, opponent(mover), self._words
         )
 
     @property

@@ -8,23 +8,34 @@ from typing import Any, Self
 import msgspec
 import rfc8785
 
+_LARGEST_NUMBER = 2**53 - 1
+# Subclasses of str are all that gets past the check below and needs the hook.
+_sorted_json = msgspec.json.Encoder(order="sorted", enc_hook=str).encode
+
 
 def canonical(value: Any) -> bytes:
     """RFC 8785, with integers as the only numbers, so that every language writes the same."""
-    _refuse_floats(value)
-    return rfc8785.dumps(value)
+    # msgspec is many times quicker, and differs only in how it sorts keys beyond U+FFFF.
+    return _sorted_json(value) if _has_only_ascii_keys(value) else rfc8785.dumps(value)
 
 
-def _refuse_floats(value: object) -> None:
-    if isinstance(value, float):
-        raise ValueError(f"events hold whole numbers only, not {value}")
-    if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            _refuse_floats(item)
+def _has_only_ascii_keys(value: Any) -> bool:
+    """Also refuses what an event cannot hold."""
+    is_plain, pending = True, [value]
+    for item in pending:
+        if item is None or isinstance(item, str):
+            continue
+        if isinstance(item, dict):
+            is_plain = is_plain and "".join(item).isascii()
+            pending += item.values()
+        elif isinstance(item, list | tuple):
+            pending += item
+        elif not isinstance(item, int) or abs(item) > _LARGEST_NUMBER:
+            raise ValueError(f"events hold only whole numbers below 2^53, not {item!r:.40}")
+    return is_plain
 
 
-@dataclass(frozen=True)
-class Head:
+class Head(msgspec.Struct, frozen=True):
     """Where a stream ends. An empty one is at version 0."""
 
     stream: str
@@ -40,15 +51,21 @@ class NewEvent:
     body: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Event:
+class _Hashed(msgspec.Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     stream: str
     version: int
     type: str
     format: int
     time: int
-    body: dict[str, Any]
+    # Left as JSON, so that a reader can decode it straight into its own type.
+    raw_body: msgspec.Raw = msgspec.field(name="body")
     previous: str | None
+
+
+_read_hashed = msgspec.json.Decoder(_Hashed).decode
+
+
+class Event(_Hashed, frozen=True):
     hash: str
     hashed_bytes: bytes
 
@@ -67,16 +84,16 @@ class Event:
 
     @classmethod
     def from_bytes(cls, hashed_bytes: bytes) -> Self:
-        fields = msgspec.json.decode(hashed_bytes)
-        return cls(**fields, hash=sha256(hashed_bytes).hexdigest(), hashed_bytes=hashed_bytes)
+        fields: tuple[Any, ...] = msgspec.structs.astuple(_read_hashed(hashed_bytes))
+        return cls(*fields + (sha256(hashed_bytes).hexdigest(), hashed_bytes))  # noqa: RUF005
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return msgspec.json.decode(self.raw_body, type=dict[str, Any])
 
     @property
     def head(self) -> Head:
         return Head(self.stream, self.version, self.hash, self.time)
-
-    def follows(self, head: Head) -> bool:
-        expected = (head.stream, head.version + 1, head.hash)
-        return (self.stream, self.version, self.previous) == expected
 
     def to_json(self) -> dict[str, Any]:
         return {**msgspec.json.decode(self.hashed_bytes), "hash": self.hash}

@@ -21,8 +21,9 @@ def commitment(seed: bytes) -> str:
 
 def draw(seed: bytes, game: str, moves: Sequence[str], left: str, how_many: int) -> str:
     """The stones that come out of the bag after these moves, in order."""
+    before_counter = canonical([game, list(moves)]).removesuffix(b"]")
     numbers = (
-        int.from_bytes(hmac.digest(seed, canonical([game, list(moves), counter]), "sha256"))
+        int.from_bytes(hmac.digest(seed, b"%b,%d]" % (before_counter, counter), "sha256"))
         for counter in count()
     )
     bag = sorted(left)

@@ -1,6 +1,10 @@
 """Appending to streams and reading them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from psycopg.errors import UniqueViolation
 
@@ -8,6 +12,9 @@ from events.connection import Connection
 from events.event import Event, Head, NewEvent
 
 _PAGE = 1000
+_RANGE_PAGE = 5000
+_AFTER_EVERY_STREAM = "\U0010ffff"
+_AFTER_EVERY_VERSION = 2**31 - 1
 
 
 class Conflict(Exception):
@@ -38,8 +45,10 @@ def append(
             event = Event.after(head, new, max(time, head.time))
             try:
                 connection.execute(
-                    "INSERT INTO events (stream, version, type, hash, canonical)"
-                    " VALUES (%s, %s, %s, %s, %s)",
+                    "WITH added AS (INSERT INTO events (stream, version, type, hash, canonical)"
+                    " VALUES (%s, %s, %s, %s, %s) RETURNING stream, version, hash)"
+                    " INSERT INTO unsigned_heads SELECT * FROM added"
+                    " ON CONFLICT (stream, version) DO NOTHING",
                     (head.stream, event.version, new.type, event.hash, event.hashed_bytes.decode()),
                 )
             except UniqueViolation:
@@ -51,18 +60,62 @@ def append(
 
 def read(connection: Connection, head: Head) -> Iterator[Event]:
     """The events after this head, each checked against its hash and the one before it."""
+    return _chained(head, _rows(connection, head))
+
+
+def _rows(connection: Connection, head: Head) -> Iterator[tuple[Any, ...]]:
+    version = head.version
     while True:
         rows = connection.execute(
-            "SELECT hash, canonical FROM events WHERE stream = %s AND version > %s"
-            " ORDER BY version LIMIT %s",
-            (head.stream, head.version, _PAGE),
+            "SELECT stream, version, type, hash, canonical FROM events"
+            " WHERE stream = %s AND version > %s ORDER BY version LIMIT %s",
+            (head.stream, version, _PAGE),
         ).fetchall()
-        for stored_hash, text in rows:
-            event = _checked(head, stored_hash, text)
-            yield event
-            head = event.head
+        yield from rows
         if len(rows) < _PAGE:
             return
+        version = rows[-1][1]
+
+
+def read_range(
+    connection: Connection, after: str, until: str
+) -> Iterator[tuple[str, Iterator[Event]]]:
+    """Each stream in one of the `ranges`, with its events, checked as `read` checks them."""
+    for stream, rows in groupby(_rows_in_range(connection, after, until), itemgetter(0)):
+        yield stream, _chained(Head(stream), rows)
+
+
+def _rows_in_range(connection: Connection, after: str, until: str) -> Iterator[tuple[Any, ...]]:
+    last: tuple[Any, ...] = (after, _AFTER_EVERY_VERSION)
+    while True:
+        rows = connection.execute(
+            "SELECT stream, version, type, hash, canonical FROM events"
+            " WHERE (stream, version) > (%s, %s) AND stream >= %s AND stream <= %s"
+            " ORDER BY stream, version LIMIT %s",
+            (*last, last[0], until, _RANGE_PAGE),
+        ).fetchall()
+        yield from rows
+        if len(rows) < _RANGE_PAGE:
+            return
+        last = rows[-1][:2]
+
+
+def _chained(head: Head, rows: Iterable[tuple[Any, ...]]) -> Iterator[Event]:
+    due, previous = head.version, head.hash
+    for stream, version, type, stored_hash, text in rows:
+        due += 1
+        try:
+            event = Event.from_bytes(text.encode())
+        except (ValueError, RecursionError) as error:
+            raise BrokenChain(stream, due) from error
+        columns = (event.stream, event.version, event.type, event.hash)
+        if version != due or columns != (stream, version, type, stored_hash):
+            raise BrokenChain(stream, due)
+        if event.previous != previous:
+            # This one agrees with its own hash, so it is the one before that was replaced.
+            raise BrokenChain(stream, max(1, due - 1))
+        yield event
+        previous = stored_hash
 
 
 def latest(connection: Connection, stream: str, before: int | None, limit: int) -> list[Event]:
@@ -73,16 +126,6 @@ def latest(connection: Connection, stream: str, before: int | None, limit: int) 
         (stream, 2**31 if before is None else before, limit),
     )
     return [Event.from_bytes(text.encode()) for (text,) in rows]
-
-
-def _checked(head: Head, stored_hash: str, text: str) -> Event:
-    try:
-        event = Event.from_bytes(text.encode())
-    except (ValueError, TypeError) as error:
-        raise BrokenChain(head.stream, head.version + 1) from error
-    if event.hash != stored_hash or not event.follows(head):
-        raise BrokenChain(head.stream, head.version + 1)
-    return event
 
 
 def holds(connection: Connection, head: Head) -> bool:
@@ -103,14 +146,28 @@ def versions(connection: Connection, streams: Sequence[str]) -> dict[str, int]:
     return dict(rows.fetchall())
 
 
-def streams(connection: Connection, after: str, until: str, limit: int | None) -> list[str]:
-    """Names in byte order: after the first bound, up to and including the second."""
+def ranges(connection: Connection, size: int) -> Iterator[tuple[str, str]]:
+    """Bounds that part all possible names, in byte order, into ranges of so many streams.
+
+    A range begins after its first bound and includes its second.
+    """
+    after = ""
+    while row := connection.execute(
+        "SELECT stream FROM events WHERE stream > %s AND version = 1"
+        " ORDER BY stream OFFSET %s LIMIT 1",
+        (after, size - 1),
+    ).fetchone():
+        yield after, row[0]
+        (after,) = row
+    yield after, _AFTER_EVERY_STREAM
+
+
+def streams(connection: Connection, after: str, until: str) -> list[str]:
     rows = connection.execute(
-        "SELECT DISTINCT stream FROM events WHERE stream > %s AND stream <= %s"
-        " ORDER BY stream LIMIT %s",
-        (after, until, limit),
+        "SELECT DISTINCT stream FROM events WHERE stream > %s AND stream <= %s ORDER BY stream",
+        (after, until),
     )
-    return [stream for (stream,) in rows]
+    return [stream for (stream,) in rows.fetchall()]
 
 
 def lock(connection: Connection, *names: str) -> None:
@@ -118,5 +175,15 @@ def lock(connection: Connection, *names: str) -> None:
 
     Appending is safe without it. It spares a busy stream's writers from colliding and retrying.
     """
-    for name in sorted(names):
-        connection.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", (name,))
+    connection.execute(
+        "SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest(%s::text[]) AS name",
+        (sorted(names),),
+    )
+
+
+@contextmanager
+def snapshot(connection: Connection) -> Iterator[None]:
+    """All that is read within it is as of one moment."""
+    with connection.transaction():
+        connection.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        yield

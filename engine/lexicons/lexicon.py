@@ -13,16 +13,26 @@ if TYPE_CHECKING:
     Vocabulary = Sequence[str] | NDArray[np.str_]
 
 LONGEST_PATH = 136
+# The kernels keep a set of letters in one machine word.
+MOST_LETTERS = 64
 
 
 class Lexicon(Hashable, Protocol):
+    @property
+    def kind(self) -> str:
+        """A variant can be played with any lexicon of the same kind as its own."""
+
+    @property
+    def text(self) -> str:
+        """All that defines it: its kind, its stones and any words, a line each."""
+
     @property
     def stones(self) -> str:
         """Every stone in the bag at the start, sorted."""
 
     @property
     def digest(self) -> str:
-        """The hash by which a stored game names this lexicon."""
+        """The hash by which a stored game names this lexicon: that of its text."""
 
     def objection(self, word: str) -> str | None:
         """Why these two or more stones are no word, or None if they are one."""
@@ -39,5 +49,5 @@ def stones_from(counts: Mapping[str, int]) -> str:
     return "".join(sorted("".join(letters * count for letters, count in counts.items())))
 
 
-def digest_of(*lines: str) -> str:
-    return sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()
+def digest_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()

@@ -18,7 +18,9 @@ LONGEST_LISTED_LENGTH = 8
 
 class Primes:
     stones = DIGITS
-    digest = digest_of("prime", DIGITS)
+    kind = "prime"
+    text = f"{kind}\n{stones}\n"
+    digest = digest_of(text)
 
     def objection(self, word: str) -> str | None:
         if word.startswith("0"):

@@ -8,7 +8,9 @@ from engine.lexicons.lexicon import LONGEST_PATH, digest_of
 
 class Sequences:
     stones = DIGITS
-    digest = digest_of("arithmetic", DIGITS)
+    kind = "arithmetic"
+    text = f"{kind}\n{stones}\n"
+    digest = digest_of(text)
 
     def objection(self, word: str) -> str | None:
         steps = {int(second) - int(first) for first, second in pairwise(word)}

@@ -1,28 +1,50 @@
 """Lexicons that are lists of words."""
 
 import gzip
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.resources import files
+from typing import Self
 
 from engine.lexicons.lexicon import LONGEST_PATH, digest_of, stones_from
+
+
+def in_capitals(text: str) -> str:
+    """As words are listed and played. Like any German word game, it spells ß as SS."""
+    return unicodedata.normalize("NFC", text.upper().replace("ẞ", "SS"))
 
 
 class WordList:
     """Words in capitals and NFC, read when first needed."""
 
+    kind = "words"
+
     def __init__(self, read: Callable[[], Sequence[str]], stones: str) -> None:
         self._read = read
         self.stones = stones
+
+    @classmethod
+    def of(cls, words: list[str], stones: str) -> Self:
+        return cls(words.copy, stones)
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        _, stones, *words = text.split()
+        return cls.of(words, stones)
 
     @cached_property
     def words(self) -> Sequence[str]:
         return sorted(self._read())
 
+    @property
+    def text(self) -> str:
+        return "\n".join((self.kind, self.stones, *self.words, ""))
+
     @cached_property
     def digest(self) -> str:
-        return digest_of("words", self.stones, "\n".join(self.words))
+        return digest_of(self.text)
 
     def objection(self, word: str) -> str | None:
         place = bisect_left(self.words, word)

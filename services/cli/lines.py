@@ -7,12 +7,13 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from engine.lexicons.lexicon import Lexicon
 from engine.position import Position
 
 Answer = Callable[[Position, dict[str, Any]], Iterable[str]]
 
 
-def answer_each(answer: Answer) -> int:
+def answer_each(answer: Answer, lexicon: Lexicon | None = None) -> int:
     """`answer` gives the pieces of a line, and must raise before its first piece or not at all."""
     status = 0
     for line in _standard_input():
@@ -20,7 +21,7 @@ def answer_each(answer: Answer) -> int:
             continue
         try:
             fields = _fields(line)
-            sys.stdout.writelines(answer(Position.from_json(fields), fields))
+            sys.stdout.writelines(answer(Position.from_json(fields, lexicon=lexicon), fields))
         except ValueError as error:
             sys.stdout.write(json.dumps({"error": str(error)}))
             status = 2

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from engine.position import Position
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="leave out longer words (default: none, but primes stop at 5 digits; at most 8)",
     )
+    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="play with this word list")
 
 
 def run(options: Namespace) -> int:
@@ -31,4 +33,9 @@ def run(options: Namespace) -> int:
             opening = '","'
         yield "[]" if opening == '["' else '"]'
 
-    return answer_each(count if options.count else array)
+    lexicon = None
+    if options.lexicon:
+        from services.lexicons.reading import lexicon_in
+
+        lexicon = lexicon_in(options.lexicon)
+    return answer_each(count if options.count else array, lexicon)

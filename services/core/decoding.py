@@ -1,6 +1,16 @@
 """Text files as people really save them."""
 
 import codecs
+from pathlib import Path
+
+from services.core.refusals import CannotRun
+
+
+def file_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise CannotRun(f"cannot read {path}: {error.strerror}") from error
 
 
 def decoded(data: bytes) -> str:

@@ -1,7 +1,8 @@
 """A projection: one row for each stream of a kind, made from its replayed state."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic
 
 import msgspec
@@ -38,23 +39,30 @@ class Projection(Generic[State]):
         ).fetchone()
         return dict(row[0]) if row else self.document(self.kind.load(connection, id))
 
-    def write(self, connection: Connection, replayed: Replayed[State]) -> None:
-        row = {
+    def row(self, replayed: Replayed[State]) -> Document:
+        return {
             "stream": replayed.head.stream,
             "version": replayed.head.version,
-            "document": Json(self.document(replayed), msgspec.json.encode),
+            "document": self.document(replayed),
             **self.columns(replayed.state),
         }
-        names = [sql.Identifier(name) for name in row]
-        connection.execute(
-            sql.SQL("INSERT INTO {} ({}) VALUES ({}) ON CONFLICT (stream) DO UPDATE SET {}").format(
-                sql.Identifier(self.table),
-                sql.SQL(", ").join(names),
-                sql.SQL(", ").join(sql.Placeholder() * len(row)),
-                sql.SQL(", ").join(sql.SQL("{0} = excluded.{0}").format(name) for name in names),
-            ),
-            list(row.values()),
+
+    def write(self, connection: Connection, rows: Sequence[Document]) -> None:
+        """A row that is right already is left alone, which spares its indexes."""
+        if rows:
+            connection.execute(
+                _upsert(self.table, tuple(rows[0])), (Json(rows, msgspec.json.encode),)
+            )
+
+    def stored(self, connection: Connection, after: str, until: str) -> dict[str, Document]:
+        rows = connection.execute(
+            sql.SQL(
+                "SELECT stream, to_json(projected)::text FROM {} AS projected"
+                " WHERE stream > %s AND stream <= %s"
+            ).format(sql.Identifier(self.table)),
+            (after, until),
         )
+        return {stream: msgspec.json.decode(text) for stream, text in rows.fetchall()}
 
     def remove_orphans(self, connection: Connection, after: str, until: str) -> None:
         connection.execute(
@@ -65,3 +73,19 @@ class Projection(Generic[State]):
             ).format(sql.Identifier(self.table)),
             (after, until, self.kind.stream("")),
         )
+
+
+@cache
+def _upsert(table: str, columns: tuple[str, ...]) -> str:
+    names = [sql.Identifier(name) for name in columns]
+    statement = sql.SQL(
+        "INSERT INTO {table} AS kept ({names})"
+        " SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+        # `*<>` compares bytes, since json has no equality.
+        " ON CONFLICT (stream) DO UPDATE SET {changes} WHERE kept *<> excluded"
+    )
+    return statement.format(
+        table=sql.Identifier(table),
+        names=sql.SQL(", ").join(names),
+        changes=sql.SQL(", ").join(sql.SQL("{0} = excluded.{0}").format(name) for name in names),
+    ).as_string()

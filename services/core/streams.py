@@ -1,9 +1,8 @@
 """Streams of typed facts, and the state that replaying them gives."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -26,14 +25,16 @@ class UnknownEvent(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Replayed(Generic[State]):
+class Replayed(msgspec.Struct, Generic[State], frozen=True):
     head: Head
     state: State
 
 
 class StreamKind(Generic[State, Fact]):
-    """`begin` makes the state from a stream's first fact, and `evolve` folds in each later one."""
+    """`begin` makes the state from a stream's first fact, and `evolve` folds in each later one.
+
+    Both are pure. `fetch` first gets from the database whatever `begin` must have at hand.
+    """
 
     def __init__(
         self,
@@ -41,12 +42,14 @@ class StreamKind(Generic[State, Fact]):
         facts: Mapping[str, type[Fact]],
         begin: Callable[[str, Fact, int], State],
         evolve: Callable[[State, Fact, int], State],
+        fetch: Callable[[Connection, Fact], None] = lambda connection, fact: None,
     ) -> None:
         self.name = name
-        self._classes = facts
+        self.begin = begin
+        self.evolve = evolve
+        self._fetch = fetch
+        self._decoders = {name: msgspec.json.Decoder(cls).decode for name, cls in facts.items()}
         self._types = {cls: event_type for event_type, cls in facts.items()}
-        self._begin = begin
-        self._evolve = evolve
         self._remembered: OrderedDict[str, Replayed[State]] = OrderedDict()
 
     def stream(self, id: str) -> str:
@@ -59,17 +62,32 @@ class StreamKind(Generic[State, Fact]):
         return NotFound(f"there is no {self.name} {id[:40]!r}")
 
     def fact(self, event: Event) -> Fact:
-        if event.type not in self._classes or event.format != FORMAT:
+        if event.type not in self._decoders or event.format != FORMAT:
             raise UnknownEvent(
                 f"event {event.version} of {event.stream} is a {event.type} in format "
                 f"{event.format}, which this release does not know"
             )
-        return msgspec.convert(event.body, self._classes[event.type])
+        return self._decoders[event.type](event.raw_body)
 
-    def _fold(self, before: Replayed[State] | None, event: Event, fact: Fact) -> Replayed[State]:
-        if before is None:
-            return Replayed(event.head, self._begin(self.id_of(event.stream), fact, event.time))
-        return Replayed(event.head, self._evolve(before.state, fact, event.time))
+    def new_event(self, fact: Fact) -> NewEvent:
+        return NewEvent(self._types[type(fact)], FORMAT, msgspec.to_builtins(fact))
+
+    def fold(
+        self, connection: Connection, events: Iterable[Event], known: Replayed[State] | None = None
+    ) -> Replayed[State] | None:
+        """The state after all these events, from the start or from what is known already."""
+        state, event = known.state if known else None, None
+        for event in events:
+            state = self._after(connection, state, event, self.fact(event))
+        return known if event is None or state is None else Replayed(event.head, state)
+
+    def _after(
+        self, connection: Connection, state: State | None, event: Event, fact: Fact
+    ) -> State:
+        if state is not None:
+            return self.evolve(state, fact, event.time)
+        self._fetch(connection, fact)
+        return self.begin(self.id_of(event.stream), fact, event.time)
 
     def history(
         self, connection: Connection, id: str, known: Replayed[State] | None = None
@@ -80,10 +98,16 @@ class StreamKind(Generic[State, Fact]):
     def steps(
         self, connection: Connection, id: str, known: Replayed[State] | None = None
     ) -> Iterator[tuple[Event, Fact, Replayed[State]]]:
-        for event in store.read(connection, known.head if known else Head(self.stream(id))):
+        state = known.state if known else None
+        for event in self._events_after(connection, id, known):
             fact = self.fact(event)
-            known = self._fold(known, event, fact)
-            yield event, fact, known
+            state = self._after(connection, state, event, fact)
+            yield event, fact, Replayed(event.head, state)
+
+    def _events_after(
+        self, connection: Connection, id: str, known: Replayed[State] | None
+    ) -> Iterator[Event]:
+        return store.read(connection, known.head if known else Head(self.stream(id)))
 
     def find(
         self, connection: Connection, id: str, *, afresh: bool = False
@@ -93,8 +117,7 @@ class StreamKind(Generic[State, Fact]):
         # What was remembered may have been rolled back since.
         if latest and (afresh or not store.holds(connection, latest.head)):
             latest = None
-        for later in self.history(connection, id, latest):
-            latest = later
+        latest = self.fold(connection, self._events_after(connection, id, latest), latest)
         if latest and not afresh:
             self._remember(id, latest)
         return latest
@@ -112,12 +135,10 @@ class StreamKind(Generic[State, Fact]):
         facts: Sequence[Fact],
     ) -> Replayed[State]:
         """Store the facts after `before`, and ask for the stream to be projected."""
-        head = before.head if before else Head(self.stream(id))
-        new = [NewEvent(self._types[type(fact)], FORMAT, _body(fact)) for fact in facts]
-        after = before
+        head, connection = before.head if before else Head(self.stream(id)), transaction.connection
+        events = store.append(connection, transaction.now, {head: [*map(self.new_event, facts)]})
         # Folding before the commit means that a fact which cannot be replayed is never stored.
-        for event in store.append(transaction.connection, transaction.now, {head: new}):
-            after = self._fold(after, event, self.fact(event))
+        after = self.fold(connection, events, before)
         if after is None:
             raise ValueError(f"{head.stream} cannot begin without a fact")
         if facts:
@@ -130,8 +151,3 @@ class StreamKind(Generic[State, Fact]):
         self._remembered[id] = latest
         while len(self._remembered) > _REMEMBERED_STREAMS:
             self._remembered.popitem(last=False)
-
-
-def _body(fact: object) -> dict[str, Any]:
-    body: dict[str, Any] = msgspec.to_builtins(fact)
-    return body

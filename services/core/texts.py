@@ -24,6 +24,13 @@ def read(connection: Connection, hashes: Iterable[str | None]) -> dict[str, str]
     return dict(rows.fetchall())
 
 
+def with_salts(connection: Connection, hashes: Iterable[str]) -> dict[str, dict[str, str | None]]:
+    rows = connection.execute(
+        "SELECT hash, salt, text FROM texts WHERE hash = ANY(%s) ORDER BY hash", (list(hashes),)
+    )
+    return {digest: {"salt": salt and salt.hex(), "text": text} for digest, salt, text in rows}
+
+
 def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str) -> dict[str, Any]:
     """The changes that a director asks for, with a new `name` replaced by its hash."""
     changes = {field: value for field, value in body.items() if field != "reason"}

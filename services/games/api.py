@@ -1,29 +1,32 @@
 """Routes for games."""
 
 import secrets
+import time
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from flask import Response, current_app, request
+from flask import Response, current_app, g, request
 
 from engine.board import COLOURS
+from services.core import keys
 from services.core.backend import Transaction
 from services.core.paging import Page
 from services.core.projection import Document
 from services.core.refusals import Malformed
 from services.core.streams import Replayed
-from services.games import commands, decide, projection, schemas
+from services.games import commands, decide, past, projection, schemas
 from services.games.live import LiveGames
 from services.games.projection import PROJECTION
-from services.games.record import record_of
 from services.games.state import Game
-from services.http.context import backend, context, id_for_new
+from services.http.context import backend, id_for_new
+from services.http.downloads import TEXT, a_file, download
 from services.http.fields import page_schema
-from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, Routes
+from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, PROBLEM_TYPE, Routes
+from services.lexicons import commands as lexicons
 from services.players import commands as players
 
-route = Routes("games", "Challenges, moves and records.")
+route = Routes("games", "Challenges and moves.")
 
 _GAME_SCHEMA = schemas.GameSchema()
 
@@ -72,6 +75,7 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
             creator=caller,
             vacation=body["vacation"],
             exchange=body["exchange"],
+            lexicon=lexicons.with_lexicon_pinned(transaction.connection, body)["lexicon"],
         )
         return commands.create(transaction, id, terms)
 
@@ -120,6 +124,16 @@ def resign_game(caller: str, id: str) -> Document:
     return _act(commands.resign, id, caller)
 
 
+def _note_arrival(endpoint: str | None, _: object) -> None:
+    """Before anything that may wait; but after the body, or a player could go on thinking."""
+    if endpoint == "games.play_move":
+        request.get_data()
+        g.received = time.monotonic()
+
+
+route.blueprint.url_value_preprocessor(_note_arrival)
+
+
 @route(
     "POST /games/<id>/moves",
     schemas.GameWithReceiptSchema,
@@ -129,26 +143,42 @@ def resign_game(caller: str, id: str) -> Document:
     also={
         200: "This very move was stored already. The receipt is the same.",
         403: "It is not the caller's move.",
-        409: "The ply is stale, or the game is over.",
+        409: "The ply is stale, or the game is over. A move that is late gets a signed `refusal`.",
         422: "The move is illegal, and `detail` says why.",
     },
 )
-def play_move(caller: str, id: str, body: dict[str, Any]) -> tuple[Document, int]:
+def play_move(caller: str, id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
     """Play a move. It is always safe to send it again."""
     outcome = backend().transact(
-        lambda transaction: commands.play(transaction, id, caller, body["move"], body["ply"])
+        lambda t: commands.play(t, id, caller, body["move"], body["ply"], received=g.received)
     )
-    if outcome.event is None:
-        raise decide.over(outcome.game.state)
-    receipt = context().signer.receipt(outcome.event)
+    signer = keys.signer_in(backend().settings.data)
+    if outcome.late:
+        attempt = {"player": caller, "move": body["move"], "ply": body["ply"], **vars(outcome.late)}
+        problem = {"type": "about:blank", "title": "Conflict", "status": 409} | {
+            "detail": str(decide.over(outcome.game.state)),
+            "refusal": signer.refusal(outcome.event, attempt),
+        }
+        return Response(msgspec.json.encode(problem), 409, content_type=PROBLEM_TYPE)
+    receipt = signer.receipt(outcome.event)
     return _shown(outcome.game) | {"receipt": receipt}, 201 if outcome.is_new else 200
 
 
-@route("GET /games/<id>/record", schemas.RecordSchema)
-def get_record(id: str) -> Document:
-    """Download the game's events, signed by the server."""
+@route("GET /games/<id>/moves", schemas.PlayedMovesSchema)
+def list_moves(id: str) -> Document:
+    """List the moves, each with its time and its stones."""
     with backend().connection() as connection:
-        return record_of(connection, id, context().signer)
+        return {"items": past.moves_of(past.steps_of(connection, id))}
+
+
+@route("GET /games/<id>/export.txt", None, responses=a_file(TEXT))
+def export_game(id: str) -> Response:
+    """Download the game as readable text."""
+    with backend().connection() as connection:
+        steps = past.steps_of(connection, id)
+        game = steps[-1].after
+        names = players.names_of(connection, (game.black, game.white))
+    return download(past.as_text(steps, names), TEXT, f"game-{game.id}.txt")
 
 
 @route(

@@ -36,15 +36,16 @@ def slow_games_of(transaction: Transaction, player: str) -> list[Game]:
     return [GAMES.load(connection, id).state for (id,) in rows.fetchall()]
 
 
-def moment(transaction: Transaction, game: Replayed[Game]) -> Moment:
+def moment(transaction: Transaction, game: Replayed[Game], arrived: int | None = None) -> Moment:
     connection, state = transaction.connection, game.state
-    now = max(transaction.now, game.head.time)
+    stored_at = max(transaction.now, game.head.time)
+    now = stored_at if arrived is None else max(min(arrived, stored_at), game.head.time)
     if state.status != "playing":
         return Moment(now, b"")
     (seed,) = one(connection.execute("SELECT seed FROM seeds WHERE game = %s", (state.id,)))
-    if state.clock is None or state.clock.running_since is None:
-        return Moment(now, seed)
-    return Moment(now, seed, outages.between(connection, state.clock.running_since, now))
+    since = state.clock.running_since if state.clock else None
+    outage = 0 if since is None else outages.between(connection, since, now)
+    return Moment(now, seed, outage, waited=stored_at - now)
 
 
 def append(

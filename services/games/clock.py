@@ -1,7 +1,9 @@
 """A game's two clocks, in milliseconds. Time is always passed in."""
 
-from dataclasses import dataclass, replace
 from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.board import Colour, opponent
 from services.games.events import Hold, TimeControl
@@ -9,8 +11,7 @@ from services.games.events import Hold, TimeControl
 SLOW = 24 * 3_600_000
 
 
-@dataclass(frozen=True)
-class Clock:
+class Clock(Struct, frozen=True):
     control: TimeControl
     black: int
     white: int
@@ -36,7 +37,8 @@ class Clock:
         return replace(self, black=left) if colour == "black" else replace(self, white=left)
 
     def turn_of(self, mover: Colour, now: int) -> Self:
-        return replace(self, running_since=None if self.holds & {"director", mover} else now)
+        is_held = "director" in self.holds or mover in self.holds
+        return replace(self, running_since=None if is_held else now)
 
     def stopped(self, mover: Colour, spent: int) -> Self:
         return replace(self.with_time(mover, max(0, self.left(mover) - spent)), running_since=None)

@@ -1,5 +1,6 @@
 """What players, tournaments and deadlines do to a game."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -15,6 +16,7 @@ from services.games import decide
 from services.games.changes import append, change, moment, set_hold
 from services.games.decide import Moment
 from services.games.events import GameCreated, GameFact
+from services.games.projection import search as search
 from services.games.state import GAMES, Game
 from services.players.names import is_house
 from services.vacations import commands as vacations
@@ -25,9 +27,16 @@ _LOOK_AGAIN_MS = 200
 @dataclass(frozen=True)
 class MoveOutcome:
     game: Replayed[Game]
-    # The move's event. None if the move came too late, and the flag was stored instead.
-    event: Head | None
+    # The move's event; or, if the move came too late, the one in which the flag fell.
+    event: Head
     is_new: bool
+    late: "Lateness | None" = None
+
+
+@dataclass(frozen=True)
+class Lateness:
+    arrived: int
+    deadline: int
 
 
 def current(transaction: Transaction, stream: str) -> Game:
@@ -60,23 +69,46 @@ def cancel(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
 
 
 def play(
-    transaction: Transaction, id: str, player: str, text: str, ply: int, thinking: int = 0
+    transaction: Transaction,
+    id: str,
+    player: str,
+    text: str,
+    ply: int,
+    thinking: int = 0,
+    received: float | None = None,
 ) -> MoveOutcome:
-    """`thinking` is what a house bot is charged."""
+    """`thinking` is what a house bot is charged. `received` is the move's `time.monotonic()`."""
+    # Only the wait is measured here, so that the time itself is still Postgres's.
+    arrived = transaction.now - (int(1000 * (time.monotonic() - received)) if received else 0)
     game = GAMES.load(transaction.connection, id)
-    if ply < game.state.ply:
-        for before, after in pairwise(GAMES.history(transaction.connection, id)):
-            is_that_ply = (before.state.ply, after.state.ply) == (ply, ply + 1)
-            if is_that_ply and decide.repeats(before.state, player, text, after.state.moves[ply]):
-                return MoveOutcome(game, after.head, is_new=False)
-    game, now = _after_any_rescue(transaction, game)
-    moved = append(transaction, id, game, decide.move(game.state, player, text, ply, now, thinking))
-    if moved.state.ply == ply:
-        return MoveOutcome(moved, None, is_new=True)
+    is_past = ply < game.state.ply or game.state.is_over
+    if is_past and (known := _earlier_outcome(transaction, game, player, text, ply, arrived)):
+        return known
+    game, now = _after_any_rescue(transaction, game, arrived)
+    facts = decide.move(game.state, player, text, ply, now, thinking)
+    moved = append(transaction, id, game, facts)
+    if deadline := decide.missed_deadline(game.state, player, ply, facts[0]):
+        return MoveOutcome(moved, moved.head, is_new=True, late=Lateness(now.now, deadline))
     if game.state.clock and game.state.position.to_move in game.state.clock.holds:
         vacations.end_if_automatic(transaction, player)
         return MoveOutcome(GAMES.load(transaction.connection, id), moved.head, is_new=True)
     return MoveOutcome(moved, moved.head, is_new=True)
+
+
+def _earlier_outcome(
+    transaction: Transaction, game: Replayed[Game], player: str, text: str, ply: int, arrived: int
+) -> MoveOutcome | None:
+    """If this very move is stored already, or the player's flag fell while they owed it."""
+    steps = GAMES.steps(transaction.connection, game.state.id)
+    for (_, _, before), (event, fact, after) in pairwise(steps):
+        is_that_ply = (before.state.ply, after.state.ply) == (ply, ply + 1)
+        if is_that_ply and decide.repeats(before.state, player, text, after.state.moves[ply]):
+            return MoveOutcome(game, after.head, is_new=False)
+        deadline = decide.missed_deadline(before.state, player, ply, fact)
+        # A forfeit before the deadline had another cause, such as a withdrawal.
+        if deadline and deadline <= event.time:
+            return MoveOutcome(game, after.head, is_new=False, late=Lateness(arrived, deadline))
+    return None
 
 
 def resign(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
@@ -134,10 +166,10 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
 
 
 def _after_any_rescue(
-    transaction: Transaction, game: Replayed[Game]
+    transaction: Transaction, game: Replayed[Game], arrived: int | None = None
 ) -> tuple[Replayed[Game], Moment]:
     """A slow clock that has run out starts its player's vacation, if that is allowed."""
-    now, mover = moment(transaction, game), game.state.player_to_move
+    now, mover = moment(transaction, game, arrived), game.state.player_to_move
     if mover and decide.vacation_could_save(game.state, now):
         vacations.start_automatically(transaction, mover)
         game = GAMES.load(transaction.connection, game.state.id)

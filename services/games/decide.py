@@ -4,7 +4,7 @@ Each function gives the facts to store: none if the request has been carried out
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from engine.board import Colour, opponent
 from engine.errors import IllegalMove, InvalidPosition
@@ -36,9 +36,11 @@ class Moment:
     """When something happens in a running game, and the secret that it may need."""
 
     now: int
-    seed: bytes
+    seed: bytes = field(repr=False)
     # Of the time since the mover's clock was started, how much the platform was down.
     outage: int = 0
+    # A move is timed on arrival, so `now` may be this long before it is stored.
+    waited: int = 0
 
 
 def create(
@@ -54,14 +56,16 @@ def create(
     first_move_within: int | None = None,
     vacation: bool = True,
     exchange: bool = True,
+    lexicon: str | None = None,
 ) -> GameCreated:
     if black == white:
         raise Invalid("you cannot play against yourself")
+    kind = checked_board(variant, size)
     return GameCreated(
         variant=variant,
         size=size,
         rules=RULES_VERSION,
-        lexicon=checked_board(variant, size).lexicon.digest,
+        lexicon=lexicon or kind.lexicon.digest,
         black=black,
         white=white,
         rated=rated,
@@ -84,7 +88,7 @@ def checked_board(variant: str, size: int) -> Variant:
 
 
 def start(game: Game, black: str, white: str, seed: bytes) -> list[GameFact]:
-    drawn = _draw(game.id, (), game.position, seed)
+    drawn = draw(game.id, (), game.position, seed)
     return [GameStarted(black, white, fair_bag.commitment(seed), drawn)]
 
 
@@ -136,14 +140,14 @@ def move(
         exact = game.position.check(text)
     except IllegalMove as error:
         raise Invalid(str(error)) from error
-    after = game.position.play(exact)
-    drawn = _draw(game.id, (*game.moves, exact), after, moment.seed)
+    after = game.position._after(exact)
+    drawn = draw(game.id, (*game.moves, exact), after, moment.seed)
     ending = Ending(after.winner, after.reason, moment.seed.hex()) if after.reason else None
     spent = game.clock.elapsed(moment.now, moment.outage) if game.clock else 0
     if game.clock and is_house(player):
         # Waiting for a free worker is the platform's delay, not the bot's.
         spent = min(spent, thinking, game.clock.left(colour))
-    return [MovePlayed(str(exact), drawn, spent, moment.outage, ending)]
+    return [MovePlayed(str(exact), drawn, spent, moment.outage, ending, moment.waited)]
 
 
 def repeats(before: Game, player: str, text: str, stored: str) -> bool:
@@ -169,6 +173,16 @@ def flag(game: Game, moment: Moment) -> list[GameFact]:
         return []
     reason = "time" if _reserve(game) is None else "forfeit"
     return end(game, opponent(game.position.to_move), reason, moment)
+
+
+def missed_deadline(before: Game, player: str, ply: int, ending: GameFact) -> int | None:
+    """When this player's time for this ply ran out, if that is how the game ended."""
+    if not isinstance(ending, GameEnded) or (before.player_to_move, before.ply) != (player, ply):
+        return None
+    by_flag = "time" if _reserve(before) is None else "forfeit"
+    is_lost = ending.ending.winner == opponent(before.position.to_move)
+    is_flagged = is_lost and ending.ending.reason == by_flag
+    return flag_falls_at(before, ending.outage) if is_flagged else None
 
 
 def flag_falls_at(game: Game, outage: int = 0) -> int | None:
@@ -250,5 +264,5 @@ def over(game: Game) -> NotNow:
     return NotNow(f"the game is over: {game.winner or 'nobody'} won ({game.reason})")
 
 
-def _draw(id: str, moves: Sequence[str], position: Position, seed: bytes) -> str:
+def draw(id: str, moves: Sequence[str], position: Position, seed: bytes) -> str:
     return fair_bag.draw(seed, id, moves, position.unseen, position.draws_due)

@@ -64,6 +64,8 @@ class MovePlayed:
     spent: int
     outage: int
     ending: Ending | None
+    # How long before the event's time the move arrived. Neither clock pays for that.
+    waited: int = 0
 
 
 @dataclass(frozen=True)

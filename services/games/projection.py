@@ -1,7 +1,6 @@
 """Games as they are shown and searched."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 from events.connection import Connection
@@ -13,8 +12,22 @@ from services.players import commands as players
 
 _PLAYER_FIELDS = ("black", "white", "creator")
 
+# Each game from both its sides, so that two index scans merge in order.
+_SEATS = "({}) AS seats".format(
+    " UNION ALL ".join(
+        f"SELECT *, {own} AS player, {other} AS opponent, CASE WHEN winner = '{own}' THEN 'won'"
+        f" WHEN winner = '{other}' THEN 'lost' WHEN status = 'aborted' THEN 'none' END AS result"
+        " FROM games"
+        for own, other in (("black", "white"), ("white", "black"))
+    )
+)
+
 _CONDITIONS = {
-    "player": "%(player)s IN (black, white)",
+    "player": "player = %(player)s",
+    "opponent": "opponent = %(opponent)s",
+    "result": "result = %(result)s",
+    "since": "created >= %(since)s",
+    "until": "created <= %(until)s",
     "to_move": "to_move = %(to_move)s",
     "status": "status = %(status)s",
     "variant": "variant = %(variant)s",
@@ -42,7 +55,7 @@ def describe(game: Game) -> Document:
         "atari": game.position.atari if game.status == "playing" else None,
         "lexicon": game.terms.lexicon,
         "clock": clock
-        and asdict(clock.control)
+        and vars(clock.control)
         | {"black": clock.black, "white": clock.white, "running_since": clock.running_since}
         | {"held_by": sorted(clock.holds)},
         "first_move_within": game.terms.first_move_within,
@@ -68,6 +81,7 @@ def _columns(game: Game) -> dict[str, object]:
         "to_move": game.player_to_move,
         "is_open": game.is_open,
         "tournament": game.terms.tournament,
+        "winner": game.winner,
     }
 
 
@@ -85,8 +99,11 @@ def at_ply(connection: Connection, id: str, ply: int) -> Document:
 
 
 def search(connection: Connection, query: Mapping[str, Any]) -> Page:
-    query = players.with_ids(connection, query, "player", "to_move")
-    page = newest_first(connection, PROJECTION.table, _CONDITIONS, query)
+    if "player" not in query and (needy := sorted(query.keys() & {"opponent", "result"})):
+        raise Invalid(f"{needy[0]}: this needs `player` too")
+    query = players.with_ids(connection, query, "player", "opponent", "to_move")
+    table = _SEATS if "player" in query else PROJECTION.table
+    page = newest_first(connection, table, _CONDITIONS, query)
     return Page(named(connection, page.items), page.next)
 
 

@@ -1,5 +1,8 @@
 """Games as the API reads and writes them."""
 
+import re
+from contextlib import suppress
+from datetime import date
 from typing import Any, get_args
 
 from marshmallow import Schema, ValidationError, fields, post_load, validate
@@ -57,6 +60,10 @@ class BoardChoiceSchema(Schema):
     rated = Flag(load_default=True)
     vacation = Flag(load_default=True, metadata=about("Whether vacation stops a slow clock."))
     exchange = Flag(load_default=True, metadata=about("False takes that move out of `modern`."))
+    lexicon = fields.String(
+        validate=validate.Length(1, 64),
+        metadata=about("A word list's name or hash. Default: the server's. Shown as its hash."),
+    )
 
 
 class NewGameSchema(BoardChoiceSchema):
@@ -140,25 +147,21 @@ class GameWithReceiptSchema(GameSchema):
     receipt = fields.Nested(ReceiptSchema, required=True)
 
 
-class EventSchema(Schema):
-    stream = fields.String(required=True)
-    version = fields.Integer(required=True)
-    type = fields.String(required=True)
-    format = fields.Integer(required=True)
-    time = fields.Integer(required=True)
-    body = fields.Dict(required=True)
-    previous = fields.String(required=True, allow_none=True)
-    hash = fields.String(required=True)
+class PlayedMoveSchema(Schema):
+    ply = fields.Integer(required=True, metadata=about("The game's `ply` after it."))
+    colour = colour(required=True)
+    move = fields.String(required=True)
+    time = Time(required=True, metadata=about("When it arrived."))
+    spent = Seconds(required=True, metadata=about("As charged; with no clock, as it took."))
+    left = Seconds(required=True, allow_none=True, metadata=about("On the mover's clock."))
+    rack = fields.String(required=True, metadata=about("Before the move."))
+    placed = fields.Dict(fields.String(), fields.String(), required=True)
+    turned = fields.List(fields.String(), required=True)
+    drawn = fields.String(required=True, metadata=about("From the bag, after the move."))
 
 
-class RecordSchema(Schema):
-    format = fields.Integer(required=True)
-    stream = fields.String(required=True)
-    players = fields.Dict(fields.String(), fields.String(), metadata=about("Names by id."))
-    events = fields.List(fields.Nested(EventSchema), required=True)
-    public_key = fields.String(required=True)
-    key_id = fields.String(required=True)
-    signature = fields.String(required=True)
+class PlayedMovesSchema(Schema):
+    items = fields.List(fields.Nested(PlayedMoveSchema), required=True)
 
 
 class PlyQuery(Schema):
@@ -168,11 +171,32 @@ class PlyQuery(Schema):
     )
 
 
-class GamesQuery(PageQuery):
+class DayOrTime(Time):
+    """A day, in UTC, stands for its first moment or for its last."""
+
+    def __init__(self, time_of_day: str, **options: Any) -> None:
+        super().__init__(**options)
+        self._time_of_day = time_of_day
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **_: Any) -> int:
+        with suppress(ValueError):
+            value = f"{date.fromisoformat(value)}T{self._time_of_day}Z"
+        # An offset's plus sign, written into an address as it is, arrives as a space.
+        return super()._deserialize(re.sub(r" (?=\d\d:\d\d$)", "+", value), attr, data)
+
+
+class HistoryQuery(Schema):
+    opponent = player_name(metadata=about("Of `player`."))
+    result = one_of(("won", "lost", "none"), metadata=about("For `player`."))
+    variant = one_of(VARIANTS)
+    since = DayOrTime("00:00:00", metadata=about("Created then or later. A date will do."))
+    until = DayOrTime("23:59:59.999", metadata=about("Created then or earlier. A date will do."))
+
+
+class GamesQuery(PageQuery, HistoryQuery):
     player = player_name()
     to_move = player_name(metadata=about("Games in which it is this player's turn."))
     status = one_of(get_args(Status))
-    variant = one_of(VARIANTS)
     size = fields.Integer(validate=validate.OneOf(SIZES))
     tournament = fields.String()
     open = fields.Boolean(metadata=about("Challenges that anyone may accept."))

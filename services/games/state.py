@@ -1,11 +1,18 @@
-"""A game as its events leave it. Every move is replayed through the engine."""
+"""A game as its events leave it. Every move is replayed through the engine.
 
-from dataclasses import dataclass, replace
+A move was judged before it was stored, and services/audit judges it again. Replay does not.
+"""
+
+from functools import lru_cache
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.board import COLOURS, Colour
 from engine.position import Position
 from engine.variants import RULES_VERSION, variant_named
+from events.connection import Connection
 from services.core.streams import StreamKind, UnknownEvent
 from services.games.clock import Clock
 from services.games.events import (
@@ -22,12 +29,12 @@ from services.games.events import (
     MovePlayed,
     TimeAdded,
 )
+from services.lexicons import shelf
 
 Status = Literal["invited", "playing", "finished", "aborted"]
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(Struct, frozen=True):
     id: str
     terms: GameCreated
     black: str | None
@@ -75,17 +82,27 @@ class Game:
         return next((colour for colour in COLOURS if self.player(colour) == player), None)
 
 
+def fetch_lexicon(connection: Connection, fact: GameFact) -> None:
+    if isinstance(fact, GameCreated):
+        shelf.fetch(connection, fact.lexicon)
+
+
+@lru_cache(maxsize=256)
+def _empty_board(variant: str, size: int, lexicon: str, exchange: bool) -> Position:
+    return Position.empty(variant, size, lexicon=shelf.at_hand(lexicon), exchange=exchange)
+
+
 def begin(id: str, fact: GameFact, time: int) -> Game:
     if not isinstance(fact, GameCreated):
         raise UnknownEvent(f"game {id} does not begin with its creation")
-    if (fact.rules, fact.lexicon) != (RULES_VERSION, variant_named(fact.variant).lexicon.digest):
+    if fact.rules != RULES_VERSION or not shelf.at_hand(fact.lexicon):
         raise UnknownEvent(f"game {id} uses rules or a word list that this release does not have")
     return Game(
         id=id,
         terms=fact,
         black=fact.black,
         white=fact.white,
-        position=Position.empty(fact.variant, fact.size, exchange=fact.exchange),
+        position=_empty_board(fact.variant, fact.size, fact.lexicon, fact.exchange),
         clock=Clock.set_to(fact.clock) if fact.clock else None,
         created_at=time,
     )
@@ -93,6 +110,14 @@ def begin(id: str, fact: GameFact, time: int) -> Game:
 
 def evolve(game: Game, fact: GameFact, time: int) -> Game:
     match fact:
+        case MovePlayed():
+            game = replace(
+                game,
+                moves=(*game.moves, fact.move),
+                position=game.position._after(fact.move, fact.drawn),
+                clock=game.clock and game.clock.after_move(game.position.to_move, fact.spent, time),
+            )
+            return _ended(game, fact.ending, 0, time) if fact.ending else game
         case InvitationClosed():
             return replace(game, status="aborted", reason=fact.reason, ended_at=time)
         case GameStarted():
@@ -106,14 +131,6 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
                 clock=game.clock and game.clock.turn_of(game.position.to_move, time),
                 started_at=time,
             )
-        case MovePlayed():
-            game = replace(
-                game,
-                moves=(*game.moves, fact.move),
-                position=game.position.play(fact.move).refill(fact.drawn),
-                clock=game.clock and game.clock.after_move(game.position.to_move, fact.spent, time),
-            )
-            return _ended(game, fact.ending, 0, time) if fact.ending else game
         case GameEnded():
             return _ended(game, fact.ending, fact.outage, time)
         case GameRuled():
@@ -151,4 +168,4 @@ def _ended(game: Game, ending: Ending, outage: int, time: int) -> Game:
     )
 
 
-GAMES: StreamKind[Game, GameFact] = StreamKind("game", FACTS, begin, evolve)
+GAMES: StreamKind[Game, GameFact] = StreamKind("game", FACTS, begin, evolve, fetch_lexicon)

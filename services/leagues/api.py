@@ -16,6 +16,7 @@ from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, Routes, View
 from services.leagues import commands, decide, log, projection, schemas
 from services.leagues.events import LeagueCreated, LeagueFact
 from services.leagues.state import LEAGUES, League
+from services.lexicons import commands as lexicons
 from services.players import commands as players
 from services.tournaments import schemas as shared
 
@@ -61,7 +62,8 @@ def create_league(caller: str, body: Body) -> Document:
     def create(transaction: Transaction) -> None:
         require_future(body, transaction.now)
         name = texts.keep(transaction.connection, body["name"])
-        created = LeagueCreated(decide.with_defaults(**body | {"name": name}), Act(caller))
+        asked = lexicons.with_lexicon_pinned(transaction.connection, body)
+        created = LeagueCreated(decide.with_defaults(**asked | {"name": name}), Act(caller))
         commands.create(
             transaction,
             id,

@@ -10,7 +10,7 @@ from services.core.backend import Transaction
 from services.core.projection import Document
 from services.core.streams import Replayed
 from services.core.work import Work
-from services.leagues import decide, events, projection
+from services.leagues import decide, events, placement, projection
 from services.leagues.events import LeagueCreated, LeagueFact
 from services.leagues.state import LEAGUES, League
 from services.notices import commands as notices
@@ -138,7 +138,7 @@ def _in_running(
 def _start_divisions(transaction: Transaction, league: League) -> None:
     connection, season = transaction.connection, league.seasons[-1]
     title = texts.read(connection, [league.terms.name]).get(league.terms.name, "")
-    for division, label in zip(season.divisions, projection.labels(season.divisions), strict=True):
+    for division, label in zip(season.divisions, placement.labels(season.divisions), strict=True):
         name = texts.keep(connection, f"{title}, season {len(league.seasons)}, division {label}")
         terms = decide.division_terms(league.terms, name, season.deadline)
         created = TournamentCreated(league.director, terms, league.co_directors, league=league.id)

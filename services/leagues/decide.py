@@ -54,7 +54,7 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int) -> Terms:
         for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
     }
     return tournament_terms.with_defaults(
-        name=name, format="round-robin", deadline=deadline, **kept
+        name=name, format="round-robin", deadline=deadline, lexicon=terms.lexicon, **kept
     )
 
 
@@ -199,7 +199,11 @@ def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[L
         season = len(league.seasons) + 1
         cause = f"too few players: {len(members)} for season {season}, and 2 are needed"
         return [*facts, LeagueEnded("finished" if league.seasons else "cancelled", cause)]
-    return [*facts, _next_season(league, divisions, members, now)]
+    tables = tuple(
+        replace(division, players=tuple(row.player for row in standings(tournament)))
+        for division, tournament in zip(league.divisions, divisions, strict=True)
+    )
+    return [*facts, season_after(league, tables, members, now)]
 
 
 def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
@@ -217,13 +221,9 @@ def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
     return [player for player in league.members if player in idle and not is_house(player)]
 
 
-def _next_season(
-    league: League, divisions: Sequence[Tournament], members: list[str], now: int
+def season_after(
+    league: League, tables: tuple[Division, ...], members: list[str], now: int
 ) -> events.SeasonStarted:
-    tables = tuple(
-        replace(division, players=tuple(row.player for row in standings(tournament)))
-        for division, tournament in zip(league.divisions, divisions, strict=True)
-    )
     by_hand = {} if league.seasons else {player: n for n, player in enumerate(league.by_hand)}
     newcomers = sorted(
         (player for player in members if league.division_of(player) is None),

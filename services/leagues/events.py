@@ -35,6 +35,7 @@ class LeagueTerms:
     season_break: int = 3 * _DAY
     deadline_rule: DeadlineRule = "more-time-left"
     seasons: int | None = None
+    lexicon: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Who plays in which division next season."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
@@ -47,6 +48,17 @@ def place(
         from_here_or_above = {*falling, *_best_first(here)}
         falling = [player for player in unplaced if player in from_here_or_above]
     return levels
+
+
+def labels(divisions: Sequence[Division]) -> list[str]:
+    """`1`, `2`, `3`; or `2.1` and `2.2` where a level has several."""
+    sizes, seen = Counter(division.level for division in divisions), Counter[int]()
+    result = []
+    for division in divisions:
+        seen[division.level] += 1
+        group = f".{seen[division.level]}" if sizes[division.level] > 1 else ""
+        result.append(f"{division.level}{group}")
+    return result
 
 
 def _best_first(tables: Sequence[Sequence[str]]) -> list[str]:

@@ -1,17 +1,14 @@
 """Leagues as they are shown and searched."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
-
-from psycopg.types.json import Json
 
 from events.connection import Connection
 from services.core.paging import Page, newest_first
 from services.core.projection import Document, Projection
 from services.leagues import decide
-from services.leagues.events import Division
+from services.leagues.placement import labels
 from services.leagues.state import LEAGUES, League, Season
 from services.players import commands as players
 from services.tournaments import commands as tournaments
@@ -23,17 +20,6 @@ _CONDITIONS = {
     "director": "directors @> ARRAY[%(director)s]",
     "player": "members @> ARRAY[%(player)s]",
 }
-
-
-def labels(divisions: Sequence[Division]) -> list[str]:
-    """`1`, `2`, `3`; or `2.1` and `2.2` where a level has several."""
-    sizes, seen = Counter(division.level for division in divisions), Counter[int]()
-    result = []
-    for division in divisions:
-        seen[division.level] += 1
-        group = f".{seen[division.level]}" if sizes[division.level] > 1 else ""
-        result.append(f"{division.level}{group}")
-    return result
 
 
 def _season(number: int, season: Season) -> Document:
@@ -78,7 +64,7 @@ def describe(league: League) -> Document:
 
 def _columns(league: League) -> dict[str, object]:
     return {
-        "summary": Json(_summary(league)),
+        "summary": _summary(league),
         "created": league.created_at,
         "status": league.status,
         "variant": league.terms.variant,

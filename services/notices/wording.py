@@ -19,6 +19,8 @@ SENTENCES = {
     "game-added": "You have another game against {other} in {title}.",
     "entered": "{other} has entered you in {title}. You may withdraw.",
     "removed": "You are no longer in {title}: {cause}.",
+    "director-called": "{other} has called a director to a game in {title}.",
+    "announcement": "{other} has made an announcement in {title}.",
     "cancelled": "{title} has been cancelled.",
     "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
 }

@@ -1,12 +1,12 @@
 """Bringing one stream's projection up to date, and rebuilding them all from the log."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import Any
 
 from events import jobs, store
 from events.connection import Connection
 from services.core.backend import Transaction
-from services.core.projection import Projection
+from services.core.projection import Document, Projection
 from services.core.streams import UnknownEvent
 from services.core.work import WHEN_IDLE, Work
 from services.games import projection as games
@@ -24,10 +24,8 @@ _ALL: tuple[Projection[Any], ...] = (
 )
 PROJECTIONS = {projection.kind.name: projection for projection in _ALL}
 
-BATCH = 100
+BATCH = 250
 REBUILD_KINDS = (Work.REBUILD.kind, Work.REBUILD_ONE.kind)
-
-_AFTER_EVERY_STREAM = "\U0010ffff"
 
 
 def project(transaction: Transaction, stream: str) -> None:
@@ -38,9 +36,10 @@ def ask_for_rebuild(connection: Connection) -> int:
     """Ask for a job for each range of streams, and say how many. The sweeper wakes the workers."""
     requests = [
         jobs.Request(Work.REBUILD.kind, Work.REBUILD.queue, f"{after} {until}", 0, WHEN_IDLE, 0)
-        for after, until in _ranges(connection)
+        for after, until in store.ranges(connection, BATCH)
     ]
-    jobs.enqueue(connection, requests)
+    with connection.transaction():
+        jobs.enqueue(connection, requests)
     return len(requests)
 
 
@@ -48,13 +47,22 @@ def rebuild(transaction: Transaction, bounds: str) -> None:
     """Replace every row in a range, whatever version it claims, and remove those with no stream."""
     connection = transaction.connection
     after, until = bounds.split(" ")
-    for stream in store.streams(connection, after, until, limit=None):
+    locked = set(store.streams(connection, after, until))
+    store.lock(connection, *map(_lock_on, locked))
+    rows: dict[str, list[Document]] = defaultdict(list)
+    for stream, events in store.read_range(connection, after, until):
+        # A stream that began a moment ago has its own job.
+        if stream not in locked:
+            continue
         try:
-            _write(connection, stream, afresh=True)
-        except (store.BrokenChain, UnknownEvent, ValueError):
+            projection = projection_of(stream)
+            if replayed := projection.kind.fold(connection, events):
+                rows[projection.table].append(projection.row(replayed))
+        except (store.BrokenChain, UnknownEvent, ValueError, LookupError):
             # Left to a job of its own, which fails where it can be seen and holds up no other.
             transaction.ask(Work.REBUILD_ONE, stream, priority=WHEN_IDLE)
     for projection in PROJECTIONS.values():
+        projection.write(connection, rows[projection.table])
         projection.remove_orphans(connection, after, until)
 
 
@@ -62,22 +70,22 @@ def rebuild_one(transaction: Transaction, stream: str) -> None:
     _write(transaction.connection, stream, afresh=True)
 
 
-def _ranges(connection: Connection) -> Iterator[tuple[str, str]]:
-    after = ""
-    while len(batch := store.streams(connection, after, _AFTER_EVERY_STREAM, BATCH)) == BATCH:
-        yield after, batch[-1]
-        after = batch[-1]
-    yield after, _AFTER_EVERY_STREAM
+def projection_of(stream: str) -> Projection[Any]:
+    if projection := PROJECTIONS.get(stream.partition("/")[0]):
+        return projection
+    raise UnknownEvent(f"{stream} is of a kind that this release does not know")
+
+
+def _lock_on(stream: str) -> str:
+    """Taken before reading, so that an older replay can never overwrite a newer one."""
+    return f"projection of {stream}"
 
 
 def _write(connection: Connection, stream: str, *, afresh: bool) -> int:
-    projection = PROJECTIONS.get(stream.partition("/")[0])
-    if projection is None:
-        raise UnknownEvent(f"{stream} is of a kind that this release does not know")
-    # Taken before reading, so that an older replay can never overwrite a newer one.
-    store.lock(connection, f"projection of {stream}")
+    projection = projection_of(stream)
+    store.lock(connection, _lock_on(stream))
     replayed = projection.kind.find(connection, projection.kind.id_of(stream), afresh=afresh)
     if replayed is None:
         return 0
-    projection.write(connection, replayed)
+    projection.write(connection, [projection.row(replayed)])
     return replayed.head.version

@@ -16,6 +16,7 @@ from services.core.streams import Replayed
 from services.http.context import act_of, backend, id_for_new
 from services.http.fields import PageQuery, page_schema, require_future
 from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, Routes
+from services.lexicons import commands as lexicons
 from services.players import commands as players
 from services.tournaments import commands, entries, exports, log, projection, schemas, terms
 from services.tournaments.events import TournamentCreated, TournamentFact
@@ -53,8 +54,9 @@ def create_tournament(caller: str, body: dict[str, Any]) -> Document:
     def create(transaction: Transaction) -> Replayed[Tournament]:
         require_future(body, transaction.now)
         name = texts.keep(transaction.connection, body["name"])
+        asked = lexicons.with_lexicon_pinned(transaction.connection, body)
         created = TournamentCreated(
-            caller, terms.with_defaults(**body | {"name": name}), act=Act(caller)
+            caller, terms.with_defaults(**asked | {"name": name}), act=Act(caller)
         )
         listed = dict.fromkeys(players.house_bots(transaction.connection, bots))
         return commands.create(transaction, id, created, listed)
@@ -76,6 +78,13 @@ def get_tournament(id: str) -> Document:
     """Read a tournament, with its rounds and standings."""
     with backend().connection() as connection:
         return projection.read(connection, id)
+
+
+@route("GET /tournaments/<id>/standings", schemas.TableSchema, query=schemas.RoundQuery)
+def get_standings(id: str, query: dict[str, Any]) -> Document:
+    """Read the standings after any round, with later corrections to those rounds counted."""
+    with backend().connection() as connection:
+        return projection.table_after(connection, id, query.get("round"))
 
 
 @route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema)

@@ -6,6 +6,7 @@ from services.core.backend import Transaction
 from services.core.streams import Replayed
 from services.games import commands as games
 from services.games import decide as game_rules
+from services.games.events import GameCreated
 from services.games.state import Game
 from services.notices import commands as notices
 from services.tournaments import events
@@ -72,11 +73,9 @@ def end_games_that_cannot_go_on(
     return [events.ResultRecorded(game.id, result_of(game)) for game in ended]
 
 
-def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) -> None:
-    if pair.game is None:
-        return
+def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
     terms = tournament.terms
-    game = game_rules.create(
+    return game_rules.create(
         terms.variant,
         terms.size,
         pair.black,
@@ -87,8 +86,14 @@ def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) ->
         first_move_within=terms.first_move_within,
         vacation=terms.vacation,
         exchange=terms.exchange,
+        lexicon=terms.lexicon,
     )
-    games.create(transaction, pair.game, game)
+
+
+def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) -> None:
+    if pair.game is None:
+        return
+    games.create(transaction, pair.game, game_terms(tournament, pair))
     if tournament.round_of(pair.game) in tournament.stopped_rounds:
         games.stop_clocks(transaction, pair.game, stopped=True)
 

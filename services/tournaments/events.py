@@ -45,6 +45,7 @@ class Terms:
     repeat: Period | None = None
     deadline: int | None = None
     deadline_rule: DeadlineRule = "more-time-left"
+    lexicon: str | None = None
 
 
 @dataclass(frozen=True)

@@ -63,15 +63,15 @@ def due_at(tournament: Tournament) -> int | None:
     if tournament.status != "playing":
         return None if tournament.is_over else tournament.terms.starts_at
     deadline = None if tournament.is_past_deadline else tournament.terms.deadline
-    return min(filter(None, (deadline, _next_step_at(tournament))), default=None)
+    return min(filter(None, (deadline, next_step_at(tournament))), default=None)
 
 
-def _next_step_at(tournament: Tournament) -> int | None:
+def next_step_at(tournament: Tournament) -> int | None:
     if knockout.next_games(tournament):
         return NOW
     if tournament.unfinished():
         return None
-    if _is_played_out(tournament):
+    if is_played_out(tournament):
         return NOW
     if tournament.paused:
         return None
@@ -83,7 +83,7 @@ def _next_step_at(tournament: Tournament) -> int | None:
     return max(NOW, scheduled or 0, rested if tournament.rounds and terms.rest else 0)
 
 
-def _is_played_out(tournament: Tournament) -> bool:
+def is_played_out(tournament: Tournament) -> bool:
     return tournament.is_past_deadline or len(tournament.rounds) >= (tournament.planned_rounds or 0)
 
 
@@ -102,14 +102,14 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
             events.MatchContinued(_with_game(tournament, round, pair, len(tournament.rounds[-1])))
             for pair in pairs
         ]
-    if _is_played_out(tournament):
+    if is_played_out(tournament):
         cause = "the deadline passed" if tournament.is_past_deadline else None
         return [TournamentEnded("finished", cause)]
     if tournament.proposal:
         return [_paired(tournament, tournament.proposal)]
     last = (tournament.planned_rounds or 0) if terms.all_at_once else round + 1
     try:
-        pairings = [_pairing(tournament, number) for number in range(round + 1, last + 1)]
+        pairings = [pairing_for(tournament, number) for number in range(round + 1, last + 1)]
     except NoLegalPairing as error:
         return [TournamentEnded("finished", f"it ended early, after round {round}: {error}")]
     if terms.review_pairings:
@@ -117,7 +117,7 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
     return [_paired(tournament, pairing) for pairing in pairings]
 
 
-def _pairing(tournament: Tournament, round: int) -> Pairing:
+def pairing_for(tournament: Tournament, round: int) -> Pairing:
     seeding = tournament.seeding
     match tournament.terms.format:
         case "round-robin":

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from psycopg.types.json import Json
-
 from events.connection import Connection
 from services.core import texts
 from services.core.paging import Page, newest_first
 from services.core.projection import Document, Projection
+from services.core.refusals import Invalid
 from services.players import commands as players
 from services.tournaments import progress
 from services.tournaments.events import Pair
-from services.tournaments.standings import standings
+from services.tournaments.formats import knockout
+from services.tournaments.standings import standings, up_to_round
 from services.tournaments.state import TOURNAMENTS, Tournament
 
 _CONDITIONS = {
@@ -96,7 +96,7 @@ def describe(tournament: Tournament) -> Document:
 
 def _columns(tournament: Tournament) -> dict[str, object]:
     return {
-        "summary": Json(_summary(tournament)),
+        "summary": _summary(tournament),
         "created": tournament.created_at,
         "status": tournament.status,
         "format": tournament.terms.format,
@@ -139,6 +139,19 @@ def named_summaries(connection: Connection, events: list[Document]) -> list[Docu
 
 def read(connection: Connection, id: str) -> Document:
     return named(connection, PROJECTION.read(connection, id))
+
+
+def table_after(connection: Connection, id: str, round: int | None) -> Document:
+    tournament = TOURNAMENTS.load(connection, id).state
+    if round is not None and round > len(tournament.rounds):
+        raise Invalid(f"round: the tournament has reached only round {len(tournament.rounds)}")
+    then = tournament if round is None else up_to_round(tournament, round)
+    names = players.names_of(connection, then.entrants)
+    return {
+        "round": len(then.rounds),
+        "complete": not (then.unfinished() or knockout.next_games(then)),
+        "standings": [vars(row) | {"player": names[row.player]} for row in standings(then)],
+    }
 
 
 def named(connection: Connection, tournament: Document) -> Document:

@@ -220,6 +220,16 @@ class TournamentSchema(TournamentSummarySchema):
     standings = fields.List(fields.Nested(StandingSchema), required=True)
 
 
+class RoundQuery(Schema):
+    round = fields.Integer(validate=validate.Range(0, 9999), metadata=about("Default: the latest."))
+
+
+class TableSchema(Schema):
+    round = fields.Integer(required=True)
+    complete = fields.Boolean(required=True, metadata=about("Every game so far has its result."))
+    standings = fields.List(fields.Nested(StandingSchema), required=True)
+
+
 class ScoreSchema(Schema):
     round = fields.Integer(required=True)
     opponent = fields.String(required=True, allow_none=True)

@@ -1,7 +1,7 @@
 """The table: points, then the organiser's tie-breaks in order."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 
@@ -48,6 +48,23 @@ def standings(tournament: Tournament) -> list[Standing]:
                 rows[player].decided_by = None
         table += (rows[player] for player in group)
     return table
+
+
+def up_to_round(tournament: Tournament, round: int) -> Tournament:
+    """Without the later rounds, and without the players who came only for those."""
+    if round == len(tournament.rounds):
+        return tournament
+    rounds = tournament.rounds[:round]
+    seated = {p for pairs in rounds for pair in pairs for p in (pair.black, pair.white)}
+    # Who has left since is no part of that table: in a knockout it would decide a match.
+    went_on = {p for pair in tournament.rounds[round] for p in (pair.black, pair.white)}
+    entrants = {
+        player: replace(entrant, status="entered" if player in went_on else "withdrew")
+        for player, entrant in tournament.entrants.items()
+        if player in seated or player in tournament.seeding
+    }
+    places = {game: place for game, place in tournament.places.items() if place[0] < round}
+    return replace(tournament, rounds=rounds, entrants=entrants, places=places)
 
 
 def _parted(

@@ -42,6 +42,7 @@ def with_defaults(**given: Any) -> Terms:
     clock = given.setdefault("clock", DEFAULT_CLOCK)
     given.setdefault("first_move_within", usual_first_move_limit(clock))
     given.setdefault("tiebreaks", TIEBREAKS[given["format"]])
+    given.setdefault("lexicon", checked_board(given["variant"], given["size"]).lexicon.digest)
     return checked(Terms(**given))
 
 

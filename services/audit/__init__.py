@@ -1,0 +1,1 @@
+"""Proving what happened: records, their verifier, checkpoints, and the audit of the store."""

@@ -1,0 +1,94 @@
+"""Judging a league's events again: who was placed where, and from which tables."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from events.event import Event, Head
+from services.audit.chains import in_time_order
+from services.audit.findings import Fault, blaming, require
+from services.audit.tournaments import Proceedings, Ruling
+from services.leagues import decide, events, log
+from services.leagues.events import Division, LeagueFact
+from services.leagues.state import LEAGUES, League
+from services.tournaments.standings import standings
+
+FindDivision = Callable[[str], Proceedings | None]
+
+
+@dataclass
+class Seasons:
+    head: Head
+    state: League
+    rulings: list[Ruling] = field(default_factory=list)
+    # Those of the latest season that was followed into its tournaments.
+    divisions: dict[str, Proceedings] = field(default_factory=dict)
+
+
+def judged(stream: Iterable[Event], find: FindDivision, season: int | None = None) -> Seasons:
+    """It follows one season into its divisions, or else every season."""
+    found: Seasons | None = None
+    for event in in_time_order(stream):
+        with blaming(event):
+            fact = LEAGUES.fact(event)
+            before = found.state if found else None
+            if found is None:
+                state = LEAGUES.begin(LEAGUES.id_of(event.stream), fact, event.time)
+                found = Seasons(event.head, state)
+            else:
+                _judge(found, fact, event.time)
+                found.head, found.state = event.head, LEAGUES.evolve(found.state, fact, event.time)
+            if isinstance(fact, events.SeasonStarted) and season in (
+                None,
+                len(found.state.seasons),
+            ):
+                found.divisions = {
+                    d.tournament: _division(found.state, d, find) for d in fact.divisions
+                }
+            if act := getattr(fact, "act", None):
+                require(act.by in (before or found.state).directors, "its author is no director")
+                found.rulings.append(Ruling(event, act, log.entry(before, fact)))
+    assert found is not None
+    return found
+
+
+def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
+    league = found.state
+    followed = [
+        found.divisions[d.tournament] for d in league.divisions if d.tournament in found.divisions
+    ]
+    match fact:
+        case events.SeasonStarted():
+            require((decide.due_at(league) or time + 1) <= time, "no season was due")
+            are_the_last = [*map(_unordered, fact.tables)] == [*map(_unordered, league.divisions)]
+            require(are_the_last, "its tables are not of the last season's divisions")
+            for table, division in zip(fact.tables, followed, strict=False):
+                orders = [tuple(row.player for row in standings(end)) for end in division.endings]
+                require(table.players in orders, f"{division.head.stream} ended in another order")
+            placed = decide.season_after(league, fact.tables, list(league.members), time).divisions
+            require(fact.divisions == placed, "the tables and the rules give other divisions")
+        case events.SeasonEnded():
+            is_over = all(division.endings for division in followed)
+            require(league.status == "playing" and is_over, "a division had not ended")
+        case events.MemberLeft(act=None, cause="inactive"):
+            endings = (end for division in followed for end in division.endings)
+            was_idle = any(fact.player in decide.idle_members(league, [end]) for end in endings)
+            require(league.seasons and (was_idle or not followed), "that member was not inactive")
+        case events.MemberLeft(act=None):
+            require(decide.withdraw(league, fact.player) == [fact], "no director removed them")
+
+
+def _unordered(division: Division) -> tuple[str, int, list[str]]:
+    return division.tournament, division.level, sorted(division.players)
+
+
+def _division(league: League, division: Division, find: FindDivision) -> Proceedings:
+    if (found := find(division.tournament)) is None:
+        raise Fault(f"it starts tournament/{division.tournament}, which is missing")
+    created, deadline = found.created, league.seasons[-1].deadline
+    terms = decide.division_terms(league.terms, created.terms.name, deadline)
+    require(
+        (created.league, created.director, created.terms, sorted(found.state.seeding))
+        == (league.id, league.director, terms, sorted(division.players)),
+        f"{found.head.stream} has other players or terms than the season gives it",
+    )
+    return found

@@ -1,0 +1,64 @@
+"""Judging a round: by pairing it again, or, if another pairer made it, by the format's rules."""
+
+from collections import Counter
+from dataclasses import replace
+
+from services.audit.findings import Fault, require
+from services.tournaments import directing, progress
+from services.tournaments.events import Pair, Pairing
+from services.tournaments.formats import berger, dutch, knockout, swiss
+from services.tournaments.formats.dutch import NoLegalPairing
+from services.tournaments.scores import available
+from services.tournaments.state import Tournament
+
+PAIRERS = {"round-robin": berger.PAIRER, "knockout": knockout.PAIRER, "swiss": dutch.PAIRER}
+
+
+def without_games(pairing: Pairing) -> Pairing:
+    return replace(pairing, pairs=tuple(replace(pair, game=None) for pair in pairing.pairs))
+
+
+def is_ours(tournament: Tournament, pairing: Pairing) -> bool:
+    return pairing.pairer == PAIRERS[tournament.terms.format]
+
+
+def judge(tournament: Tournament, pairing: Pairing) -> None:
+    require(pairing.pairer != directing.BY_HAND, "no director changed this round")
+    if not is_ours(tournament, pairing):
+        _judge_by_the_rules(tournament, pairing)
+    elif without_games(pairing) != _ours(tournament, pairing.round):
+        raise Fault(f"{pairing.pairer} pairs round {pairing.round} otherwise")
+
+
+def _ours(tournament: Tournament, round: int) -> Pairing:
+    try:
+        return progress.pairing_for(tournament, round)
+    except NoLegalPairing as error:
+        raise Fault(str(error)) from error
+
+
+def _judge_by_the_rules(tournament: Tournament, pairing: Pairing) -> None:
+    pairs, format = pairing.pairs, tournament.terms.format
+    if format == "knockout" or not any(pair.white for pair in pairs):
+        # A bracket leaves no choice but of colours, and a round with no game needs a reason.
+        ours = _ours(tournament, pairing.round).pairs
+        require({*map(_match, pairs)} == {*map(_match, ours)}, "these are not the round's matches")
+        require(len(pairs) == len(ours), "a match is paired twice")
+        return
+    due = available(tournament) if format == "swiss" else set(tournament.seeding)
+    seated = Counter(player for pair in pairs for player in (pair.black, pair.white) if player)
+    require(seated == Counter(due), "not every player in this round is paired exactly once")
+    byes = [pair.black for pair in pairs if pair.white is None]
+    require(len(byes) <= 1, "more than one player has a bye")
+    earlier = Counter(map(_match, tournament.pairs()))
+    if format == "swiss":
+        swiss.check(tournament, pairs)
+        require(not any(earlier[_match(Pair(p))] for p in byes), "a player has a second bye")
+    else:
+        cycle = (pairing.round - 1) // berger.rounds_in_cycle(len(due))
+        is_first = all(earlier[_match(pair)] <= cycle for pair in pairs)
+        require(is_first, "two players meet twice in one cycle")
+
+
+def _match(pair: Pair) -> tuple[frozenset[str | None], int | None]:
+    return frozenset((pair.black, pair.white)), pair.match

@@ -1,0 +1,255 @@
+"""Judging a tournament's events again, together with what its games say."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
+
+from engine.board import COLOURS, Colour, opponent
+from events.event import Event, Head
+from services.audit import pairings
+from services.audit.chains import in_time_order
+from services.audit.findings import BadEvent, Fault, blaming, require
+from services.audit.games import fell_by_flag
+from services.core.acts import Act, Entry
+from services.games import events as in_games
+from services.games.past import Step
+from services.tournaments import directing, effects, entries, events, log, progress
+from services.tournaments.events import Pair, Pairing, Result, TournamentFact
+from services.tournaments.formats import knockout
+from services.tournaments.formats.dutch import NoLegalPairing
+from services.tournaments.state import TOURNAMENTS, Tournament
+
+Outcome = tuple[Colour | None, str]
+# What a tournament can do to a game: a result, extra time, or stopping and restarting its clocks.
+Order = tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Played:
+    """All that a tournament needs to know of a game."""
+
+    stream: str
+    terms: in_games.GameCreated
+    result: Result | None
+    ended_by_itself: bool
+    # Each with the version of its event.
+    orders: list[tuple[int, Order]]
+
+    @classmethod
+    def from_steps(cls, steps: Sequence[Step]) -> "Played":
+        result, by_itself, orders = None, False, list[tuple[int, Order]]()
+        for (_, _, before), (event, fact, after) in pairwise(steps):
+            if after.is_over and not before.is_over:
+                result = effects.result_of(after)
+                by_itself = isinstance(fact, in_games.MovePlayed) or after.reason == "resignation"
+                by_itself = by_itself or fell_by_flag(before, fact, event.time)
+                if by_itself:
+                    continue
+            match fact:
+                case in_games.GameEnded() | in_games.GameRuled():
+                    orders.append((event.version, ("result", after.winner, after.reason)))
+                case in_games.TimeAdded():
+                    orders.append((event.version, ("time", fact.colour, fact.amount)))
+                case in_games.ClockHeld(hold="director") | in_games.ClockReleased(hold="director"):
+                    orders.append((event.version, ("clocks", type(fact) is in_games.ClockHeld)))
+        return cls(steps[0].event.stream, steps[0].after.terms, result, by_itself, orders)
+
+
+@dataclass
+class Ruling:
+    event: Event
+    act: Act
+    entry: Entry
+
+
+@dataclass
+class Proceedings:
+    head: Head
+    state: Tournament
+    created: events.TournamentCreated
+    rulings: list[Ruling] = field(default_factory=list)
+    # The pairer of each round.
+    pairers: list[str] = field(default_factory=list)
+    # Each state in which it was over: a correction can make a second.
+    endings: list[Tournament] = field(default_factory=list)
+    games: dict[str, Played] = field(default_factory=dict)
+    orders: dict[str, list[Order]] = field(default_factory=lambda: defaultdict(list))
+
+
+def judged(stream: Iterable[Event], find_game: Callable[[str], Played | None]) -> Proceedings:
+    found: Proceedings | None = None
+    for event in in_time_order(stream):
+        with blaming(event):
+            fact = TOURNAMENTS.fact(event)
+            before = found.state if found else None
+            if found is None:
+                state = TOURNAMENTS.begin(TOURNAMENTS.id_of(event.stream), fact, event.time)
+                assert isinstance(fact, events.TournamentCreated)
+                found = Proceedings(event.head, state, fact)
+            else:
+                _judge(found, fact, event.time)
+                found.head, found.state = (
+                    event.head,
+                    TOURNAMENTS.evolve(found.state, fact, event.time),
+                )
+                _follow_into_games(found, fact, find_game)
+            if act := getattr(fact, "act", None):
+                require(act.by in (before or found.state).directors, "its author is no director")
+                found.rulings.append(Ruling(event, act, log.entry(before, fact)))
+        if found.state.is_over:
+            found.endings.append(found.state)
+    assert found is not None
+    for id, game in found.games.items():
+        _require_only_orders(found.head.stream, game, found.orders[id])
+    return found
+
+
+def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
+    state = found.state
+    match fact:
+        case events.PlayerEntered(act=None):
+            entries.join(state, fact.player, fact.rating)
+        case events.PlayerLeft(act=None):
+            require(fact in _departures(state, fact), f"that player cannot leave as {fact.cause}")
+        case events.TournamentStarted():
+            is_right = progress.start(state, fact.act) == [fact]
+            require(
+                is_right, "the seeding or the number of rounds does not follow from the entries"
+            )
+        case events.RoundProposed(act=Act() as act):
+            allowed = directing.change_pairings(state, act, fact.pairing.pairs)
+            require(allowed == [fact], "a director cannot change the round in this way")
+        case events.RoundProposed():
+            _require_due(state, fact.pairing, time)
+            pairings.judge(state, fact.pairing)
+        case events.RoundPaired():
+            _require_due(state, fact.pairing, time)
+            if state.proposal or state.terms.review_pairings:
+                is_right = pairings.without_games(fact.pairing) == state.proposal
+                require(is_right, "this is not the round that was put up for review")
+            else:
+                pairings.judge(state, fact.pairing)
+            found.pairers.append(fact.pairing.pairer)
+        case events.MatchContinued():
+            is_needed = replace(fact.pair, game=None) in knockout.next_games(state)
+            require(is_needed, "that match needs no such game")
+        case events.ResultRecorded(act=None):
+            _judge_result(state, fact, found.games)
+        case events.DeadlinePassed():
+            require((state.terms.deadline or time + 1) <= time, "the deadline had not passed")
+        case events.TournamentEnded(act=None):
+            _judge_end(found, fact, time)
+        case events.TournamentReopened():
+            require(state.status == "finished", "the tournament had not finished")
+
+
+def _departures(state: Tournament, fact: events.PlayerLeft) -> list[TournamentFact]:
+    if fact.cause == "withdrew":
+        return entries.withdraw(state, fact.player)
+    if fact.cause == "no-shows":
+        return entries.withdraw_absentees(state)
+    return progress.start(state, None)
+
+
+def _require_due(state: Tournament, pairing: Pairing, time: int) -> None:
+    is_next = pairing.round == len(state.rounds) + 1 <= (state.planned_rounds or 0)
+    require(is_next and state.status == "playing", f"round {pairing.round} is not the next")
+    if not (state.terms.all_at_once and state.rounds):
+        is_due = (progress.next_step_at(state) or time + 1) <= time
+        is_due = is_due and not (knockout.next_games(state) or state.is_past_deadline)
+        require(is_due, f"round {pairing.round} was not due")
+
+
+def _judge_result(state: Tournament, fact: events.ResultRecorded, games: dict[str, Played]) -> None:
+    pair, game = state.pair_of(fact.game), games[fact.game]
+    require(fact.game not in state.results, "only a director can change a result")
+    require(fact.result == game.result, f"{game.stream} gives another result")
+    if not game.ended_by_itself:
+        outcome = (fact.result.winner, fact.result.reason)
+        is_due = outcome in _forced_outcomes(state, fact.game, pair)
+        require(is_due, f"nothing in the tournament ends {game.stream} by {fact.result.reason}")
+
+
+def _forced_outcomes(state: Tournament, game: str, pair: Pair) -> list[Outcome]:
+    seats = zip(COLOURS, (pair.black, pair.white), strict=True)
+    absent = [colour for colour, player in seats if not state.is_active(player)]
+    if state.status == "cancelled":
+        return [(None, "cancelled")]
+    if knockout.is_superfluous(state, game):
+        return [(None, "superfluous")]
+    if absent:
+        return [(opponent(absent[0]), "forfeit") if len(absent) == 1 else (None, "abandoned")]
+    if not state.is_past_deadline:
+        return []
+    winners = [None] if state.terms.deadline_rule == "no-result" else COLOURS
+    return [(winner, "deadline") for winner in winners]
+
+
+def _judge_end(found: Proceedings, fact: events.TournamentEnded, time: int) -> None:
+    state = found.state
+    if fact.status == "cancelled":
+        has_too_few = [type(f) for f in progress.start(state, None)] == [events.TournamentEnded]
+        require(has_too_few, "no director cancelled it, and it had enough players")
+        return
+    is_idle = not (state.unfinished() or knockout.next_games(state))
+    require(state.status == "playing" and is_idle, "it had games left to play")
+    if not progress.is_played_out(state):
+        try:
+            progress.pairing_for(state, len(state.rounds) + 1)
+        except NoLegalPairing:
+            return
+        raise Fault("it ends early, though the next round can be paired")
+
+
+def _follow_into_games(
+    found: Proceedings, fact: TournamentFact, find_game: Callable[[str], Played | None]
+) -> None:
+    state, new = found.state, list[Pair]()
+    match fact:
+        case events.RoundPaired():
+            new = [pair for pair in fact.pairing.pairs if pair.white or pair.game]
+        case events.MatchContinued():
+            new = [fact.pair]
+        case events.ResultRecorded() if fact.act or not found.games[fact.game].ended_by_itself:
+            found.orders[fact.game].append(("result", fact.result.winner, fact.result.reason))
+        case events.GameAnnulled():
+            found.orders[fact.game].append(("result", None, "annulled"))
+            new = [state.pair_of(fact.replay)] if fact.replay else []
+        case events.TimeGiven():
+            found.orders[fact.game] += [("time", colour, fact.amount) for colour in fact.colours]
+        case events.ClocksSet():
+            for id in state.unfinished():
+                if state.round_of(id) in fact.rounds:
+                    found.orders[id].append(("clocks", fact.stopped))
+    for pair in new:
+        id = pair.game or ""
+        require(id not in found.games, f"game/{id} is paired twice")
+        if (game := find_game(id)) is None:
+            raise Fault(f"it pairs game/{id}, which is missing")
+        is_right = game.terms == replace(effects.game_terms(state, pair), rules=game.terms.rules)
+        require(is_right, f"{game.stream} has other players or terms than it was paired with")
+        found.games[id] = game
+        if state.round_of(id) in state.stopped_rounds:
+            found.orders[id].append(("clocks", True))
+
+
+def _require_only_orders(tournament: str, game: Played, given: list[Order]) -> None:
+    """All that was done to the game from outside is in the tournament's log, and the reverse."""
+    results = [order for order in given if order[0] == "result"]
+    if game.result and game.ended_by_itself:
+        # An order for the result that a game has already changes nothing in it.
+        own: Order = ("result", game.result.winner, game.result.reason)
+        results = [order for order, _ in groupby([own, *results])][1:]
+    due = {
+        "result": [order for order, _ in groupby(results)],
+        "time": [order for order in given if order[0] == "time"],
+        "clocks": [order for order in given if order[0] == "clocks"],
+    }
+    for version, order in game.orders:
+        waiting = due[str(order[0])]
+        if not waiting or waiting.pop(0) != order:
+            raise BadEvent(game.stream, version, f"is wrong: nothing in {tournament} orders it")
+    # A game can end a moment before an order about its clocks reaches it.
+    if due["result"] or due["time"] or (due["clocks"] and not game.result):
+        raise Fault(f"{game.stream} does not carry out all that {tournament} orders")

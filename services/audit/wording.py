@@ -1,0 +1,225 @@
+"""What a record that has passed does and does not establish, in plain words."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from services.audit.findings import Report, counted
+from services.audit.games import fell_by_flag
+from services.audit.leagues import Seasons
+from services.audit.pairings import PAIRERS
+from services.audit.tournaments import Proceedings, Ruling
+from services.games.events import ClockHeld, GameEnded, GameRuled, MovePlayed, TimeAdded
+from services.games.past import Step, result_in_words, seconds, written_time
+from services.leagues.placement import labels
+from services.players.names import is_house
+from services.tournaments.directing import BY_HAND
+from services.tournaments.standings import standings
+
+Found = list[Step] | Proceedings | Seasons
+
+
+@dataclass(frozen=True)
+class Voice:
+    names: Mapping[str, str]
+    texts: Mapping[str, str]
+
+    def name(self, player: str | None) -> str:
+        return self.names.get(player, player) if player else "an open seat"
+
+    def text(self, digest: str) -> str:
+        return self.texts.get(digest, "(a text that the record does not give)")
+
+
+def report_on(
+    found: Found, games: Mapping[str, Sequence[Step]], voice: Voice, season: int | None
+) -> Report:
+    if isinstance(found, list):
+        return _on_a_game(found, voice)
+    report = Report()
+    if isinstance(found, Proceedings):
+        state = found.state
+        report.title = f"Tournament {state.id}, {voice.text(state.terms.name)}: {state.status}."
+        report.established.append(
+            f"Its {counted(found.head.version, 'event')} form an unbroken chain."
+        )
+        _add_tournament(report, found, voice, "")
+    else:
+        _add_season(report, found, voice, season or 0)
+    _add_games(report, games.values())
+    report.unchecked.append(
+        "The ratings by which players were seeded: those are the server's word."
+    )
+    return report
+
+
+def _on_a_game(steps: Sequence[Step], voice: Voice) -> Report:
+    game = steps[-1].after
+    report = Report(
+        f"Game {game.id}, {game.terms.variant} on size {game.terms.size}: "
+        f"{voice.name(game.black)} (Black) against {voice.name(game.white)} (White).",
+        [f"Its {counted(len(steps), 'event')} form an unbroken chain."],
+    )
+    if game.started_at is None:
+        what = f"was {game.reason}" if game.is_over else "is waiting for an answer"
+        report.established.append(f"The invitation {what}, so nothing has been played.")
+        return report
+    report.established.append(
+        f"Every move is legal: {game.ply} replayed, with word list {game.terms.lexicon[:12]}."
+    )
+    if game.seed:
+        report.established.append(
+            "Every stone was drawn as the revealed seed dictates, and the server had committed "
+            "to that seed before the first draw."
+        )
+        _add_result(report, steps, voice)
+    else:
+        report.established.append("Every stone that was drawn was still in the bag.")
+        report.unchecked.append(
+            "The game is still running, so there is no result yet, and the draws cannot be "
+            "checked yet: the seed stays secret until the end."
+        )
+    if game.clock:
+        report.established.append(
+            "The clocks add up, and no move came late. Time left at the last event: "
+            f"Black {seconds(game.clock.black)}, White {seconds(game.clock.white)}."
+        )
+        _add_credits(report, [steps])
+        if is_house(game.black) or is_house(game.white):
+            report.unchecked.append("How long a house bot thought, which is all that it pays for.")
+    if acts := [line for step in steps if (line := _act_on_a_game(step))]:
+        report.lists["Clock stops and rulings"] = acts
+    return report
+
+
+def _add_result(report: Report, steps: Sequence[Step], voice: Voice) -> None:
+    last = next(index for index, step in enumerate(steps) if step.after.is_over)
+    (event, fact, game), before = steps[last], steps[last - 1].after
+    winner = f"{voice.name(game.player(game.winner))} ({game.winner})" if game.winner else "nobody"
+    if isinstance(fact, MovePlayed):
+        report.established.append(f"The board gives the result: {winner} won by {game.reason}.")
+    elif fell_by_flag(before, fact, event.time):
+        report.established.append(f"The clock gives the result: {winner} won on {game.reason}.")
+    elif game.reason == "resignation":
+        report.established.append(f"The game ended by resignation, and {winner} won.")
+        report.unchecked.append("That the loser really resigned: players sign nothing.")
+    else:
+        report.established.append(f"Its tournament ended the game ({game.reason}): {winner} won.")
+    if any(isinstance(step.fact, GameRuled) for step in steps):
+        now = result_in_words(steps[-1].after)
+        report.established.append(f"A director changed that result afterwards, to: {now}.")
+    if game.terms.tournament:
+        report.unchecked.append(
+            f"What its tournament ordered: verify the record of tournament {game.terms.tournament}."
+        )
+
+
+def _act_on_a_game(step: Step) -> str | None:
+    match step.fact:
+        case ClockHeld(hold="director"):
+            what = "a director stopped the clocks"
+        case ClockHeld(hold=colour):
+            what = f"{colour}'s vacation stopped their clock"
+        case TimeAdded(colour=colour, amount=amount):
+            what = f"a director gave {colour} {seconds(amount)}"
+        case GameRuled():
+            what = f"a director ruled that {result_in_words(step.after)}"
+        case _:
+            return None
+    return f"{written_time(step.event.time)}, event {step.event.version}: {what}"
+
+
+def _add_credits(report: Report, games: Iterable[Sequence[Step]]) -> None:
+    facts = [step.fact for steps in games for step in steps]
+    outage = sum(f.outage for f in facts if isinstance(f, MovePlayed | GameEnded | ClockHeld))
+    waited = sum(fact.waited for fact in facts if isinstance(fact, MovePlayed))
+    report.unchecked.append(
+        "The times themselves, which are the server's word. It charged nobody for "
+        f"{seconds(outage)} of outage, and {seconds(waited)} in which moves waited to be stored."
+    )
+
+
+def _add_games(report: Report, games: Iterable[Sequence[Step]]) -> None:
+    games = list(games)
+    if not games:
+        return
+    ends = [steps[-1].after for steps in games]
+    report.established.append(
+        f"In {counted(len(ends), 'game')}, with {counted(sum(end.ply for end in ends), 'move')}, "
+        "every chain is unbroken, every move is legal and the clocks add up. In those that have "
+        "ended, every stone was drawn as the revealed seed dictates."
+    )
+    if running := sum(not end.is_over for end in ends):
+        report.unchecked.append(
+            f"Still running: {counted(running, 'game')}. There the draws cannot be checked yet, "
+            "since the seed stays secret until the end."
+        )
+    if resigned := sum(end.reason == "resignation" for end in ends):
+        report.unchecked.append(
+            f"That the loser really resigned, in {counted(resigned, 'game')}: players sign nothing."
+        )
+    _add_credits(report, games)
+
+
+def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -> None:
+    state, rounds = found.state, defaultdict(list)
+    for round, pairer in enumerate(found.pairers, 1):
+        rounds[pairer].append(str(round))
+    for pairer, numbers in rounds.items():
+        these = f"Round{'s' * (len(numbers) > 1)} {', '.join(numbers)}{of}"
+        if pairer == PAIRERS[state.terms.format]:
+            report.established.append(f"{these}: paired again by {pairer}, with the same outcome.")
+        elif pairer == BY_HAND:
+            report.established.append(f"{these}: changed by a director, within the rules.")
+        else:
+            report.established.append(f"{these}: legal, with everyone paired once and no rematch.")
+            report.unchecked.append(
+                f"{these}: made by another version of the pairer, {pairer}, so only checked to "
+                f"be legal. This release has {PAIRERS[state.terms.format]}."
+            )
+    report.established.append(
+        f"Every result{of} is its game's own, or is listed below as a director's ruling."
+    )
+    report.lists[f"Standings{of}, recomputed"] = [
+        f"{row.rank:>3}. {voice.name(row.player)}: {counted(row.points, 'point')}"
+        + "".join(f", {name} {value:g}" for name, value in row.tiebreaks.items())
+        for row in standings(state)
+    ]
+    report.lists[f"Rulings and other acts of the directors{of}"] = _rulings(found.rulings, voice)
+
+
+def _add_season(report: Report, found: Seasons, voice: Voice, number: int) -> None:
+    league = found.state
+    season = league.seasons[number - 1]
+    status = "ended" if season.ended_at else "not ended"
+    report.title = (
+        f"League {league.id}, {voice.text(league.terms.name)}, season {number}: {status}."
+    )
+    report.established += [
+        f"The league's {counted(found.head.version, 'event')} form an unbroken chain.",
+        "Every season's divisions follow from the entries and the tables of the season before.",
+    ]
+    if number < len(league.seasons):
+        report.established.append(f"Season {number + 1} was placed from the tables below.")
+    if number > 1:
+        report.unchecked.append(f"The tables of season {number - 1}: verify that season's record.")
+    report.lists["Rulings and other acts of the league's directors"] = _rulings(
+        found.rulings, voice
+    )
+    for division, label in zip(season.divisions, labels(season.divisions), strict=True):
+        _add_tournament(
+            report, found.divisions[division.tournament], voice, f" of division {label}"
+        )
+
+
+def _rulings(rulings: Iterable[Ruling], voice: Voice) -> list[str]:
+    lines = []
+    for ruling in rulings:
+        entry, act = ruling.entry, ruling.act
+        what = entry.what.format(*map(voice.name, entry.players))
+        game = f" (game {entry.more['game']})" if entry.more.get("game") else ""
+        own = ", which touches a director's own game" if entry.more.get("own_game") else ""
+        reason = f". Reason: {voice.text(act.reason)}" if act.reason else ""
+        when = f"{written_time(ruling.event.time)}, event {ruling.event.version}"
+        lines.append(f"{when}: {voice.name(act.by)} {what}{game}{own}{reason}")
+    return lines

@@ -1,0 +1,49 @@
+"""Draw a game from its record, at any ply."""
+
+from argparse import ArgumentParser, Namespace
+
+from services.cli.options import whole_number
+from services.cli.verify import add_record
+from services.core.refusals import CannotRun
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_record(parser)
+    parser.add_argument(
+        "--ply",
+        type=whole_number(0, 100_000),
+        metavar="N",
+        help="after this many moves (default: all)",
+    )
+    parser.add_argument("--game", metavar="ID", help="which game, if the file holds several")
+
+
+def run(options: Namespace) -> int:
+    from services.audit import files
+    from services.audit.findings import Fault, printable
+    from services.audit.verify import games_in
+    from services.games.past import as_text
+
+    words, found, wanted = files.WordFiles(options.lexicon), [], options.game
+    try:
+        for record in files.records_in(options.file):
+            words.shelve_for(record)
+            found += [game for game in games_in(record) if wanted in (None, game.id)]
+        if len(found) != 1:
+            some = ", ".join(printable(game.id) for game in found[:5])
+            raise CannotRun(
+                f"{options.file} holds {len(found)} games: choose one with --game, such as {some}"
+                if found
+                else f"{options.file} holds no game {wanted or 'yet'}"
+            )
+        steps, names = found[0].judged()
+    except Fault as fault:
+        print(printable(f"FAILED: {str(fault).rstrip('.')}."))
+        return 1
+    last = steps[-1].after.ply
+    ply = last if options.ply is None else options.ply
+    if ply > last:
+        raise CannotRun(f"--ply: the game has reached only ply {last}")
+    text = as_text([step for step in steps if step.after.ply <= ply], names)
+    print("\n".join(map(printable, text.splitlines())))
+    return 0

@@ -1,0 +1,1 @@
+"""Word lists that operators add, kept by their hashes."""
