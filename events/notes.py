@@ -7,7 +7,7 @@ from hashlib import sha256
 from events.signing import Signer, key_id, signs
 
 _ED25519 = b"\x01"
-_DASH = "\u2014"
+DASH = "\u2014"
 
 
 def key_name(public_key: bytes) -> str:
@@ -27,7 +27,7 @@ def verifier_key(public_key: bytes) -> str:
 def sign(signer: Signer, text: str) -> str:
     name = key_name(signer.public_key)
     signature = _short_id(name, signer.public_key) + signer.sign_bytes(text.encode())
-    return f"{text}\n{_DASH} {name} {b64encode(signature).decode()}\n"
+    return f"{text}\n{DASH} {name} {b64encode(signature).decode()}\n"
 
 
 def split(note: str) -> tuple[str, list[tuple[str, bytes]]]:
@@ -36,7 +36,7 @@ def split(note: str) -> tuple[str, list[tuple[str, bytes]]]:
     signatures = []
     for line in lines.splitlines():
         dash, name, encoded = line.split(" ")
-        if dash != _DASH:
+        if dash != DASH:
             raise ValueError("a signature must begin with a dash")
         signatures.append((name, b64decode(encoded, validate=True)))
     if not (text and signatures):

@@ -12,6 +12,8 @@ from typing import Any
 import msgspec
 
 from engine.errors import quoted
+from events import notes
+from services.audit.checkpoints import Checkpoint
 from services.core.decoding import decoded, file_bytes
 from services.core.refusals import CannotRun
 from services.lexicons import reading, shelf
@@ -95,6 +97,20 @@ def receipts_in(path: Path) -> Iterator[dict[str, Any]]:
             except ValueError as error:
                 raise CannotRun(f"{path} is not a receipt: {str(error).lower()}") from error
             yield found
+
+
+def checkpoint_in(path: Path) -> str:
+    """The note as it was signed, whatever an editor has done to its line ends."""
+    lines = [*filter(None, (line.strip(" \t\0\x1a\ufeff") for line in text_in(path).splitlines()))]
+    text = "".join(f"{line}\n" for line in lines if not line.startswith(notes.DASH))
+    note = f"{text}\n" + "".join(f"{line}\n" for line in lines if line.startswith(notes.DASH))
+    try:
+        Checkpoint.from_note(note)
+    except ValueError as error:
+        raise CannotRun(
+            f"{path} is not a checkpoint: download one from /api/v1/checkpoints/latest"
+        ) from error
+    return note
 
 
 def pins_in(given: Iterable[str]) -> set[str]:

@@ -1,9 +1,7 @@
 """Verifying a record with no server, and saying in plain words what that establishes."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from hashlib import sha256
 from typing import Any
 
 from events.signing import key_id
@@ -12,6 +10,7 @@ from services.audit.findings import CannotCheck, Fault, Report, require
 from services.audit.records import RECORD_FORMAT
 from services.audit.signatures import Signed
 from services.audit.tournaments import Played, Proceedings
+from services.core.texts import is_text_of
 from services.games.past import Step
 from services.games.state import GAMES
 from services.lexicons import shelf
@@ -156,13 +155,6 @@ def _texts(record: Log) -> dict[str, str]:
     except (AttributeError, KeyError, TypeError, ValueError):
         raise Fault("the record's texts cannot be read") from None
     return {digest: text for digest, (_, text) in texts.items()}
-
-
-def is_text_of(digest: str, salt: bytes | None, text: str) -> bool:
-    """Only a text from which a name was erased may have lost its salt."""
-    if salt is None:
-        return bool(re.search("erased-[a-z2-7]{12}", text))
-    return len(salt) == 16 and sha256(salt + text.encode()).hexdigest() == digest
 
 
 def _check_stones(record: Log) -> None:

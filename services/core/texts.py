@@ -1,11 +1,15 @@
 """People's free text. An event holds only its salted hash, so the text can be erased."""
 
+import re
 import secrets
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
 from events.connection import Connection
+
+# An erased account's name is this and a new id.
+ERASED = "erased-"
 
 
 def keep(connection: Connection, text: str) -> str:
@@ -15,6 +19,17 @@ def keep(connection: Connection, text: str) -> str:
         "INSERT INTO texts (hash, salt, text) VALUES (%s, %s, %s)", (digest, salt, text)
     )
     return digest
+
+
+def redact(connection: Connection, digest: str, text: str) -> None:
+    """The salt goes too, or the hash would confirm a guess at what was erased."""
+    connection.execute("UPDATE texts SET text = %s, salt = NULL WHERE hash = %s", (text, digest))
+
+
+def is_text_of(digest: str, salt: bytes | None, text: str) -> bool:
+    if salt is None:
+        return bool(re.search(ERASED + "[a-z2-7]{12}", text))
+    return len(salt) == 16 and sha256(salt + text.encode()).hexdigest() == digest
 
 
 def read(connection: Connection, hashes: Iterable[str | None]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from services.core import keys
 from services.core.backend import Transaction
 from services.core.paging import Page
 from services.core.projection import Document
-from services.core.refusals import Malformed
+from services.core.refusals import Invalid, Malformed
 from services.core.streams import Replayed
 from services.games import commands, decide, past, projection, schemas
 from services.games.live import LiveGames
@@ -64,6 +64,9 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
 
     def create(transaction: Transaction) -> Replayed[Game]:
         opponent = players.named_in(transaction.connection, body["opponent"])
+        erased = "SELECT FROM players WHERE id = %s AND erased IS NOT NULL"
+        if opponent and transaction.connection.execute(erased, (opponent,)).rowcount:
+            raise Invalid("opponent: that account has been erased")
         black, white = (caller, opponent) if colour == "black" else (opponent, caller)
         terms = decide.create(
             body["variant"],

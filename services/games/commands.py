@@ -44,6 +44,17 @@ def current(transaction: Transaction, stream: str) -> Game:
     return GAMES.load(transaction.connection, GAMES.id_of(stream)).state
 
 
+def unfinished_of(transaction: Transaction, player: str) -> list[Game]:
+    rows = transaction.connection.execute(
+        "SELECT stream FROM games WHERE status IN ('invited', 'playing') AND %s IN (black, white)"
+        # The row of a game that has just changed may be behind, or missing.
+        " UNION SELECT stream FROM jobs WHERE kind = %s AND starts_with(stream, %s) ORDER BY 1",
+        (player, Work.PROJECT.kind, GAMES.stream("")),
+    )
+    games = (current(transaction, stream) for (stream,) in rows.fetchall())
+    return [game for game in games if game.colour_of(player) and not game.is_over]
+
+
 def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Game]:
     """Play starts at once, unless a person has to accept first."""
     if existing := GAMES.find(transaction.connection, id):

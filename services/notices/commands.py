@@ -24,9 +24,10 @@ def tell(
     row = transaction.connection.execute(
         """
         INSERT INTO notices (player, kind, stream, occasion, details, awaits_mail)
-        VALUES (%(player)s, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
+        SELECT id, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
             SELECT FROM mailboxes WHERE player = %(player)s AND confirmed AND enabled
-        ))
+        )
+        FROM players WHERE id = %(player)s AND erased IS NULL
         ON CONFLICT DO NOTHING RETURNING awaits_mail
         """,
         {

@@ -23,7 +23,7 @@ def points_of(connection: Connection, player: str, variant: str) -> int:
 def rate_game(transaction: Transaction, stream: str) -> None:
     """Make the ratings agree with the game's result: a correction annuls, then rates afresh."""
     game, connection = games.current(transaction, stream), transaction.connection
-    if not (game.terms.rated and game.ply >= 2 and game.black and game.white):
+    if not (decide.counts(game) and game.black and game.white):
         return
     ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}
     store.lock(connection, *map(RATINGS.stream, ids.values()))

@@ -1,9 +1,14 @@
 """What a game does to a rating. One game is one Glicko period."""
 
+from services.games.state import Game
 from services.ratings.events import GameRated, Rating, RatingAnnulled
 from services.ratings.glicko import Strength, after_period
 
 MILLION = 1_000_000
+
+
+def counts(game: Game) -> bool:
+    return game.terms.rated and game.ply >= 2
 
 
 def rate(game: str, own: Rating, opponent: str, theirs: Rating, *, won: bool) -> GameRated:

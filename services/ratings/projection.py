@@ -58,6 +58,7 @@ def leaderboard(connection: Connection, variant: str, query: Mapping[str, Any]) 
         """
         SELECT player, document, rating, stream FROM ratings
         WHERE variant = %s AND games > 0 AND (%s OR NOT provisional) AND (rating, stream) < (%s, %s)
+          AND (SELECT erased IS NULL FROM players WHERE id = player)
         ORDER BY rating DESC, stream DESC LIMIT %s + 1
         """,
         (variant, query["provisional"], rating, stream, query["limit"]),

@@ -1,0 +1,70 @@
+"""Auditing the whole store, a range of streams at a time, in several processes."""
+
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from multiprocessing import get_context
+
+import psycopg
+
+from events import store
+from events.connection import Connection
+from services.audit import promises
+from services.audit.promises import Evidence
+from services.audit.streams import Tally, audit_range
+from services.core import texts
+from services.lexicons import shelf
+
+Part = Callable[[Connection], Tally]
+
+_STREAMS_IN_A_RANGE = 200
+
+
+def parts_of(url: str, evidence: Evidence) -> list[Part]:
+    with psycopg.connect(url, autocommit=True, connect_timeout=5) as connection:
+        ranges = list(store.ranges(connection, _STREAMS_IN_A_RANGE))
+    return [
+        partial(promises.audit, evidence=evidence),
+        _audit_what_events_hash,
+        *(partial(audit_range, after=after, until=until) for after, until in ranges),
+    ]
+
+
+@contextmanager
+def auditing(url: str, parts: list[Part], processes: int) -> Iterator[Iterator[Tally]]:
+    """A tally for each part. Ctrl-C is for the caller alone, which then stops the others."""
+    pool = ProcessPoolExecutor(
+        min(processes, len(parts)),
+        get_context("fork"),
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    try:
+        yield pool.map(partial(_in_a_snapshot, url), parts)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _in_a_snapshot(url: str, part: Part) -> Tally:
+    with psycopg.connect(url, autocommit=True) as connection, store.snapshot(connection):
+        # Compiling a query would take longer than any of these runs.
+        connection.execute("SET LOCAL jit = off")
+        return part(connection)
+
+
+def _audit_what_events_hash(connection: Connection) -> Tally:
+    tally = Tally()
+    with connection.cursor("texts") as rows:
+        for digest, salt, text in rows.execute("SELECT hash, salt, text FROM texts"):
+            if not texts.is_text_of(digest, salt, text):
+                tally.faults.append((f"text {digest}", "it has been altered"))
+    for digest, stones in connection.execute("SELECT hash, stones FROM lexicons").fetchall():
+        try:
+            text = shelf.stored_text(connection, digest) or b""
+            if not text.startswith(f"words\n{stones}\n".encode()):
+                raise shelf.DamagedLexicon(digest)
+        except shelf.DamagedLexicon:
+            tally.faults.append((f"word list {digest}", "it has been altered"))
+    return tally

@@ -1,0 +1,98 @@
+"""Erasing an account. Events name a player only by id, so no chain is touched."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from psycopg import sql
+
+from events.connection import Connection, one
+from services.core import texts
+from services.core.acts import Act
+from services.core.backend import Transaction
+from services.core.ids import new_id
+from services.core.refusals import NotNow
+from services.games import commands as games
+from services.leagues import commands as leagues
+from services.leagues import decide as league_rules
+from services.leagues.events import LeagueFact
+from services.leagues.state import LEAGUES, League
+from services.privacy import holdings
+from services.tournaments import commands as tournaments
+from services.tournaments import directing, entries
+from services.tournaments.events import TournamentFact
+from services.tournaments.state import TOURNAMENTS, Tournament
+
+# Each table's text, and the stream that it is about.
+_WRITTEN_BY_OTHERS = {
+    "announcements": ("text", "stream"),
+    "director_calls": ("message", "'tournament/' || tournament"),
+}
+
+
+def erase(transaction: Transaction, player: str) -> None:
+    connection, alias = transaction.connection, f"{texts.ERASED}{new_id()}"
+    found = connection.execute("SELECT name FROM players WHERE id = %s FOR UPDATE", (player,))
+    (name,) = one(found)
+    connection.execute(
+        "UPDATE players SET name = %s, name_key = %s, password_hash = NULL, is_guest = false,"
+        " erased = now_ms() WHERE id = %s",
+        (alias, alias, player),
+    )
+    in_leagues = holdings.streams_naming(connection, player, LEAGUES.name)
+    in_tournaments = holdings.streams_naming(connection, player, TOURNAMENTS.name)
+    for stream in in_leagues:
+        leagues.change(transaction, LEAGUES.id_of(stream), partial(_leave_league, player))
+    for stream in in_tournaments:
+        tournaments.change(transaction, TOURNAMENTS.id_of(stream), partial(_leave, player))
+    _give_up_games(transaction, player)
+    _strike_out(connection, name, alias, [*in_leagues, *in_tournaments])
+    for table, column in holdings.columns_naming_players(connection):
+        statement = sql.SQL("DELETE FROM {} WHERE {} = %s")
+        connection.execute(statement.format(*map(sql.Identifier, (table, column))), (player,))
+    # Mail that is waiting, whose last error may quote the address.
+    connection.execute("DELETE FROM jobs WHERE stream = %s", (player,))
+
+
+def _leave(player: str, tournament: Tournament) -> Sequence[TournamentFact]:
+    """One that is being played runs by itself. One that has not started would wait for ever."""
+    if tournament.status == "open" and tournament.directors == (player,):
+        return directing.cancel(tournament, Act(player))
+    if tournament.is_over:
+        return []
+    return entries.withdraw(tournament, player)
+
+
+def _leave_league(player: str, league: League) -> Sequence[LeagueFact]:
+    if league.status == "open" and league.directors == (player,):
+        return league_rules.cancel(league, Act(player))
+    return [] if league.is_over else league_rules.withdraw(league, player)
+
+
+def _give_up_games(transaction: Transaction, player: str) -> None:
+    for game in games.unfinished_of(transaction, player):
+        # It may have ended since, and the opponent's flag may be down.
+        with suppress(NotNow):
+            if game.status == "playing":
+                games.resign(transaction, game.id, player)
+            elif game.terms.creator == player:
+                games.cancel(transaction, game.id, player)
+            else:
+                games.decline(transaction, game.id, player)
+
+
+def _strike_out(connection: Connection, name: str, alias: str, streams: list[str]) -> None:
+    """From what others wrote in the player's own tournaments and leagues."""
+    mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    for digest, text in texts.read(connection, holdings.texts_in(connection, streams)).items():
+        if mention.search(text):
+            texts.redact(connection, digest, mention.sub(alias, text))
+    for table, (column, stream) in _WRITTEN_BY_OTHERS.items():
+        rows = connection.execute(
+            f"SELECT id, {column} FROM {table} WHERE {stream} = ANY(%s)", (streams,)
+        )
+        for id, text in rows.fetchall():
+            if text and mention.search(text):
+                statement = f"UPDATE {table} SET {column} = %s WHERE id = %s"
+                connection.execute(statement, (mention.sub(alias, text), id))

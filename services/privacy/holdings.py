@@ -1,0 +1,85 @@
+"""Finding all that is held about a player."""
+
+import re
+
+from psycopg import sql
+
+from events import store
+from events.connection import Connection, one
+from events.event import Head
+from services.core import texts
+from services.core.projection import Document
+
+_TEXT = '"(?:name|reason)":"([0-9a-f]{64})"'
+_SECRET = re.compile("hash|secret")
+
+
+def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:
+    """Each table and column. From the catalogue, so that no table can be forgotten."""
+    return connection.execute(
+        "SELECT relname, attname FROM pg_constraint JOIN pg_class ON pg_class.oid = conrelid"
+        " JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]"
+        " WHERE contype = 'f' AND confrelid = 'players'::regclass ORDER BY 1, 2"
+    ).fetchall()
+
+
+def streams_naming(connection: Connection, player: str, kind: str) -> list[str]:
+    """From the log, which also knows who was turned away or has left."""
+    rows = connection.execute(
+        "SELECT DISTINCT stream FROM events"
+        " WHERE stream > %s AND stream < %s AND strpos(canonical, %s) > 0 ORDER BY stream",
+        (f"{kind}/", f"{kind}0", f'"{player}"'),
+    )
+    return [stream for (stream,) in rows.fetchall()]
+
+
+def texts_in(connection: Connection, streams: list[str], author: str | None = None) -> list[str]:
+    """The hashes of the titles and reasons in these streams: all, or one author's."""
+    rows = connection.execute(
+        "SELECT DISTINCT (regexp_matches(canonical, %s, 'g'))[1]"
+        " FROM events WHERE stream = ANY(%s) AND strpos(canonical, %s) > 0",
+        (_TEXT, streams, f'"by":"{author}"' if author else ""),
+    )
+    return [digest for (digest,) in rows.fetchall()]
+
+
+def everything(connection: Connection, player: str) -> Document:
+    """But for secrets, and for the games themselves, which are in the player's history."""
+    tournaments, leagues = (streams_naming(connection, player, k) for k in ("tournament", "league"))
+    written = texts.read(connection, texts_in(connection, [*tournaments, *leagues], player))
+    own = [
+        f"vacation/{player}",
+        *store.streams(connection, f"rating/{player}/", f"rating/{player}0"),
+    ]
+    games = connection.execute(
+        "SELECT stream FROM games WHERE %s IN (black, white) ORDER BY created", (player,)
+    )
+    found: Document = {
+        "account": _rows(connection, "players", "id", player)[0],
+        "games": [stream.partition("/")[2] for (stream,) in games.fetchall()],
+        "tournaments": [stream.partition("/")[2] for stream in tournaments],
+        "leagues": [stream.partition("/")[2] for stream in leagues],
+        "texts": sorted(written.values()),
+        "events": [e.to_json() for stream in own for e in store.read(connection, Head(stream))],
+    }
+    for table, column in columns_naming_players(connection):
+        found[table] = [*found.get(table, []), *_rows(connection, table, column, player)]
+    return found
+
+
+def _rows(connection: Connection, table: str, column: str, player: str) -> list[Document]:
+    found = connection.execute(
+        sql.SQL("SELECT coalesce(json_agg(own), '[]') FROM {} AS own WHERE {} = %s").format(
+            sql.Identifier(table), sql.Identifier(column)
+        ),
+        (player,),
+    )
+    binary = connection.execute(
+        "SELECT attname FROM pg_attribute WHERE attrelid = %s::regclass"
+        " AND atttypid = 'bytea'::regtype",
+        (table,),
+    ).fetchall()
+    return [
+        {k: value for k, value in row.items() if (k,) not in binary and not _SECRET.search(k)}
+        for row in one(found)[0]
+    ]
