@@ -71,20 +71,19 @@ class Options(NamedTuple):
 
 
 @cache
-def _price_tables(lexicon: Lexicon) -> tuple[Bytes, Bytes, Bytes]:
-    """Three views of a route: a rare letter is hard to turn, nothing can be turned, and a
-    player's own common letters are at risk."""
-    commonness = stones_of(lexicon).commonness
-    hardness = np.digitize(commonness, [9, 5, 3]).astype(np.uint8)
-    at_risk = (hardness < 2).astype(np.uint8)
-    return (
-        price_table(2, 0, 4 + hardness),
-        price_table(2, 0, 16),
-        price_table(3, at_risk, 4 + hardness),
-    )
+def _views(lexicon: Lexicon) -> list[tuple[Bytes, int]]:
+    """Prices for a route, each with its fragility: a rare letter is harder to turn; nothing can be
+    turned; a chain with no second way round is easily cut; anything can be turned."""
+    hardness = np.digitize(stones_of(lexicon).commonness, [9, 5, 3]).astype(np.uint8)
+    return [
+        (price_table(2, 0, 4 + hardness), 0),
+        (price_table(2, 0, 16), 0),
+        (price_table(2, 0, 4 + hardness), 1),
+        (price_table(2, 0, 2), 0),
+    ]
 
 
-def _ends_game(scene: Scene, spot: Spot, rows: Integers, prices: Integers) -> Flags:
+def ends_game(scene: Scene, spot: Spot, rows: Integers, prices: Integers) -> Flags:
     if scene.connection_wins == "at once":
         return np.asarray(prices[:, 0] == 0)
     fills_board = rows[:, PLACED] == np.count_nonzero(spot.owners == NOBODY)
@@ -99,10 +98,10 @@ def options(
 
     With no network, as at the start of fitting one, the rough value stands.
     """
-    tables = _price_tables(scene.lexicon)
-    prices, rows = scene.prices(spot, choices, tables[0]), choices.outcomes
-    ends_game = _ends_game(scene, spot, rows, prices)
-    result = np.where(prices[:, 0] == 0, WIN, -WIN) * ends_game
+    views = _views(scene.lexicon)
+    prices, rows = scene.prices(spot, choices, *views[0]), choices.outcomes
+    is_last = ends_game(scene, spot, rows, prices)
+    result = np.where(prices[:, 0] == 0, WIN, -WIN) * is_last
     lead = prices[:, 1] - prices[:, 0]
     rough = lead + 0.5 * rows[:, GAINED] + 0.02 * rows[:, SPENT] + 1000 * result
     best = np.argpartition(-rough, width)[:width] if len(rough) > width else np.arange(len(rough))
@@ -114,11 +113,11 @@ def options(
     if spot.theirs is not None:
         theirs = outcomes.describe(owners, 0 * used, spot.theirs, *tables_of_stones)
         described = np.concatenate((described, theirs[:, -outcomes.RACK_FEATURES :]), axis=1)
-    others = (scene.prices(spot, choices, table) for table in tables[1:])
+    others = (scene.prices(spot, choices, *view) for view in views[1:])
     size = np.full((len(best), 1), scene.size)
     features = np.concatenate((prices[best], *others, described, size), axis=1, dtype=np.float32)
-    guess = network(features) if network else _SUREST * np.tanh((rough[best] - 5) / 10)
-    values = np.where(ends_game[best], result[best], guess).astype(np.float32)
+    guess = network(features) if network else _SUREST * np.tanh((rough[best] - 6) / 14)
+    values = np.where(is_last[best], result[best], guess).astype(np.float32)
     order = np.argsort(-values, kind="stable")
     return Options(
         choices.only(order),
@@ -127,5 +126,5 @@ def options(
         letters[order],
         owners[order],
         used[order],
-        ends_game[best][order],
+        is_last[best][order],
     )

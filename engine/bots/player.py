@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -12,11 +13,15 @@ from engine.bots.search import MOST_POSITIONS, ROOT_WIDTH, Effort, Search
 from engine.errors import IllegalMove
 from engine.game import Game
 from engine.kernels.outcomes import START
+from engine.lexicons.lexicon import Lexicon
 from engine.notation import Move
 from engine.position import Position
 from engine.variants import VARIANTS
+from engine.variants.modern import OwnRacks
 
 _ALTERNATIVES = 3
+_ROOM_A_SECOND = 4 << 20
+_LEAST_ROOM = 64 << 10
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,20 @@ def think(
     random: np.random.Generator,
     out_of_time: Callable[[], bool] = lambda: False,
     positions: int = MOST_POSITIONS,
+    seconds: float = inf,
 ) -> Thought:
-    """With a budget of `positions` and no clock, the same `random` gives the same move."""
+    """With a budget of `positions` and no clock, the same `random` gives the same move.
+
+    `seconds` is about when `out_of_time` will say so. It keeps the first look at millions of moves
+    short enough, since that cannot be interrupted.
+    """
     require_a_move(position)
-    if actions := _called_for(position, level, random):
+    room = int(min(ROOM, max(_LEAST_ROOM, seconds * _ROOM_A_SECOND)))
+    if actions := _called_for(position, level, random, room // 2):
         return Thought(actions, Effort(len(actions), 1))
-    return _placing(position, level, random, out_of_time, positions)
+    # With one rack of four every move is looked at, so that no win in one is missed.
+    room = room if isinstance(position._supply, OwnRacks) else ROOM
+    return _placing(position, level, random, out_of_time, positions, room)
 
 
 def require_a_move(position: Position) -> None:
@@ -56,7 +69,7 @@ def require_a_move(position: Position) -> None:
 
 
 def _called_for(
-    position: Position, level: Level, random: np.random.Generator
+    position: Position, level: Level, random: np.random.Generator, room: int
 ) -> list[tuple[Move, float]]:
     """The moves that place nothing, if one wins or there are no others. In a race, giving up a
     turn for a better rack does not pay."""
@@ -69,7 +82,7 @@ def _called_for(
     def value(reply: Position) -> float:
         if reply.winner or not reply.rack:
             return -WIN if reply.winner else 0.0
-        return -_placing(reply, level, random, lambda: True, 1, ROOM // 8).value
+        return -_placing(reply, level, random, lambda: True, 1, room).value
 
     return sorted(((action, value(after[action])) for action in after), key=lambda pair: -pair[1])
 
@@ -80,7 +93,7 @@ def _placing(
     random: np.random.Generator,
     out_of_time: Callable[[], bool],
     positions: int,
-    room: int = ROOM,
+    room: int,
 ) -> Thought:
     longest = level.longest_word and min(level.longest_word, position._lexicon.listed_length(None))
     scene = Scene(position, level.vocabulary, longest, room)
@@ -108,9 +121,10 @@ def _noticed(choices: Choices, attention: float, random: np.random.Generator) ->
     return choices.only(np.flatnonzero(random.random(len(lengths)) < chances))
 
 
-def warm_up() -> None:
+def warm_up(lexicon: Lexicon | None = None) -> None:
     """Compile the kernels and build the tries, so that no game waits for them."""
-    for variant in VARIANTS.values():
-        position = Game.new(variant.name, variant.sizes[0], seed=0).position
+    games = [Game.new(name, seed=0) for name in VARIANTS]
+    for game in [Game.new(seed=0, lexicon=lexicon)] if lexicon else games:
         for level in LEVELS.values():
-            position.check(think(position, level, np.random.default_rng(0), positions=3).move)
+            random = np.random.default_rng(0)
+            game.play(think(game.position, level, random, positions=3, seconds=0).move)

@@ -122,7 +122,7 @@ class Scene:
             self.rack_size = RACK
             self.start = Spot(*layout[:2], numbered(self.lexicon, supply.stones))
 
-    def choices(self, spot: Spot) -> Choices:
+    def choices(self, spot: Spot, *, exact_letters: bool = False) -> Choices:
         """Valid until the next call, since they share one buffer."""
         geometry, cells, out = self.geometry, len(spot.owners), self._buffer
         if spot.theirs is not None and spot is not self.start:
@@ -134,8 +134,9 @@ class Scene:
             # The sooner the buffer was full, the more must go.
             tightness += 1 + int(log(cells / (walked[0] + 1), 5))
         placements = out[: walked[1]]
-        commonness = self.stones.commonness
-        merged = outcomes.merge(placements, walked[2], spot.owners, self._lines, commonness)
+        merged = outcomes.merge(
+            placements, walked[2], spot.owners, self._lines, self.stones.commonness, exact_letters
+        )
         return Choices(placements, merged)
 
     def _limits(self, tightness: int) -> tuple[int, int]:
@@ -148,10 +149,10 @@ class Scene:
         # Black opens with three stones.
         return spot.queue[: len(self._position.rack) if spot is self.start else self.rack_size]
 
-    def prices(self, spot: Spot, choices: Choices, table: Bytes) -> Integers:
+    def prices(self, spot: Spot, choices: Choices, table: Bytes, fragility: int = 0) -> Integers:
         geometry = self.geometry
         return distance.connection_prices(
-            *choices, *spot[:2], table, geometry.neighbours, geometry.sweeps
+            *choices, *spot[:2], table, fragility, geometry.neighbours, geometry.sweeps
         )
 
     def successors(self, spot: Spot, choices: Choices) -> tuple[Bytes, Bytes, Integers]:

@@ -17,7 +17,7 @@ from engine.kernels.layout import Integers
 from engine.kernels.outcomes import Floats
 
 ROOT_WIDTH = 256
-_VALUED = 96
+VALUED = 128
 _KEPT = 32
 
 _CURIOSITY = 0.2
@@ -115,5 +115,5 @@ class Search:
         ]
         spot = spot._replace(queue=np.concatenate((spot.queue, scene.unseen[drawn])))
         self._positions += 1
-        found = options(scene, spot, scene.choices(spot), self._network, _VALUED)
+        found = options(scene, spot, scene.choices(spot), self._network, VALUED)
         return _Node(spot, found, node.drawn.union(drawn), _KEPT)

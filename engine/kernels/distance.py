@@ -28,40 +28,50 @@ def connection_prices(
     letters: Bytes,
     owners: Bytes,
     prices: Bytes,
+    fragility: int,
     neighbours: Bytes,
     sweeps: Bytes,
 ) -> Integers:
-    """For each outcome: the mover's cheapest connection, and the opponent's; then for each of
-    them, in how many cells three routes can meet for nearly as little."""
+    """For each outcome, in pairs of the mover's and the opponent's: the cheapest connection; in how
+    many cells three routes can meet for nearly as little; and the cheapest that joins two sides.
+
+    A cell that a route can enter from one neighbour only costs up to `fragility` more.
+    """
     cells = len(owners)
-    result = np.empty((len(outcomes), 4), np.int64)
+    result = np.empty((len(outcomes), 6), np.int64)
     costs = np.empty(cells * _LANES, np.uint8)
-    totals = np.empty(cells * _LANES, np.uint8)
+    totals, farthest = np.empty(cells * _LANES, np.uint8), np.empty(cells * _LANES, np.uint8)
     distances = np.empty((cells + 1) * _LANES, np.uint8)
     cheapest, breadth = np.empty(_LANES, np.uint8), np.empty(_LANES, np.uint8)
+    two_sides = np.empty(_LANES, np.uint8)
     for first in range(0, len(outcomes), _BATCH):
         batch = outcomes[first : first + _BATCH]
         _fill_costs(costs, placements, batch, letters, owners, prices)
         for index in range(len(totals)):
             # Each of the three routes pays for the cell where they meet. The byte wraps round.
-            totals[index] = _byte(-2 * wide(costs[index]))
+            totals[index], farthest[index] = _byte(-2 * wide(costs[index])), 0
         for side in range(3):
-            _spread(distances, costs, neighbours, sweeps[side])
+            _spread(distances, costs, _byte(fragility), neighbours, sweeps[side])
             for index in range(len(totals)):
                 totals[index] += distances[index]
-        cheapest[:], breadth[:] = 255, 0
+                farthest[index] = max(farthest[index], distances[index])
+        cheapest[:], breadth[:], two_sides[:] = 255, 0, 255
         for cell in range(cells):
             row = totals[cell * _LANES :]
             for lane in range(_LANES):
                 cheapest[lane] = min(cheapest[lane], row[lane])
         for cell in range(cells):
-            row = totals[cell * _LANES :]
+            row, far = totals[cell * _LANES :], farthest[cell * _LANES :]
+            cost = costs[cell * _LANES :]
             for lane in range(_LANES):
                 breadth[lane] += _byte(_byte(row[lane] - cheapest[lane]) <= _NEARLY)
+            for lane in range(_LANES):
+                two_sides[lane] = min(two_sides[lane], _byte(row[lane] - far[lane] + cost[lane]))
         for lane in range(len(batch)):
             for player in range(2):
                 result[first + lane, player] = cheapest[lane + player * _BATCH]
                 result[first + lane, 2 + player] = breadth[lane + player * _BATCH]
+                result[first + lane, 4 + player] = two_sides[lane + player * _BATCH]
     return result
 
 
@@ -89,7 +99,9 @@ def _fill_costs(
 
 
 @kernel
-def _spread(distances: Bytes, costs: Bytes, neighbours: Bytes, sweep: Bytes) -> None:
+def _spread(
+    distances: Bytes, costs: Bytes, fragility: np.uint8, neighbours: Bytes, sweep: Bytes
+) -> None:
     """Distances from one side. `sweep` has the cells from that side inwards; the row after the
     last cell's stands for a neighbour that is off the board."""
     cells = len(sweep)
@@ -114,15 +126,27 @@ def _spread(distances: Bytes, costs: Bytes, neighbours: Bytes, sweep: Bytes) -> 
             a, b = min(near[0], cells) * _LANES, min(near[1], cells) * _LANES
             c, d = min(near[2], cells) * _LANES, min(near[3], cells) * _LANES
             e, f = min(near[4], cells) * _LANES, min(near[5], cells) * _LANES
+            if fragility:
+                for lane in range(_LANES):
+                    u, v = distances[at(a + lane)], distances[at(b + lane)]
+                    least, second = min(u, v), max(u, v)
+                    u, v = distances[at(c + lane)], distances[at(d + lane)]
+                    second = min(second, max(u, v), max(least, min(u, v)))
+                    least = min(least, u, v)
+                    u, v = distances[at(e + lane)], distances[at(f + lane)]
+                    second = min(second, max(u, v), max(least, min(u, v)))
+                    fresh[lane] = min(second, _byte(min(least, u, v) + fragility))
+            else:
+                for lane in range(_LANES):
+                    fresh[lane] = min(
+                        min(distances[at(a + lane)], distances[at(b + lane)]),
+                        min(distances[at(c + lane)], distances[at(d + lane)]),
+                        min(distances[at(e + lane)], distances[at(f + lane)]),
+                    )
             changed = _byte(0)
             for lane in range(_LANES):
-                nearest = min(
-                    min(distances[at(a + lane)], distances[at(b + lane)]),
-                    min(distances[at(c + lane)], distances[at(d + lane)]),
-                    min(distances[at(e + lane)], distances[at(f + lane)]),
-                )
                 old = distances[at(row + lane)]
-                fresh[lane] = new = min(old, _byte(nearest + costs[at(row + lane)]))
+                fresh[lane] = new = min(old, _byte(fresh[lane] + costs[at(row + lane)]))
                 changed = _byte(changed | _byte(old ^ new))
             if changed:
                 for lane in range(_LANES):

@@ -23,23 +23,34 @@ def count(position: "Position", max_length: int | None) -> int:
     return walk(*arguments, 0, _COUNT_ONLY)[2] if position._may_place else 0
 
 
-def placements(position: "Position", max_length: int | None) -> Iterator[Bytes]:
-    """In batches, since nothing bounds the number of moves in a position."""
+def placements(position: "Position", max_length: int | None) -> Iterator[tuple[Bytes, int]]:
+    """In batches, each with its number of moves, since nothing bounds those of a position."""
     arguments = _walk_arguments(position, max_length)
     cell, room = 0, BATCH_BYTES
     while cell < len(position._board.names) and position._may_place:
         out = np.empty(room, dtype=np.uint8)
-        reached, used, _ = walk(*arguments, cell, out)
+        reached, used, moves = walk(*arguments, cell, out)
         if reached == cell:
             room *= 4
         elif used:
-            yield out[:used]
+            yield out[:used], moves
         cell = reached
 
 
 def notations(position: "Position", max_length: int | None) -> Iterator[list[str]]:
-    for batch in placements(position, max_length):
+    for batch, _ in placements(position, max_length):
         yield spelled(position, batch)
+
+
+def page(position: "Position", max_length: int | None, skipped: int, most: int) -> list[str]:
+    found: list[str] = []
+    for batch, moves in placements(position, max_length):
+        if skipped < moves:
+            found += spelled(position, batch)[skipped : skipped + most - len(found)]
+        if len(found) == most:
+            break
+        skipped = max(0, skipped - moves)
+    return found
 
 
 def spelled(position: "Position", batch: Bytes) -> list[str]:

@@ -13,14 +13,22 @@ START, TURNED, PLACED, SPENT, GAINED = range(5)
 # The last columns of `describe`, which are about the rack.
 RACK_FEATURES = 4
 
-_KEYS = np.random.default_rng(0).integers(1, 1 << 62, size=256, dtype=np.int64)
+_KEYS = np.random.default_rng(0).integers(1, 1 << 62, size=256 * 64, dtype=np.int64)
 
 
 @kernel
 def merge(
-    placements: Bytes, moves: int, owners: Bytes, lines: Bytes, commonness: Bytes
+    placements: Bytes,
+    moves: int,
+    owners: Bytes,
+    lines: Bytes,
+    commonness: Bytes,
+    exact_letters: bool,
 ) -> Integers:
-    """Of the moves with one outcome, that which leaves the opponent the rarest letters."""
+    """Of the moves with one outcome, that which leaves the opponent the rarest letters.
+
+    With `exact_letters`, moves are one only if they also put the same letter on each cell.
+    """
     mask = 15
     while mask < 2 * moves:
         mask = 2 * mask + 1
@@ -34,9 +42,10 @@ def merge(
         for step in range(start + 1, end, 2):
             cell = placements[at(step)]
             is_new = wide(owners[cell] == NOBODY)
-            placed_key ^= _KEYS[cell] * is_new
+            letter = wide(placements[at(step + 1)])
+            placed_key ^= _KEYS[at(cell + (256 * letter if exact_letters else 0))] * is_new
             placed += is_new
-            spent += commonness[placements[at(step + 1)]] * is_new
+            spent += commonness[at(letter)] * is_new
             theirs[at(choices)] = cell
             choices += owners[cell] == OPPONENT
         gained, steps = placed + min(choices, 1), (end - start) // 2 - 1

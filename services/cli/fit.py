@@ -8,9 +8,9 @@ from pathlib import Path
 from services.cli.options import whole_number
 from services.core.refusals import CannotRun
 
-_GAMES_A_TASK = 100
+_GAMES_A_TASK = 25
 # Older games were played by a weaker network, and would teach its mistakes.
-_GENERATIONS_KEPT = 3
+_GENERATIONS_KEPT = 4
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,9 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--variant", choices=("standard", "full-board", "modern"), default="standard"
     )
-    parser.add_argument("--generations", type=whole_number(1, 1000), default=5, metavar="N")
+    parser.add_argument("--generations", type=whole_number(1, 1000), default=6, metavar="N")
     parser.add_argument(
-        "--games", type=whole_number(1, 10**7), default=5000, metavar="N", help="in each generation"
+        "--games", type=whole_number(1, 10**7), default=1000, metavar="N", help="in each generation"
     )
 
 
@@ -28,7 +28,8 @@ def run(options: Namespace) -> int:
     import numpy as np
     from tqdm import tqdm
 
-    from engine.bots import fitting
+    from engine.bots.fitting import fit
+    from engine.bots.self_play import Lessons, self_play
     from services.bots.cores import every_core
 
     if not options.out.parent.is_dir():
@@ -38,11 +39,9 @@ def run(options: Namespace) -> int:
         for generation in tqdm(range(options.generations), unit="generation", file=sys.stderr):
             seeds = range(generation * options.games, (generation + 1) * options.games)
             tasks = [seeds[at : at + _GAMES_A_TASK] for at in range(0, len(seeds), _GAMES_A_TASK)]
-            generations.append(
-                pool.map(partial(fitting.self_play, options.variant, network), tasks)
-            )
+            generations.append(pool.map(partial(self_play, options.variant, network), tasks))
             recent = [part for played in generations[-_GENERATIONS_KEPT:] for part in played]
-            features, targets = (np.concatenate(arrays) for arrays in zip(*recent, strict=True))
-            network = fitting.fit(features, targets, seed=generation)
+            lessons = Lessons(*(np.concatenate(arrays) for arrays in zip(*recent, strict=True)))
+            network = fit(lessons, seed=generation)
             options.out.write_text(network.to_json())
     return 0

@@ -1,16 +1,17 @@
 """Read one position a line, and answer each with a house bot's move."""
 
 import math
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 from typing import Any
 
 from engine.bots.levels import LEVELS
 from engine.position import Position
+from services.bots.timing import Timer, share_of_clock
 from services.cli.lines import answer_each
 
 
-def _seconds(text: str) -> float:
+def positive_seconds(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
             return float(text)
@@ -22,21 +23,39 @@ def _seconds(text: str) -> float:
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--bot", choices=LEVELS, default="champion", help="default: %(default)s")
     parser.add_argument(
-        "--seconds", type=_seconds, default=1.0, metavar="S", help="for each move (default: 1)"
+        "--seconds",
+        type=positive_seconds,
+        default=1.0,
+        metavar="S",
+        help="for each move (default: 1)",
     )
+    parser.add_argument("--lexicon", type=Path, metavar="FILE", help="play from this word list")
 
 
 def run(options: Namespace) -> int:
     import numpy as np
 
     from engine.bots import player
+    from services.lexicons.reading import lexicon_in
 
-    player.warm_up()
+    lexicon = lexicon_in(options.lexicon) if options.lexicon else None
+    player.warm_up(lexicon)
     random = np.random.default_rng()
 
-    def move(position: Position, _: dict[str, Any]) -> list[str]:
-        deadline = time.monotonic() + options.seconds
+    def move(position: Position, fields: dict[str, Any]) -> list[str]:
+        timer = Timer(min(options.seconds, _allowed_by(fields.get("clock"))))
         level = LEVELS[options.bot]
-        return [player.think(position, level, random, lambda: time.monotonic() >= deadline).move]
+        return [player.think(position, level, random, timer, seconds=timer.seconds).move]
 
-    return answer_each(move)
+    return answer_each(move, lexicon)
+
+
+def _allowed_by(clock: object) -> float:
+    if clock is None:
+        return math.inf
+    given = clock if isinstance(clock, dict) else {}
+    times = [given.get("remaining"), given.get("increment", 0)]
+    seconds = [min(time, 1e9) for time in times if isinstance(time, int | float)]
+    if len(seconds) < len(times) or any(map(math.isnan, seconds)):
+        raise ValueError('"clock" must give "remaining" and "increment" in seconds')
+    return share_of_clock(*(max(0, time) for time in seconds))

@@ -3,15 +3,10 @@
 import pytest
 
 from engine.board import board_of
+from tests.support.positions import modern
 from wyps import Game, IllegalMove, InvalidPosition, Move, Position
 
 ALMOST = {f"a{row}": "Z" for row in range(1, 7)}
-
-
-def modern(size=7, mine="TESAO", theirs="NRIOL", to_move="black", **fields):
-    other = "white" if to_move == "black" else "black"
-    blank = {"black": {}, "white": {}, "to_move": to_move, "racks": {to_move: mine, other: theirs}}
-    return Position.from_json({"variant": "modern", "size": size} | blank | fields)
 
 
 def after(position, *moves):

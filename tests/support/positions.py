@@ -19,3 +19,9 @@ def position(variant, size, **fields):
 
 def standard(size, **fields):
     return position("standard", size, **fields)
+
+
+def modern(size=7, mine="TESAO", theirs="NRIOL", to_move="black", **fields):
+    other = "white" if to_move == "black" else "black"
+    blank = {"black": {}, "white": {}, "to_move": to_move, "racks": {to_move: mine, other: theirs}}
+    return Position.from_json({"variant": "modern", "size": size} | blank | fields)

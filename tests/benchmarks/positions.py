@@ -1,0 +1,18 @@
+"""Positions as they arise between bots that value a few positions a move."""
+
+from numpy.random import default_rng
+
+from engine.bots.levels import LEVELS
+from engine.bots.player import think
+from wyps import Game
+
+
+def from_games(variant, size, games):
+    found = []
+    for seed in range(games):
+        game, random = Game.new(variant, size, seed=seed), default_rng(seed)
+        while game.winner is None:
+            found.append(game.position)
+            move = think(game.position, LEVELS["champion"], random, positions=3, seconds=0.02).move
+            game = game.play(move)
+    return [position for position in found if position._may_place]
