@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 
-from tests.support.stack import ROOT
+from tests.support.stack import ROOT, Service, eventually
 
 
 def examples(page, language):
@@ -55,3 +55,17 @@ def test_every_link_in_the_manual_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
+
+
+def test_the_twenty_line_bot_plays_a_match_and_then_on_the_server(stack, ada, tmp_path):
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    (tmp_path / "greedy.py").write_text(*examples("docs/bots.md", "python"))
+    (script,) = examples("docs/bots.md", "bash")
+    script, env = script.replace("http://127.0.0.1:8000", stack.url), {"no_proxy": "127.0.0.1"}
+    with Service(tmp_path / "log", "-euc", script, program="bash", cwd=tmp_path, env=env) as bot:
+        assert "95% interval" in bot.first_line()
+        eventually(lambda: ada.get("/players/greedy").ok)
+        game = ada.challenge("greedy", colour="white")
+        eventually(lambda: ada.game(game)["ply"])
+        assert ada.play_out(game)["reason"] == "connection"
+    assert " lost: " not in bot.log.read_text()

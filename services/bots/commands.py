@@ -1,18 +1,32 @@
 """A house bot's turn. It sees the position alone, and moves by the same command as a person."""
 
-import time
+import logging
 from contextlib import suppress
 
 import numpy as np
+from psycopg import OperationalError
 
 from engine.bots import player
+from engine.bots.fallback import simple_move
 from engine.bots.levels import LEVELS
+from engine.notation import Move
+from engine.position import Position
+from services.bots.load import Load, Wanted, load_on
+from services.bots.timing import Timer, share_of_clock
 from services.core.backend import Transaction
 from services.core.refusals import NotNow
+from services.core.work import URGENT, Work
 from services.games import commands as games
+from services.games.state import Game
 from services.players.names import HOUSE_PREFIX, is_house
 
-_SHARE_OF_CLOCK = 0.05
+# With this many turns waiting a bot thinks half as long, and it never thinks less than a tenth.
+_WAITING_THAT_HALVES = 4
+_LEAST_SHARE = 0.1
+# A search that has taken this many workers down with it is not tried again.
+_MOST_SEARCHES = 3
+
+log = logging.getLogger(__name__)
 
 
 def take_turn(transaction: Transaction, stream: str) -> None:
@@ -20,17 +34,49 @@ def take_turn(transaction: Transaction, stream: str) -> None:
     bot = game.player_to_move
     if bot is None or not is_house(bot):
         return
-    seconds = transaction.settings.bot_seconds
-    if game.clock:
-        seconds = min(seconds, _SHARE_OF_CLOCK * game.clock.left(game.position.to_move) / 1000)
-    began = time.monotonic()
-    move = player.think(
-        game.position,
-        LEVELS[bot.removeprefix(HOUSE_PREFIX)],
-        np.random.default_rng(),
-        out_of_time=lambda: time.monotonic() - began >= seconds,
-    ).move
-    thinking = round(1000 * (time.monotonic() - began))
+    level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.connection
+    load = load_on(connection, Work.PLAY_BOT, stream)
+    timer = Timer(seconds_for(game, transaction.settings.bot_seconds, load))
+    wanted = None if load.priority == URGENT else Wanted(connection, load.priority)
+    searched = None
+    if load.attempts <= _MOST_SEARCHES:
+        searched = _search(game.position, level, timer, wanted)
+    move, positions = searched or (simple_move(game.position), 0)
+    thinking = round(1000 * timer.elapsed)
     # The opponent may have resigned meanwhile.
     with suppress(NotNow):
         games.play(transaction, game.id, bot, move, game.ply, thinking)
+        connection.execute(
+            """
+            INSERT INTO bot_counts AS old VALUES (%s, 1, %s, %s, %s) ON CONFLICT (level) DO UPDATE
+            SET moves = old.moves + 1, thinking_ms = old.thinking_ms + excluded.thinking_ms,
+                positions = old.positions + excluded.positions,
+                fallbacks = old.fallbacks + excluded.fallbacks
+            """,
+            (level, thinking, positions, int(not searched)),
+        )
+
+
+def seconds_for(game: Game, usual: float, load: Load) -> float:
+    seconds = usual * max(_LEAST_SHARE, 1 / (1 + load.waiting / _WAITING_THAT_HALVES))
+    if game.clock is None:
+        return seconds
+    left, increment = game.clock.left(game.position.to_move), game.clock.control.increment
+    return min(seconds, share_of_clock(left / 1000, increment / 1000))
+
+
+def _search(
+    position: Position, level: str, timer: Timer, wanted: Wanted | None
+) -> tuple[Move, int] | None:
+    def out_of_time() -> bool:
+        return timer() or bool(wanted and wanted())
+
+    try:
+        random = np.random.default_rng()
+        thought = player.think(position, LEVELS[level], random, out_of_time, seconds=timer.seconds)
+        return position.check(thought.move), thought.effort.positions
+    except OperationalError:
+        raise
+    except Exception:
+        log.exception("the search failed on %r, so a simple move is played", position)
+        return None

@@ -1,0 +1,1 @@
+"""Positions with a forced win: proving them, finding them, and grading them."""

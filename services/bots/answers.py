@@ -1,0 +1,74 @@
+"""A bot worker's answers to the questions that web servers leave."""
+
+from dataclasses import asdict
+
+import numpy as np
+from psycopg.types.json import Json
+
+from engine.bots import chances
+from engine.bots.levels import LEVELS
+from engine.bots.player import think
+from engine.kernels import listing
+from engine.position import Position
+from engine.problems.lines import refutation
+from engine.problems.proof import Unprovable
+from services.bots.questions import KEPT_MS
+from services.bots.timing import Timer
+from services.core.backend import Transaction
+from services.core.projection import Document
+from services.lexicons import shelf
+
+_LONGEST_ANALYSIS_SECONDS = 1.0
+
+
+def answer(transaction: Transaction, id: str) -> None:
+    connection = transaction.connection
+    row = connection.execute(
+        "SELECT question FROM questions WHERE id = %s AND answer IS NULL AND asked > now_ms() - %s",
+        (id, KEPT_MS),
+    ).fetchone()
+    if row:
+        asked = row[0]
+        lexicon = shelf.load(connection, asked["lexicon"])
+        position = Position.from_json(asked["position"], lexicon=lexicon)
+        found = _ANSWERS[asked["kind"]](position, asked)
+        connection.execute("UPDATE questions SET answer = %s WHERE id = %s", (Json(found), id))
+    connection.execute(
+        "DELETE FROM questions WHERE id IN"
+        " (SELECT id FROM questions WHERE asked < now_ms() - %s FOR UPDATE SKIP LOCKED)",
+        (KEPT_MS,),
+    )
+
+
+def _moves(position: Position, asked: Document) -> Document:
+    longest, first, most = asked["max_length"], asked["after"], asked["limit"]
+    count, actions = position.count_moves(longest), position.actions
+    moves = listing.page(position, longest, first, most)
+    moves += actions[max(0, first - (count - len(actions))) :][: most - len(moves)]
+    return {"count": count, "moves": moves}
+
+
+def _analysis(position: Position, asked: Document) -> Document:
+    timer, slope = (
+        Timer(_LONGEST_ANALYSIS_SECONDS),
+        chances.SLOPES[position._variant.connection_wins],
+    )
+    level, random = LEVELS["champion"], np.random.default_rng(0)
+    thought = think(position, level, random, timer, 5 * chances.POSITIONS, timer.seconds)
+    sign = 1 if position.to_move == "black" else -1
+    moves = [
+        {"move": move, "chance": round(chances.chance(sign * value, slope), 3)}
+        for move, value in thought.ranking
+    ]
+    return {"chance": moves[0]["chance"], "depth": thought.effort.depth, "moves": moves}
+
+
+def _defence(position: Position, asked: Document) -> Document:
+    try:
+        line = refutation(position)
+    except Unprovable:
+        line = None
+    return {"line": line and asdict(line)}
+
+
+_ANSWERS = {"moves": _moves, "analysis": _analysis, "defence": _defence}

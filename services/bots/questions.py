@@ -1,0 +1,55 @@
+"""Questions that need the kernels. A web server leaves one in Postgres for a bot worker."""
+
+import json
+import time
+from hashlib import sha256
+from typing import Any, Literal
+
+from psycopg.types.json import Json
+
+from engine.position import Position
+from services.core.backend import Backend, Transaction
+from services.core.projection import Document
+from services.core.refusals import Refusal
+from services.core.work import URGENT, Work
+
+Kind = Literal["moves", "analysis", "defence"]
+
+KEPT_MS = 120_000
+
+_PATIENCE_SECONDS = 10
+
+
+class Unanswered(Refusal):
+    status = 503
+
+
+def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Document:
+    """Waits for the answer, holding no connection. Those who ask the same thing share it."""
+    question = {
+        "kind": kind,
+        "position": position.to_json(),
+        "lexicon": position._lexicon.digest,
+        **more,
+    }
+    id = sha256(json.dumps(question).encode()).hexdigest()
+
+    def leave(transaction: Transaction) -> None:
+        found = transaction.connection.execute(
+            "INSERT INTO questions (id, question) VALUES (%s, %s)"
+            " ON CONFLICT (id) DO UPDATE SET asked = now_ms() RETURNING answer IS NULL",
+            (id, Json(question)),
+        )
+        if found.fetchall() == [(True,)]:
+            # After a person's game, and before games among bots.
+            transaction.ask(Work.ANSWER, id, priority=URGENT + 1)
+
+    backend.transact(leave)
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < _PATIENCE_SECONDS:
+        with backend.connection() as connection:
+            row = connection.execute("SELECT answer FROM questions WHERE id = %s", (id,)).fetchone()
+        if row and row[0] is not None:
+            return dict(row[0])
+        time.sleep(0.01 + waited / 10)
+    raise Unanswered("the engine is busy: ask again in a moment")

@@ -1,0 +1,1 @@
+"""The stock of problems, the daily one, and solving them."""
