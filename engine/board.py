@@ -43,22 +43,21 @@ class Board:
 
     def group(self, stones: int, cell: int) -> int:
         """The stones that are connected to the one on this cell."""
-        group = frontier = 1 << cell
-        while frontier:
-            reached = 0
-            for member in cells_in(frontier):
-                reached |= self.neighbours[member]
-            frontier = reached & stones & ~group
-            group |= frontier
+        neighbours, group = self.neighbours, 1 << cell
+        waiting = group
+        while waiting:
+            member = waiting.bit_length() - 1
+            reached = neighbours[member] & stones & ~group
+            group |= reached
+            waiting ^= 1 << member | reached
         return group
 
     def connection(self, stones: int) -> int:
         """The group among these stones that touches all three sides, or 0."""
-        if not all(stones & side for side in self.sides):
-            return 0
-        while on_first_side := stones & self.sides[0]:
-            group = self.group(stones, next(cells_in(on_first_side)))
-            if all(group & side for side in self.sides):
+        first, second, third = self.sides
+        while stones & first and stones & second and stones & third:
+            group = self.group(stones, (stones & first).bit_length() - 1)
+            if group & second and group & third:
                 return group
             stones &= ~group
         return 0

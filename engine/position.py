@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 from engine import rules
@@ -16,6 +16,11 @@ from engine.variants import Variant, variant_named
 from engine.variants.variant import Verdict
 
 EMPTY = "."
+
+
+@cache
+def _kinds_of(stones: str) -> frozenset[str]:
+    return frozenset(stones)
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,18 +64,12 @@ class Position:
             )
         blank = cls.empty(fields["variant"], fields["size"], lexicon=lexicon)
         supply = blank._variant.supply.from_json(fields, blank.size)
-        for stone in supply.stones:
+        for stone in sorted(set(supply.stones) - _kinds_of(blank._lexicon.stones)):
             blank._checked_stone(stone)
         letters = list(blank._letters)
         black, white = (blank._lay_out(colour, fields[colour], letters) for colour in COLOURS)
-        return replace(
-            blank,
-            _letters="".join(letters),
-            _black=black,
-            _white=white,
-            _supply=supply,
-            to_move=fields["to_move"],
-        )
+        kind, board, mover = blank._variant, blank._board, fields["to_move"]
+        return cls(kind, board, "".join(letters), black, white, supply, mover, blank._words)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -155,7 +154,9 @@ class Position:
 
     def colour_at(self, cell: str) -> Colour | None:
         number = self._board.numbers[cell]
-        return next((colour for colour in COLOURS if self._mask(colour) >> number & 1), None)
+        if self._black >> number & 1:
+            return "black"
+        return "white" if self._white >> number & 1 else None
 
     def connection(self, colour: Colour) -> tuple[str, ...]:
         """The cells of this player's group that touches all three sides, if there is one."""
@@ -256,13 +257,14 @@ class Position:
     def _lay_out(self, colour: Colour, stones: object, letters: list[str]) -> int:
         if not isinstance(stones, Mapping):
             raise InvalidPosition(f'"{colour}" must map cells to stones, as in {{"a3": "C"}}')
-        mask = 0
+        mask, numbers, known = 0, self._board.numbers, _kinds_of(self._lexicon.stones)
         for name, stone in stones.items():
-            cell = self._board.numbers.get(str(name).lower())
-            if cell is None:
+            cell = numbers.get(name)
+            if cell is None and (cell := numbers.get(str(name).lower())) is None:
                 raise InvalidPosition(f"there is no {quoted(name)} on a board of size {self.size}")
             if letters[cell] != EMPTY:
                 raise InvalidPosition(f"{name} holds two stones")
-            letters[cell] = self._checked_stone(stone)
+            is_exact = type(stone) is str and stone in known
+            letters[cell] = stone if is_exact else self._checked_stone(stone)
             mask |= 1 << cell
         return mask

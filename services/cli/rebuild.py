@@ -23,7 +23,7 @@ def run(options: Namespace) -> int:
 
     from events import jobs
     from services.core import schema
-    from services.projections.commands import REBUILD_KINDS, ask_for_rebuild
+    from services.projections.asking import REBUILD_KINDS, ask_for_rebuild
 
     url = server_url(options, "database_url")
     schema.prepare(url)

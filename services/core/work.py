@@ -21,7 +21,6 @@ class Work(Enum):
     PLAY_BOT = "play-bot", "bots"
     ANSWER = "answer", "bots"
     REVIEW_GAME = "review-game", "bots"
-    MINE_GAME = "mine-game", "bots"
     STOCK_PROBLEMS = "stock-problems", "bots"
     MAIL_NOTICES = "mail-notices", "mail"
     MAIL_DIGEST = "mail-digest", "mail"

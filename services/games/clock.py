@@ -48,7 +48,9 @@ class Clock(Struct, frozen=True):
         earned = left + self.control.increment
         # The cap limits the increment. It does not take back time that a director gave.
         capped = max(left, min(earned, self.control.cap or earned))
-        return self.with_time(mover, capped).turn_of(opponent(mover), now)
+        black, white = (capped, self.white) if mover == "black" else (self.black, capped)
+        clock = type(self)(self.control, black, white, now, self.holds)
+        return clock.turn_of(opponent(mover), now) if self.holds else clock
 
     def held(self, hold: Hold, mover: Colour, now: int, outage: int) -> Self:
         clock = self if hold == opponent(mover) else self.stopped(mover, self.elapsed(now, outage))

@@ -9,6 +9,7 @@ from engine.lexicons.words import WordList
 from events.connection import Connection
 from services.core.refusals import NotFound
 
+_SHIPPED = {entry.digest: entry.lexicon for entry in SHIPPED}
 _added: dict[str, Lexicon] = {}
 
 
@@ -18,7 +19,7 @@ class DamagedLexicon(ValueError):
 
 
 def shipped(digest: str) -> Lexicon | None:
-    return next((entry.lexicon for entry in SHIPPED if entry.digest == digest), None)
+    return _SHIPPED.get(digest)
 
 
 def at_hand(digest: str) -> Lexicon | None:

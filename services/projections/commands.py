@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from events import jobs, store
+from events import store
 from events.connection import Connection
 from services.core.backend import Transaction
 from services.core.projection import Document, Projection
@@ -24,23 +24,9 @@ _ALL: tuple[Projection[Any], ...] = (
 )
 PROJECTIONS = {projection.kind.name: projection for projection in _ALL}
 
-BATCH = 250
-REBUILD_KINDS = (Work.REBUILD.kind, Work.REBUILD_ONE.kind)
-
 
 def project(transaction: Transaction, stream: str) -> None:
     transaction.changes[stream] = _write(transaction.connection, stream, afresh=False)
-
-
-def ask_for_rebuild(connection: Connection) -> int:
-    """Ask for a job for each range of streams, and say how many. The sweeper wakes the workers."""
-    requests = [
-        jobs.Request(Work.REBUILD.kind, Work.REBUILD.queue, f"{after} {until}", 0, WHEN_IDLE, 0)
-        for after, until in store.ranges(connection, BATCH)
-    ]
-    with connection.transaction():
-        jobs.enqueue(connection, requests)
-    return len(requests)
 
 
 def rebuild(transaction: Transaction, bounds: str) -> None:

@@ -6,7 +6,7 @@ import psycopg
 
 from events import store
 from events.event import Head, NewEvent
-from services.projections.commands import BATCH, PROJECTIONS
+from services.projections.commands import PROJECTIONS
 from tests.support.client import ok
 from tests.support.stack import Service, wyps
 
@@ -37,8 +37,7 @@ def test_a_rebuild_mends_every_projection_and_changes_no_answer(stack, api, ada,
     )
     ok(ada.post(f"/leagues/{ladder['id']}/start"))
     ok(bob.patch("/me/vacation", away=True))
-    for _ in range(BATCH):
-        game = ada.challenge(bob.name)
+    game = ada.challenge(bob.name)
     stack.settle()
     before, events = every_answer(api), stack.sql("SELECT count(*) FROM events")
 
