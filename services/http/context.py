@@ -6,7 +6,6 @@ from typing import Any
 
 from flask import current_app, request
 
-from events.signing import Signer
 from services.core import texts
 from services.core.acts import Act
 from services.core.backend import Backend, Transaction
@@ -20,7 +19,6 @@ from services.players import tokens
 @dataclass(frozen=True)
 class Context:
     backend: Backend
-    signer: Signer
 
 
 def context() -> Context:

@@ -12,7 +12,7 @@ from flask import Flask, Response, request
 from flask_smorest import Api
 from psycopg import Error as DatabaseError
 
-from services.core import keys, outages
+from services.core import outages
 from services.core.backend import Backend
 from services.core.settings import Settings
 from services.games import api as games
@@ -20,12 +20,12 @@ from services.games.live import LiveGames
 from services.http.context import Context
 from services.http.reading import LARGEST_BODY, refuse_nul_in_address
 from services.http.routes import API_ROOT
-from services.web import problems, site
+from services.web import api_browser, problems
 
 _CONNECTIONS = 10
 _CONTENT_POLICY = (
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
-    "frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 log = logging.getLogger(__name__)
@@ -48,16 +48,15 @@ def create_app(settings: Settings) -> Flask:
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for feature in (*_modules("*/*api.py"), site):
+    for feature in _modules("*/*api.py"):
         api.register_blueprint(feature.route.blueprint)
-    app.register_blueprint(site.pages)
+    app.register_blueprint(api_browser.pages)
     problems.register(app)
     app.before_request(lambda: refuse_nul_in_address(request))
     app.after_request(_with_safe_headers)
 
     backend = Backend(settings, _CONNECTIONS)
-    signer = keys.signer_in(settings.data)
-    app.extensions["wyps"] = Context(backend, signer)
+    app.extensions["wyps"] = Context(backend)
     app.extensions["live_games"] = LiveGames(backend, games.as_json)
     threading.Thread(target=_keep_beating, args=(backend,), daemon=True).start()
     for feature in _modules("*/in_web.py"):
@@ -73,7 +72,8 @@ def _modules(pattern: str) -> list[ModuleType]:
 
 def _with_safe_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Content-Security-Policy"] = _CONTENT_POLICY
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Content-Security-Policy", _CONTENT_POLICY)
     return response
 
 

@@ -1,14 +1,9 @@
 from playwright.sync_api import expect
 
 
-def test_the_api_can_be_browsed_and_tried_with_nothing_from_another_host(stack, page):
-    requested, errors = [], []
-    page.on("request", lambda request: requested.append(request.url))
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.goto(f"{stack.url}/api/v1/docs")
+def test_the_api_can_be_browsed_and_tried_with_nothing_from_another_host(visit):
+    page = visit().open("/api/v1/docs")
     page.get_by_text("List the public keys").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text("public_key")
-    assert [url for url in requested if not url.startswith((stack.url, "data:"))] == []
-    assert errors == []

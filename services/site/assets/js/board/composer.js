@@ -1,0 +1,154 @@
+// The form in which a move is made: the word so far, what it will do, undo, and play.
+import { get } from "../api.js";
+import { byId, capital, fill, html, sentence } from "../dom.js";
+import { keep, recall } from "../storage.js";
+import { BLANK, reading } from "./draft.js";
+import { connectionOf, letterAt, other } from "./grid.js";
+import { laid, notate } from "./moves.js";
+import { tiles } from "./supply.js";
+
+export class Composer {
+  draft = BLANK;
+  #earlier = [];
+  #judged = new Map();
+  #refusal = null;
+  #scene = null;
+
+  /** `onChange` gets each new reading of the draft. `onPlay` gets a move, and throws if refused. */
+  constructor(lexicon, onChange, onPlay) {
+    Object.assign(this, { lexicon, onChange, onPlay });
+    byId("word").oninput = ({ target }) => this.change({ ...this.draft, text: target.value, place: null });
+    byId("undo").onclick = () => this.undo();
+    byId("composer").onsubmit = (event) => (event.preventDefault(), this.submit());
+    byId("places").querySelectorAll("button").forEach((button, n) => (button.onclick = () => this.nextPlace(n ? 1 : -1)));
+  }
+
+  /** Begins on a scene, or with null stops. A draft kept under the scene's `draftKey` comes back. */
+  open(scene) {
+    const moment = scene && JSON.stringify(scene.position);
+    if (moment !== this.moment) {
+      const kept = scene?.draftKey && recall(scene.draftKey);
+      [this.draft, this.#earlier, this.#refusal] = [kept?.moment === moment ? kept.draft : BLANK, [], null];
+    }
+    [this.#scene, this.moment] = [scene, moment];
+    this.#show();
+  }
+
+  change(draft) {
+    if (!this.#scene || draft === this.draft) return;
+    this.#earlier.push(this.draft);
+    this.#become(draft);
+  }
+
+  undo() {
+    const { text, cells } = this.draft;
+    // After a reload there is no history, but there are still steps to take back.
+    const shorter = text ? { ...this.draft, text: text.slice(0, -1), place: null } : { ...BLANK, cells: cells.slice(0, -1) };
+    if (this.#scene) this.#become(this.#earlier.pop() ?? shorter);
+  }
+
+  nextPlace(step) {
+    const count = this.move?.places?.paths.length;
+    const from = this.draft.place ?? (step > 0 ? -1 : 0);
+    if (count) this.change({ ...this.draft, place: (from + step + count) % count });
+  }
+
+  async submit() {
+    if (byId("play").disabled) return;
+    if (!this.move.isWhole) return this.nextPlace(1);
+    await this.send(notate(this.move));
+  }
+
+  async send(notation) {
+    if (this.isSending) return;
+    const { draftKey } = this.#scene;
+    [this.isSending, this.#refusal] = [true, null];
+    this.#show();
+    try {
+      await this.onPlay(notation);
+      if (draftKey) keep(draftKey, null);
+    } catch (refusal) {
+      this.#refusal = refusal.message;
+    }
+    this.isSending = false;
+    this.#show();
+  }
+
+  #become(draft) {
+    [this.draft, this.#refusal] = [draft, null];
+    if (this.#scene.draftKey) keep(this.#scene.draftKey, draft === BLANK ? null : { moment: this.moment, draft });
+    this.#show();
+  }
+
+  /** The lexicon's answer if it has come, and meanwhile nothing. */
+  #judgement(word) {
+    if (!this.#judged.has(word)) {
+      this.#judged.set(word, null);
+      get(`/lexicons/${this.lexicon.id}/words/${encodeURIComponent(word)}`).then(
+        (answer) => (this.#judged.set(word, answer), this.#show()),
+        () => this.#judged.delete(word));
+    }
+    return this.#judged.get(word);
+  }
+
+  #verdict({ letters, path, fault, isWhole, used }) {
+    const word = letters.map((letter) => letter ?? "_").join("");
+    if (!word) return ["", "Tap or drag a path on the board, or type a word."];
+    if (!/^[\p{L}\p{N}_]+$/u.test(word)) return ["bad", "✗ Use only the letters on the stones."];
+    if (fault) return ["bad", `✗ ${fault}`];
+    if (letters.includes(undefined)) return ["", `${[...word].join(" ")}: fill it from the rack.`];
+    if (!used.length) return ["", `${word}: go on to an empty cell.`];
+    if (letters.length === 1) return ["", isWhole ? `A single stone, on ${path[0]}.` : `${word}: tap a cell, or spell on.`];
+    const judged = this.#judgement(word);
+    if (judged && !judged.valid) return ["bad", `✗ ${sentence(judged.detail)}`];
+    const { position, atari } = this.#scene;
+    if (isWhole && atari && connectionOf(laid(position, this.move), atari).length) {
+      return ["bad warning", `⚠ ${word} leaves the chain whole, and so loses.`];
+    }
+    return judged ? ["good", `✓ ${word} is valid.`] : ["", `${word} …`];
+  }
+
+  #show() {
+    const position = this.#scene?.position;
+    const move = (this.move = position && reading(position, this.draft));
+    const [tone, text] = move ? this.#verdict(move) : ["", ""];
+    const needsPlace = move?.places?.paths.length > 0 && !move.isWhole;
+    if (byId("word").value !== this.draft.text) byId("word").value = this.draft.text;
+    byId("word").readOnly = !move;
+    byId("undo").disabled = !(this.draft.text || this.draft.cells.length || this.#earlier.length);
+    byId("play").disabled = this.isSending || tone === "bad" || !(move?.isWhole || needsPlace);
+    byId("play").textContent = needsPlace ? "Place" : "Play";
+    byId("verdict").className = `verdict ${this.#refusal ? "bad" : tone}`;
+    byId("verdict").textContent = this.#refusal ? `✗ ${this.#refusal}` : text;
+    this.#showPlaces(move?.places);
+    this.#showEffects(position, move);
+    this.onChange(move);
+  }
+
+  #showPlaces(places) {
+    byId("places").hidden = !places?.paths.length;
+    if (byId("places").hidden) return;
+    const count = `${places.paths.length}${places.isCut ? "+" : ""}`;
+    byId("places").firstChild.textContent = this.draft.place === null
+      ? `Places: ${count}. Tap a dot, or browse.`
+      : `Place ${this.draft.place + 1} of ${count}: ${this.move.path[0]} to ${this.move.path.at(-1)}`;
+  }
+
+  #showEffects(position, move) {
+    byId("turning").hidden = !move?.turned.length;
+    byId("leaving").hidden = !move?.used.length || !move.path.length;
+    if (!move) return;
+    const named = (cell) => `${letterAt(position, cell)} on ${cell}`;
+    const hadFocus = byId("turning").contains(document.activeElement);
+    const choice = (cell) => html("button", {
+      type: "button", "aria-pressed": move.turned.includes(cell), onclick: () => this.change({ ...this.draft, turn: cell }),
+    }, named(cell));
+    fill(byId("turning"), html("span", {}, move.choices.length ? "Turn which?" : move.turned[1] ? "Straight, so all turn" : "Turns"),
+      move.choices.length ? move.choices.map(choice) : html("b", {}, move.turned.map(named).join(", ")));
+    if (hadFocus) byId("turning").querySelector("[aria-pressed=true]")?.focus();
+    const next = other(position.to_move);
+    fill(byId("leaving"), position.racks
+      ? [html("span", {}, "You keep"), move.left.length ? tiles(move.left, position.to_move) : "nothing"]
+      : [html("span", {}, `${capital(next)} will get`), tiles([...move.left, ...position.pool].slice(0, 4), next)]);
+  }
+}

@@ -1,0 +1,78 @@
+// A half-made move: the cells tapped, the text typed, the place picked and the stone to turn. No DOM.
+import { bendsIn, cellsOf, letterAt, neighbours, other, rackOf } from "./grid.js";
+import { takeFrom } from "./moves.js";
+import { placesFor } from "./places.js";
+
+export const BLANK = { cells: [], text: "", place: null, turn: null };
+
+const capitals = (text) => [...text.normalize("NFC").replaceAll("ß", "ẞ").toUpperCase()];
+
+/** The text may spell the whole word, or only the letters that the board lacks. */
+function alongPath(position, path, typed) {
+  const rest = [...typed];
+  const letters = path.map((cell) => {
+    const there = letterAt(position, cell);
+    return there && there !== rest[0] ? there : rest.shift();
+  });
+  return [...letters, ...rest];
+}
+
+function faultIn(position, path) {
+  const cells = cellsOf(position.size);
+  for (const [n, cell] of path.entries()) {
+    if (!cells.includes(cell)) return [n, `There is no ${cell} on this board.`];
+    if (path.indexOf(cell) < n) return [n, `The path uses ${cell} twice.`];
+    if (n && !neighbours(position.size, cell).includes(path[n - 1])) return [n, `${path[n - 1]} and ${cell} do not touch.`];
+  }
+  return [path.length, null];
+}
+
+/** All that follows from a draft. It can be played if it `isWhole` and has no `fault`. */
+export function reading(position, draft) {
+  const [word = "", ...steps] = draft.text.split(/[\s:,-]+/).filter(Boolean);
+  const written = steps.filter((step) => /\d/.test(step)).map((step) => step.toLowerCase());
+  const given = written.length ? written.map((step) => step.replace("*", "")) : draft.cells;
+  let [sound, fault] = faultIn(position, given);
+  const begun = given.slice(0, sound);
+  const letters = alongPath(position, begun, capitals(word));
+  if (written.length && letters.join("") !== capitals(word).join("")) fault ??= "That word does not fit that path.";
+
+  const places = letters.length > begun.length ? placesFor(position, letters, begun) : null;
+  const path = places?.paths[draft.place] ?? begun;
+  const used = letters.filter((letter, n) => letter && !(path[n] && letterAt(position, path[n])));
+  const { left, lacking } = takeFrom(rackOf(position), used);
+  const isWhole = path.length > 0 && path.length === letters.length && letters.every(Boolean);
+  if (places && !places.paths.length) fault ??= `${letters.join("")} fits nowhere${begun.length ? " from here" : ""} with this rack.`;
+  if (path.length === letters.length && lacking.length) fault ??= `The rack has no ${lacking[0]} to spare.`;
+
+  const theirs = path.filter((cell) => position[other(position.to_move)][cell]);
+  const choices = theirs.length > 1 && !(position.racks && !bendsIn(path)) ? theirs : [];
+  const wanted = written.find((step) => step.endsWith("*"))?.slice(0, -1) ?? draft.turn;
+  const turned = choices.length ? [choices.includes(wanted) ? wanted : choices[0]] : theirs;
+  return { letters, path, turned, choices, places, used, left, fault, isWhole: isWhole && used.length > 0 };
+}
+
+export function tapped(position, draft, cell) {
+  const { choices, turned } = reading(position, draft);
+  if (choices.includes(cell) && !turned.includes(cell)) return { ...draft, turn: cell };
+  const { cells } = draft;
+  const at = cells.indexOf(cell);
+  const goesOn = cells.length && neighbours(position.size, cells.at(-1)).includes(cell);
+  const path = at >= 0 ? cells.slice(0, at === cells.length - 1 ? at : at + 1) : goesOn ? [...cells, cell] : [cell];
+  return { ...draft, cells: path, place: null };
+}
+
+/** Dragging back along the path shortens it. */
+export function dragged(position, draft, cell) {
+  const { cells } = draft;
+  if (cell === cells.at(-2)) return { ...draft, cells: cells.slice(0, -1), place: null };
+  const goesOn = cells.length && !cells.includes(cell) && neighbours(position.size, cells.at(-1)).includes(cell);
+  return goesOn ? { ...draft, cells: [...cells, cell], place: null } : draft;
+}
+
+/** A stone from the rack goes to the first gap, and is never mistaken for one on the board. */
+export function withStone(position, draft, letter) {
+  const { letters } = reading(position, { ...draft, place: null });
+  const gap = letters.indexOf(undefined);
+  return { ...draft, text: letters.slice(0, gap < 0 ? undefined : gap).join("") + letter, place: null };
+}

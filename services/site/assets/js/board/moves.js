@@ -1,0 +1,43 @@
+// Moves as { letters, path, turned }, and their notation. No DOM.
+import { letterAt, other } from "./grid.js";
+
+/** `keep`, `swap`, `pass` and `exchange` have no letters and no path. */
+export function parse(notation) {
+  const [word, steps] = notation.split(":");
+  const cells = steps?.split("-") ?? [];
+  const bare = (cell) => cell.replace("*", "");
+  return { letters: steps ? [...word] : [], path: cells.map(bare), turned: cells.filter((c) => c.endsWith("*")).map(bare) };
+}
+
+export const notate = ({ letters, path, turned }) =>
+  `${letters.join("")}:${path.map((cell) => (turned.includes(cell) ? `${cell}*` : cell)).join("-")}`;
+
+export const wordOf = (notation) => notation.split(":")[0];
+
+/** The stones after a move, which may still lack letters. Racks are the server's to work out. */
+export function laid(position, { letters, path, turned }) {
+  const [own, theirs] = [{ ...position[position.to_move] }, { ...position[other(position.to_move)] }];
+  path.forEach((cell, n) => {
+    if (letterAt(position, cell) && !turned.includes(cell)) return;
+    own[cell] = letters[n] ?? "";
+    delete theirs[cell];
+  });
+  return { ...position, [position.to_move]: own, [other(position.to_move)]: theirs, to_move: other(position.to_move) };
+}
+
+/** What is left of a rack, and the letters that it could not supply. */
+export function takeFrom(rack, letters) {
+  const left = [...rack];
+  const lacking = letters.filter((letter) => !left.includes(letter) || !left.splice(left.indexOf(letter), 1));
+  return { left, lacking };
+}
+
+/** The moves without a stone that the modern rules allow now. */
+export function actionsOf(position, inBag) {
+  if (!position.racks) return [];
+  if (isChoosingRacks(position)) return ["keep", "swap"];
+  return [position.racks[other(position.to_move)] && "pass", position.exchange !== false && inBag && "exchange"].filter(Boolean);
+}
+
+export const isChoosingRacks = ({ racks, to_move, black, white, idle }) =>
+  Boolean(racks) && to_move === "white" && !idle?.length && !Object.keys({ ...black, ...white }).length;

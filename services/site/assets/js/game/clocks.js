@@ -1,0 +1,38 @@
+// The two clocks, counted on from the server's time and never from this machine's date.
+import { byId, fill, html } from "../dom.js";
+import { COLOURS } from "../board/grid.js";
+
+const two = (number) => String(number).padStart(2, "0");
+
+function written(seconds) {
+  if (seconds < 10) return `0:0${(Math.floor(seconds * 10) / 10).toFixed(1)}`;
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(Math.floor(seconds % 60))}`;
+}
+
+export function runClocks(serverTime, currentGame) {
+  // Date goes on while a laptop sleeps, which performance.now() may not.
+  const served = performance.timeOrigin + (performance.getEntriesByType("navigation")[0]?.responseStart ?? 0);
+  let ahead = serverTime - served;
+
+  function tick() {
+    const { clock, position, status, ply, first_move_within: limit } = currentGame();
+    const since = status === "playing" && clock.running_since && Date.parse(clock.running_since);
+    if (since) ahead = Math.max(ahead, since - Date.now());
+    for (const colour of COLOURS) {
+      const isRunning = Boolean(since) && colour === position.to_move;
+      const left = Math.max(0, clock[colour] - (isRunning ? (Date.now() + ahead - since) / 1000 : 0));
+      const hold = status === "playing" && clock.held_by.find((by) => by === "director" || by === colour);
+      const toStart = isRunning && ply < 2 && limit < clock.initial && limit && Math.max(0, limit - clock.initial + left);
+      const note = hold ? (hold === "director" ? "stopped" : "vacation") : toStart ? `move within ${written(toStart)}` : "";
+      const face = byId(`seat-${colour}`).querySelector(".clock");
+      if (face.textContent !== written(left) + note) fill(face, written(left), note && html("small", {}, note));
+      face.hidden = false;
+      face.classList.toggle("running", isRunning);
+      face.classList.toggle("low", left < clock.initial / 10);
+    }
+  }
+  tick();
+  setInterval(tick, 100);
+}

@@ -1,0 +1,68 @@
+// A finished game's review: the graph of chances, and the moments that decided it.
+import { asSomeone, get, post } from "../api.js";
+import { byId, capital, fill, html, svg } from "../dom.js";
+import { wordOf } from "../board/moves.js";
+import { reporting } from "../prompts.js";
+
+const [WIDTH, HEIGHT] = [330, 100];
+const KINDS = { "turning-point": "Turning point", "missed-win": "Missed win" };
+const percent = (chance) => `${Math.round(100 * chance)}%`;
+
+export class Review {
+  #review = null;
+  #ply = 0;
+
+  /** `goTo(ply, better)` shows a ply, with a better move drawn on the board if there is one. */
+  constructor(game, goTo) {
+    Object.assign(this, { game, goTo, path: `/games/${game.id}/review` });
+    byId("ask-review").onclick = reporting(async () => this.#take(await asSomeone(() => post(this.path))));
+    this.#look();
+  }
+
+  mark(ply) {
+    this.#ply = ply;
+    if (!this.#review) return;
+    const chance = this.#review.chances[ply];
+    byId("review").querySelector(".now").setAttribute("d", `M${this.#x(ply)} 0V${HEIGHT}`);
+    byId("chance").textContent = `Chances ${ply ? `after move ${ply}` : "at the start"}: Black ${percent(chance)}, White ${percent(1 - chance)}.`;
+  }
+
+  #look() {
+    get(this.path).then((review) => this.#take(review), () => setTimeout(() => this.#look(), 10_000));
+  }
+
+  #take(review) {
+    byId("ask-review").hidden = review.status !== "none";
+    byId("review").hidden = review.status === "none";
+    if (review.status === "pending") {
+      fill(byId("review"), html("p", { role: "status" }, "The engine is going through the game. You can leave and come back."));
+      setTimeout(() => this.#look(), 1500);
+    } else if (review.status === "done") this.#draw(review);
+  }
+
+  #x(ply) {
+    return (ply * WIDTH) / Math.max(1, this.game.ply);
+  }
+
+  #draw(review) {
+    this.#review = review;
+    const y = (ply) => HEIGHT * (1 - review.chances[ply]);
+    const line = review.chances.map((_, ply) => `${this.#x(ply)} ${y(ply)}`).join("L");
+    const onclick = ({ clientX, currentTarget }) => {
+      const { left, width } = currentTarget.getBoundingClientRect();
+      this.goTo(Math.round(((clientX - left) / width) * this.game.ply));
+    };
+    const moment = ({ ply, colour, move, kind, lost, better }) => html("li", {}, html("button", { onclick: () => this.goTo(ply - 1, better) },
+      html("b", {}, `${KINDS[kind]} at move ${ply}`),
+      html("small", {}, `${capital(colour)}'s ${wordOf(move)} gave up ${percent(lost)}. Better was ${wordOf(better)}: show it.`)));
+    fill(byId("review"), html("h2", {}, "Review"),
+      svg("svg", { class: "chart chances", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Black's chance of winning, move by move", onclick },
+        svg("path", { class: "area", d: `M${line}V${HEIGHT}H0z` }),
+        svg("path", { class: "rule", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
+        svg("path", { class: "now" }),
+        review.moments.map(({ ply }) => svg("circle", { cx: this.#x(ply), cy: Math.min(HEIGHT - 5, Math.max(5, y(ply))), r: 4.5 }))),
+      html("p", { class: "quiet", id: "chance" }),
+      review.moments.length ? html("ul", { class: "moments" }, review.moments.map(moment)) : html("p", {}, "No single move decided this game."));
+    this.mark(this.#ply);
+  }
+}

@@ -1,0 +1,50 @@
+// Keeps a page current: fetches it again, and replaces each [data-region] that has changed.
+import { localise } from "./times.js";
+
+const QUICKEST = 2500;
+const served = new Map([...document.querySelectorAll("[data-region]")].map((r) => [r.id, r.innerHTML]));
+let latest = 0;
+
+const isBeingUsed = (region) =>
+  document.querySelector("dialog") ||
+  region.querySelector("[data-edited], form:not(.inline) :focus, [aria-busy]");
+
+function replace(region, fresh) {
+  const stops = () => [...region.querySelectorAll("a, button, summary, [tabindex]")];
+  const sheets = () => [...region.querySelectorAll(".sheet, .bracket")];
+  const focused = stops().indexOf(document.activeElement);
+  const scrolled = sheets().map((sheet) => sheet.scrollLeft);
+  served.set(region.id, fresh.innerHTML);
+  region.replaceChildren(...fresh.childNodes);
+  localise(region);
+  stops()[focused]?.focus({ preventScroll: true });
+  sheets().forEach((sheet, n) => (sheet.scrollLeft = scrolled[n] ?? 0));
+}
+
+/** A region that the visitor is typing in is left alone, unless it holds the form just `sent`. */
+export async function refresh(sent) {
+  const turn = ++latest;
+  const response = await fetch(location.href).catch(() => null);
+  if (response?.redirected) return location.reload();
+  const text = response?.ok && (await response.text().catch(() => null));
+  if (!text || (turn !== latest && !sent)) return;
+  for (const fresh of new DOMParser().parseFromString(text, "text/html").querySelectorAll("[data-region]")) {
+    const region = document.getElementById(fresh.id);
+    if (!region || served.get(fresh.id) === fresh.innerHTML) continue;
+    if (region.contains(sent) || !isBeingUsed(region)) replace(region, fresh);
+  }
+}
+
+/** The slower the server answers, the less often it is asked. */
+export async function stayLive() {
+  document.addEventListener("visibilitychange", () => document.hidden || refresh());
+  for (let took = 0; ; ) {
+    await new Promise((resume) => setTimeout(resume, Math.min(60_000, Math.max(QUICKEST, 15 * took))));
+    const began = performance.now();
+    if (!document.hidden) await refresh();
+    took = performance.now() - began;
+  }
+}
+
+document.addEventListener("input", ({ target }) => target.form?.toggleAttribute("data-edited", true));
+document.addEventListener("reset", ({ target }) => target.removeAttribute("data-edited"));

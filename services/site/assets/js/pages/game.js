@@ -1,0 +1,129 @@
+// A game: playing it, watching it and stepping through it.
+import { get, post } from "../api.js";
+import { byId, pageData } from "../dom.js";
+import { other } from "../board/grid.js";
+import { wordOf } from "../board/moves.js";
+import { ending, lastMove, turn } from "../board/narration.js";
+import { Stepper } from "../board/stepper.js";
+import { Table } from "../board/table.js";
+import { runClocks } from "../game/clocks.js";
+import { follow } from "../game/feed.js";
+import { openerOf, sceneAt } from "../game/history.js";
+import { confirmed, reporting } from "../prompts.js";
+import { keep } from "../storage.js";
+
+const { colour, now, lexicon, site, game: served } = pageData();
+const address = `/games/${served.id}`;
+const title = document.title;
+const asked = Number.parseInt(new URLSearchParams(location.search).get("ply"));
+
+let game = served;
+// The ply being looked at, or null to follow the game; and a better move to draw there.
+let looking = asked >= 0 && asked < game.ply ? asked : null;
+let advice = null;
+let isLinked = true;
+let review = null;
+
+const table = new Table(game.size, lexicon, play);
+const stepper = new Stepper(goTo);
+
+async function play(move) {
+  try {
+    const answer = await post(`${address}/moves`, { move, ply: game.ply });
+    // The latest receipt covers the whole chain before it.
+    keep(`receipt/${game.id}`, answer.receipt);
+    take(answer);
+  } catch (refusal) {
+    if (refusal.problem?.refusal) keep(`receipt/${game.id}`, refusal.problem.refusal);
+    if (refusal.status === 409) get(address).then(take, () => {});
+    throw refusal;
+  }
+}
+
+function goTo(ply, better = null) {
+  [looking, advice] = [ply < game.ply ? ply : null, better];
+  history.replaceState(null, "", looking === null ? address : `${address}?ply=${ply}`);
+  render();
+}
+
+function take(next) {
+  if (next.version <= game.version) return;
+  // The seats, and who may do what, are the server's to draw.
+  if (game.status === "invited") return location.reload();
+  game = next;
+  render();
+  afterChange();
+}
+
+function statusOf(scene) {
+  const names = { black: game.black, white: game.white };
+  if (looking !== null) {
+    const mover = scene.position.to_move;
+    if (advice) return [`Better: ${wordOf(advice)}`, `It is drawn on the board. ${names[mover]} played ${wordOf(game.moves[looking])}.`, "good"];
+    const threat = scene.atari ? ` Atari: ${names[mover]} had to break the marked chain.` : "";
+    return [looking ? `Move ${looking} of ${game.ply}` : "The start", lastMove(scene.last, names[other(mover)]) + threat];
+  }
+  if (scene.isOver && game.status !== "invited") return ending({ ...game, viewer: colour }, names);
+  if (!isLinked) return ["Reconnecting…", "The connection has dropped. A move that you are making is kept.", "over"];
+  if (game.status === "playing") return turn(scene, names);
+  const invited = game.black === game.creator ? game.white : game.black;
+  return colour && game[colour] === game.creator
+    ? [`Waiting for ${invited ?? "an opponent"}`, "The game starts here when the challenge is accepted."]
+    : [`${game.creator} challenges ${colour ? "you" : (invited ?? "anyone")}`];
+}
+
+function render() {
+  const isPlaying = game.status === "playing";
+  const isMyTurn = isPlaying && game.position.to_move === colour;
+  const ply = looking ?? game.ply;
+  const scene = looking !== null ? { ...sceneAt(game, ply, render), advice, viewer: colour } : {
+    position: game.position, last: game.moves.at(-1), atari: game.atari, chain: game.reason === "connection" && game.winner,
+    viewer: colour, canMove: isMyTurn, waits: isPlaying && colour && !isMyTurn, isOver: !isPlaying, draftKey: `draft/${game.id}`,
+  };
+  table.show(scene);
+  table.say(statusOf(scene));
+  stepper.show(game.moves, ply, openerOf(game));
+  review?.mark(ply);
+  document.title = isMyTurn ? `Your move · ${title}` : title;
+  byId("resign").hidden = !(isPlaying && colour);
+  byId("to-now").hidden = !(isPlaying && looking !== null);
+  byId("analyse").hidden = !game.started_at || (isPlaying && game.rated);
+  byId("analyse").href = `/analysis?game=${game.id}&ply=${ply}`;
+  byId("ply-link").value = `${site}${address}?ply=${ply}`;
+  byId("picture-link").value = `${site}${address}/board.svg?ply=${ply}`;
+  if (byId("record").open) reporting(async () => (await import("../game/record.js")).showRecord(game, ply))();
+}
+
+async function afterChange() {
+  if (colour) offerNextGame();
+  if (!game.ended_at || !game.started_at || review) return;
+  keep(`draft/${game.id}`, null);
+  byId("keep")?.removeAttribute("hidden");
+  if (colour && !game.tournament) (await import("../game/rematch.js")).offerRematch(game, colour);
+  if (game.ply) review = new (await import("../game/review.js")).Review(game, goTo);
+  review?.mark(looking ?? game.ply);
+}
+
+async function offerNextGame() {
+  const page = await get(`/games?${new URLSearchParams({ to_move: game[colour], limit: 2 })}`).catch(() => null);
+  byId("next").hidden = !page?.items.some(({ id }) => id !== game.id);
+}
+
+byId("resign").onclick = reporting(async () => {
+  if (await confirmed("Resign this game?", "Resign")) take(await post(`${address}/resign`));
+});
+byId("to-now").onclick = () => goTo(game.ply);
+byId("record").ontoggle = render;
+for (const id of ["ply-link", "picture-link"]) byId(id).onfocus = ({ target }) => target.select();
+
+render();
+afterChange();
+if (game.clock) runClocks(now, () => game);
+if (colour && game.tournament) setInterval(() => document.hidden || offerNextGame(), 5000);
+if (!game.ended_at) {
+  follow(game.id, take, (linked) => {
+    if (linked === isLinked) return;
+    isLinked = linked;
+    render();
+  });
+}

@@ -1,0 +1,49 @@
+"""Starting and ending a browser's session."""
+
+from contextlib import suppress
+
+from flask import Blueprint, Response, request
+
+from services.core.refusals import NotSignedIn
+from services.http import cookies
+from services.http.context import backend, bearer_token, caller, site
+from services.players import tokens
+
+pages = Blueprint("session", __name__)
+
+LABEL = "Browser session"
+
+
+@pages.put("/session")
+def start() -> Response:
+    """Trade a token, which the page's script has seen, for a cookie that no script can see.
+
+    Another site cannot send the Authorization header, so it cannot sign anyone in.
+    """
+    if "Authorization" not in request.headers:
+        raise NotSignedIn("send the token to trade in the Authorization header")
+    player = caller()
+    with backend().connection() as connection:
+        tokens.revoke_itself(connection, bearer_token())
+        token = tokens.issue(connection, player, LABEL)["token"]
+    return _remembering(Response(status=204), token)
+
+
+@pages.delete("/session")
+def end() -> Response:
+    response = Response(status=204)
+    if token := cookies.token_in(request):
+        with suppress(NotSignedIn), backend().connection() as connection:
+            tokens.revoke_itself(connection, token)
+    cookies.forget(response)
+    return response
+
+
+def prolonged(response: Response) -> Response:
+    token = request.cookies.get(cookies.SESSION)
+    return _remembering(response, token) if token else response
+
+
+def _remembering(response: Response, token: str) -> Response:
+    cookies.remember(response, token, secure=request.is_secure or site().startswith("https:"))
+    return response
