@@ -5,6 +5,7 @@ from typing import Any
 import psycopg
 
 Connection = psycopg.Connection[tuple[Any, ...]]
+Statement = tuple[str, tuple[object, ...]]
 
 
 def now(connection: Connection) -> int:

@@ -10,13 +10,18 @@ from uuid import UUID
 
 import msgspec
 
-from events.connection import Connection, one
+from events.connection import Connection, Statement, one
 
 LEASE_MS = 5_000
 LONGEST_BACKOFF_MS = 300_000
 
 _BACKOFF = f"least({LONGEST_BACKOFF_MS}, 250::bigint << least(attempts, 20))"
 _CLAIMABLE = "due <= (SELECT now_ms()) AND leased_until <= (SELECT now_ms())"
+# One look into the index for each priority, in order. A single scan would have to pass every
+# deadline of every running game to find that none is due.
+_BY_PRIORITY = "generate_series(0, 9) AS wanted"
+_HELD = "kind = %(kind)s AND stream = %(stream)s AND lease = %(lease)s"
+_JOB = "kind, stream, attempts, requests, lease, version, cause"
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Request:
     queue: str
     stream: str
     version: int
-    priority: int  # Lower goes first.
+    priority: int  # From 0 to 9. Lower goes first.
     due: int
 
 
@@ -46,10 +51,13 @@ class LeaseLost(Exception):
 
 def enqueue(connection: Connection, requests: Sequence[Request], cause: str | None = None) -> None:
     """A request replaces an earlier one of its kind and stream. One that is running runs again."""
+    if requests:
+        connection.execute(*enqueuing(requests, cause))
+
+
+def enqueuing(requests: Sequence[Request], cause: str | None) -> Statement:
     latest = {(request.kind, request.stream): request for request in requests}
-    if not latest:
-        return
-    connection.execute(
+    return (
         """
         INSERT INTO jobs (kind, queue, stream, version, priority, due, cause)
         SELECT *, %s::text FROM json_to_recordset(%s::json)
@@ -77,37 +85,72 @@ def claim(connection: Connection, queue: str, lease_ms: int = LEASE_MS) -> Job |
             error = CASE WHEN attempts < 3 OR lease IS NULL THEN error
                          ELSE stream || ': its worker keeps stopping' END
         WHERE (kind, stream) = (
-            SELECT kind, stream FROM jobs WHERE queue = %s AND {_CLAIMABLE}
-            ORDER BY priority, due LIMIT 1 FOR UPDATE SKIP LOCKED
+            SELECT kind, stream FROM {_BY_PRIORITY}, LATERAL (
+                SELECT kind, stream FROM jobs WHERE queue = %s AND priority = wanted
+                AND {_CLAIMABLE} ORDER BY due LIMIT 1 FOR UPDATE SKIP LOCKED
+            ) AS first LIMIT 1
         )
-        RETURNING kind, stream, attempts, requests, lease, version, cause
+        RETURNING {_JOB}
         """,
         (lease_ms, queue),
     ).fetchone()
     return Job(*row) if row else None
 
 
-_HELD = "kind = %(kind)s AND stream = %(stream)s AND lease = %(lease)s"
+def claim_alike(connection: Connection, first: Job, most: int) -> list[Job]:
+    """More due jobs of its kind, under its lease. Any that has been tried before runs alone."""
+    rows = connection.execute(
+        f"""
+        WITH first AS (SELECT queue, priority FROM jobs WHERE {_HELD} AND attempts = 1)
+        UPDATE jobs SET lease = %(lease)s, leased_until = now_ms() + {LEASE_MS}, attempts = 1
+        WHERE kind = %(kind)s AND stream = ANY(ARRAY(
+            SELECT stream FROM jobs
+            WHERE queue = (SELECT queue FROM first) AND priority = (SELECT priority FROM first)
+            -- Written so that the index on kind, which has the deadlines too, is not chosen.
+            AND kind || '' = %(kind)s AND attempts = 0 AND {_CLAIMABLE}
+            ORDER BY due LIMIT %(most)s FOR UPDATE SKIP LOCKED
+        ))
+        RETURNING {_JOB}
+        """,
+        vars(first) | {"most": most},
+    )
+    return [Job(*row) for row in rows.fetchall()]
 
 
-def renew(connection: Connection, job: Job) -> None:
+def renew(connection: Connection, *alike: Job) -> None:
     connection.execute(
-        f"UPDATE jobs SET leased_until = now_ms() + {LEASE_MS} WHERE {_HELD}", vars(job)
+        f"""
+        UPDATE jobs SET leased_until = now_ms() + {LEASE_MS}
+        WHERE kind = %(kind)s AND stream = ANY(ARRAY(
+            SELECT stream FROM jobs
+            WHERE kind = %(kind)s AND stream = ANY(%(streams)s) AND lease = %(lease)s
+            FOR UPDATE SKIP LOCKED
+        ))
+        """,
+        vars(alike[0]) | {"streams": [job.stream for job in alike]},
     )
 
 
-def complete(connection: Connection, job: Job) -> None:
-    """Call in the transaction that holds the job's effects."""
-    done = connection.execute(
-        f"DELETE FROM jobs WHERE {_HELD} AND requests = %(requests)s", vars(job)
-    )
-    if done.rowcount:
-        return
-    asked_again = connection.execute(
-        f"UPDATE jobs SET lease = NULL, leased_until = 0, error = NULL WHERE {_HELD}", vars(job)
-    )
-    if not asked_again.rowcount:
-        raise LeaseLost(f"{job.kind} on {job.stream}")
+def complete(connection: Connection, *alike: Job) -> None:
+    """Call in the transaction that holds their effects. One that was asked for again stays."""
+    streams = [job.stream for job in alike]
+    held = connection.execute(
+        "SELECT stream, requests FROM jobs"
+        " WHERE kind = %s AND stream = ANY(%s) AND lease = %s ORDER BY stream FOR UPDATE",
+        (alike[0].kind, streams, alike[0].lease),
+    ).fetchall()
+    if len(held) < len(alike):
+        raise LeaseLost(f"{alike[0].kind} on {', '.join(streams)}")
+    as_claimed = {(job.stream, job.requests) for job in alike}
+    done = [row[0] for row in held if row in as_claimed]
+    for change, chosen in (
+        ("DELETE FROM jobs", done),
+        ("UPDATE jobs SET lease = NULL, leased_until = 0, error = NULL", {*streams} - {*done}),
+    ):
+        if chosen:
+            connection.execute(
+                f"{change} WHERE kind = %s AND stream = ANY(%s)", (alike[0].kind, list(chosen))
+            )
 
 
 def fail(connection: Connection, job: Job, error: str) -> None:
@@ -122,8 +165,13 @@ def fail(connection: Connection, job: Job, error: str) -> None:
 def waiting(connection: Connection, queue: str, most: int) -> int:
     """How many jobs could be claimed now, counting no further than `most`."""
     found = connection.execute(
-        f"SELECT count(*) FROM (SELECT FROM jobs WHERE queue = %s AND {_CLAIMABLE} LIMIT %s) AS j",
-        (queue, most),
+        f"""
+        SELECT least(count(*), %(most)s) FROM {_BY_PRIORITY}, LATERAL (
+            SELECT FROM jobs WHERE queue = %(queue)s AND priority = wanted AND {_CLAIMABLE}
+            ORDER BY due LIMIT %(most)s
+        ) AS claimable
+        """,
+        {"queue": queue, "most": most},
     )
     return int(one(found)[0])
 

@@ -6,15 +6,25 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+import msgspec
 from psycopg.errors import UniqueViolation
 
-from events.connection import Connection
+from events.connection import Connection, Statement
 from events.event import Event, Head, NewEvent
 
 _PAGE = 1000
 _RANGE_PAGE = 5000
 _AFTER_EVERY_STREAM = "\U0010ffff"
 _AFTER_EVERY_VERSION = 2**31 - 1
+_ONWARD = (
+    "SELECT stream, version, type, hash, CASE WHEN version > {version} THEN canonical END"
+    f" FROM events WHERE stream = {{stream}} AND version >= {{version}} ORDER BY 2 LIMIT {_PAGE}"
+)
+_FROM_A_HEAD = _ONWARD.format(stream="%(stream)s", version="%(version)s")
+_FROM_EACH_HEAD = (
+    "SELECT page.* FROM json_to_recordset(%s::json) AS head (stream text, version integer),"
+    f" LATERAL ({_ONWARD.format(stream='head.stream', version='head.version')}) AS page"
+)
 
 
 class Conflict(Exception):
@@ -38,24 +48,56 @@ def append(
     """Add events after the given heads, within the caller's transaction."""
     appended: list[Event] = []
     # One order for every writer, so that two which share streams cannot deadlock.
-    for expected in sorted(additions, key=lambda head: head.stream):
-        head = expected
-        for new in additions[expected]:
-            # A stream's time never runs backwards, even if the server's clock does.
-            event = Event.after(head, new, max(time, head.time))
-            try:
-                connection.execute(
-                    "WITH added AS (INSERT INTO events (stream, version, type, hash, canonical)"
-                    " VALUES (%s, %s, %s, %s, %s) RETURNING stream, version, hash)"
-                    " INSERT INTO unsigned_heads SELECT * FROM added"
-                    " ON CONFLICT (stream, version) DO NOTHING",
-                    (head.stream, event.version, new.type, event.hash, event.hashed_bytes.decode()),
-                )
-            except UniqueViolation:
-                raise Conflict(expected) from None
+    for head in sorted(additions, key=lambda head: head.stream):
+        for event in following(head, additions[head], time):
+            insert(connection, event)
             appended.append(event)
-            head = event.head
     return appended
+
+
+def following(head: Head, additions: Sequence[NewEvent], time: int) -> list[Event]:
+    events = []
+    for new in additions:
+        # A stream's time never runs backwards, even if the server's clock does.
+        events.append(Event.after(head, new, max(time, head.time)))
+        head = events[-1].head
+    return events
+
+
+def insert(connection: Connection, event: Event, along_with: Statement = ("SELECT", ())) -> None:
+    """Both in one statement, which is all or nothing even outside a transaction."""
+    other, its_values = along_with
+    row = (event.stream, event.version, event.type, event.hash, event.hashed_bytes.decode())
+    try:
+        connection.execute(
+            "WITH added AS (INSERT INTO events (stream, version, type, hash, canonical)"
+            f" VALUES (%s, %s, %s, %s, %s) RETURNING stream, version, hash), other AS ({other})"
+            " INSERT INTO unsigned_heads SELECT * FROM added"
+            " ON CONFLICT (stream, version) DO NOTHING",
+            row + its_values,
+        )
+    except UniqueViolation:
+        raise Conflict(Head(event.stream, event.version - 1)) from None
+
+
+def read_on(connection: Connection, heads: Sequence[Head]) -> dict[str, Iterator[Event]]:
+    """As `read`, for each of these heads that is part of its stream as it is stored."""
+    if len(heads) == 1:
+        stream, version = heads[0].stream, heads[0].version
+        rows = connection.execute(_FROM_A_HEAD, {"stream": stream, "version": version})
+    else:
+        rows = connection.execute(_FROM_EACH_HEAD, (msgspec.json.encode(heads).decode(),))
+    pages: dict[str, list[tuple[Any, ...]]] = {head.stream: [] for head in heads}
+    for row in rows.fetchall():
+        pages[row[0]].append(row)
+    found = {}
+    for head in heads:
+        page = pages[head.stream]
+        if not head.version or (page and (page[0][1], page[0][3]) == (head.version, head.hash)):
+            later = page[1:] if head.version else page
+            is_whole = len(page) < _PAGE
+            found[head.stream] = _chained(head, later) if is_whole else read(connection, head)
+    return found
 
 
 def read(connection: Connection, head: Head) -> Iterator[Event]:
@@ -126,15 +168,6 @@ def latest(connection: Connection, stream: str, before: int | None, limit: int) 
         (stream, 2**31 if before is None else before, limit),
     )
     return [Event.from_bytes(text.encode()) for (text,) in rows]
-
-
-def holds(connection: Connection, head: Head) -> bool:
-    """Whether this head is part of the stream as it is stored."""
-    found = connection.execute(
-        "SELECT FROM events WHERE stream = %s AND version = %s AND hash = %s",
-        (head.stream, head.version, head.hash),
-    )
-    return found.rowcount == 1
 
 
 def versions(connection: Connection, streams: Sequence[str]) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from psycopg import OperationalError
 
@@ -11,9 +11,13 @@ from events import jobs
 from services.core import counters, logs
 from services.core.backend import Backend, Transaction
 from services.core.refusals import TryLater
+from workers.batches import TOGETHER
 from workers.handlers import Handler
 
 LONGEST_JOB_SECONDS = 600
+
+_LARGEST_BATCH = 200
+_GATHERING_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +36,15 @@ class Runner:
         self._handlers = handlers
         self._should_stop = should_stop
         self._working = threading.Lock()
-        self._running: jobs.Job | None = None
+        self._running: Sequence[jobs.Job] = ()
         self._began = 0.0
 
     def drain(self) -> None:
         with self._working:
             self.drains += 1
             try:
-                while not self._should_stop() and (job := self._claim()):
-                    self._run(job)
+                while not self._should_stop() and (batch := self._claim()):
+                    self._work_on(batch)
             except OperationalError as error:
                 log.warning("Postgres is not answering, so the sweeper will try again: %s", error)
 
@@ -49,37 +53,61 @@ class Runner:
         self._working.acquire()
 
     def hung_job(self) -> jobs.Job | None:
-        job = self._running
-        return job if time.monotonic() - self._began > LONGEST_JOB_SECONDS else None
+        running = self._running
+        is_hung = running and time.monotonic() - self._began > LONGEST_JOB_SECONDS
+        return running[0] if is_hung else None
 
     def renew_lease(self) -> None:
-        if job := self._running:
+        if batch := self._running:
             with self._backend.connection() as connection:
-                jobs.renew(connection, job)
+                jobs.renew(connection, *batch)
 
-    def _claim(self) -> jobs.Job | None:
+    def _claim(self) -> list[jobs.Job]:
         with self._backend.connection() as connection:
-            return jobs.claim(connection, self.queue)
+            job = jobs.claim(connection, self.queue)
+            if job and job.kind in TOGETHER:
+                return [job, *jobs.claim_alike(connection, job, _LARGEST_BATCH - 1)]
+        return [job] if job else []
 
-    def _run(self, job: jobs.Job) -> None:
+    def _work_on(self, batch: Sequence[jobs.Job]) -> None:
+        self._began, self._running = time.monotonic(), batch
+        try:
+            self._run(batch)
+        finally:
+            self._running = ()
+        if 2 < len(batch) < _LARGEST_BATCH:
+            # Jobs are streaming in. A short wait makes the next batch worth its round trips.
+            time.sleep(_GATHERING_SECONDS)
+
+    def _run(self, batch: Sequence[jobs.Job]) -> None:
+        first, is_alone = batch[0], len(batch) == 1
+
         def effects_and_completion(transaction: Transaction) -> None:
-            self._handlers[job.kind](transaction, job.stream)
+            if is_alone:
+                self._handlers[first.kind](transaction, first.stream)
+            else:
+                TOGETHER[first.kind](transaction, [job.stream for job in batch])
             transaction.write_jobs()
-            jobs.complete(transaction.connection, job)
+            jobs.complete(transaction.connection, *batch)
 
-        self._began, self._running = time.monotonic(), job
-        logs.request_id.set(job.cause)
+        logs.request_id.set(first.cause if is_alone else None)
         try:
             self._backend.transact(effects_and_completion)
-        except jobs.LeaseLost:
-            log.warning("job taken over by another worker", extra=self._about(job))
         except Exception as error:
-            self._fail(job, error)
+            if not is_alone:
+                # One bad job must not hold up the others.
+                for job in batch:
+                    self._run([job])
+            elif isinstance(error, jobs.LeaseLost):
+                log.warning("job taken over by another worker", extra=self._about(first))
+            else:
+                self._fail(first, error)
         else:
-            counters.add("jobs done", job.kind)
-            log.info("job done", extra=self._about(job))
+            counters.add("jobs done", first.kind, len(batch))
+            for job in batch if log.isEnabledFor(logging.INFO) else ():
+                logs.request_id.set(job.cause)
+                log.info("job done", extra=self._about(job))
         finally:
-            self._running = None
             logs.request_id.set(None)
 
     def _fail(self, job: jobs.Job, error: Exception) -> None:

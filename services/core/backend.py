@@ -1,17 +1,17 @@
 """A process's connections, and the transaction in which every change is made."""
 
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from typing import Self, TypeVar
 
 from psycopg.errors import DeadlockDetected
 
-from events import jobs
-from events.connection import Connection, now
+from events import jobs, store
+from events.connection import Connection
+from events.event import Event
 from events.store import Conflict
-from services.core import counters, logs
+from services.core import counters, logs, outages
 from services.core.broker import Broker
 from services.core.database import Pool
 from services.core.ids import new_id
@@ -26,16 +26,58 @@ _MOST_TRIES = 50
 
 
 class Transaction:
-    def __init__(self, connection: Connection, settings: Settings) -> None:
-        self.connection = connection
+    """It begins in Postgres only when `connection` is first used.
+
+    Most changes, moves above all, read a little and add one event. Such a change stores its event
+    and its jobs in a single statement, and so holds no lock from one round trip to the next.
+    """
+
+    def __init__(self, connection: Connection, settings: Settings, scope: ExitStack) -> None:
         self.settings = settings
         self.changes: dict[str, int] = {}
-        self._unwritten: list[jobs.Request] = []
         self.wakes: Counter[str] = Counter()
+        self._connection = connection
+        self._scope = scope
+        self._has_begun = False
+        self._held_back: Event | None = None
+        self._unwritten: list[jobs.Request] = []
+        self._known_uptime: outages.Uptime | None = None
 
-    @cached_property
+    @property
+    def connection(self) -> Connection:
+        if not self._has_begun:
+            self._scope.enter_context(self._connection.transaction())
+            self._has_begun, event, self._held_back = True, self._held_back, None
+            if event:
+                store.insert(self._connection, event)
+        return self._connection
+
+    @property
+    def reader(self) -> Connection:
+        """For reading now, without locks. It sees all that has been done so far."""
+        return self.connection if self._held_back else self._connection
+
+    def store(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if self._has_begun or self._held_back:
+                store.insert(self.connection, event)
+            else:
+                self._held_back = event
+
+    @property
+    def _uptime(self) -> outages.Uptime:
+        self._known_uptime = self._known_uptime or outages.uptime(self._connection)
+        return self._known_uptime
+
+    @property
     def now(self) -> int:
-        return now(self.connection)
+        return self._uptime.now
+
+    def outage_between(self, since: int, until: int) -> int:
+        """As `outages.between`, but with no query in the usual case that there was none."""
+        if self._uptime.covers(since, until):
+            return 0
+        return outages.between(self._connection, since, until)
 
     def ask(
         self,
@@ -57,8 +99,16 @@ class Transaction:
 
     def write_jobs(self) -> None:
         """Done last, so that job rows, which workers also want, are locked only briefly."""
-        jobs.enqueue(self.connection, self._unwritten, logs.request_id.get())
-        self._unwritten.clear()
+        requests, self._unwritten, cause = self._unwritten, [], logs.request_id.get()
+        if requests:
+            jobs.enqueue(self.connection, requests, cause)
+
+    def finish(self) -> None:
+        if self._held_back:
+            asking = jobs.enqueuing(self._unwritten, logs.request_id.get())
+            store.insert(self._connection, self._held_back, along_with=asking)
+        else:
+            self.write_jobs()
 
 
 class Backend:
@@ -83,10 +133,10 @@ class Backend:
         tries = 0
         while True:
             try:
-                with self.connection() as connection, connection.transaction():
-                    transaction = Transaction(connection, self.settings)
+                with self.connection() as connection, ExitStack() as scope:
+                    transaction = Transaction(connection, self.settings, scope)
                     result = change(transaction)
-                    transaction.write_jobs()
+                    transaction.finish()
             except (Conflict, DeadlockDetected) as error:
                 counters.add("conflicts")
                 tries += 1

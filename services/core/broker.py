@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from celery import Celery
-from kombu.exceptions import KombuError
 from redis import Redis, RedisError
 
 WAKE_TASK = "wyps.wake"
@@ -18,7 +17,8 @@ CHANGES_CHANNEL = "wyps.changes"
 MOST_WAKES = 8
 
 _PATIENCE = 0.25
-_GATHERING_SECONDS = 0.02
+_GATHERING_SECONDS = 0.03
+_A_CROWD = 4
 _PAUSE_AFTER_FAILURE = 1.0
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,11 @@ class Broker:
         self._wakes: Counter[str] = Counter()
         self._changes: dict[str, int] = {}
         self._outbox = threading.Lock()
-        self._sender: threading.Thread | None = None
+        self._has_mail = threading.Event()
+        self._is_closing = False
+        # One for good, since Celery prepares itself anew, and slowly, in each thread.
+        self._sender = threading.Thread(target=self._keep_sending, daemon=True)
+        self._sender.start()
 
     def send_soon(self, wakes: Mapping[str, int], changes: Mapping[str, int]) -> None:
         """No request waits for Redis, and under load one message serves many of them."""
@@ -52,22 +56,23 @@ class Broker:
         with self._outbox:
             self._wakes.update(wakes)
             self._changes.update(changes)
-            if not (self._sender and self._sender.is_alive()):
-                self._sender = threading.Thread(target=self._send_until_idle, daemon=True)
-                self._sender.start()
+        self._has_mail.set()
 
-    def _send_until_idle(self) -> None:
-        while True:
+    def _keep_sending(self) -> None:
+        while self._has_mail.wait():
+            self._has_mail.clear()
+            is_last = self._is_closing
             with self._outbox:
                 wakes, changes = self._wakes, self._changes
-                if not (wakes or changes):
-                    self._sender = None
-                    return
                 self._wakes, self._changes = Counter(), {}
             self._announce(changes)
             for queue in sorted(wakes):
                 self.top_up(queue, wakes[queue])
-            time.sleep(_GATHERING_SECONDS)
+            if is_last:
+                return
+            # Only a crowd is made to wait: a lone move wakes its bot at once.
+            if wakes.total() > _A_CROWD or self._has_mail.is_set():
+                time.sleep(_GATHERING_SECONDS)
 
     def top_up(self, queue: str, jobs: int) -> None:
         """Messages that nobody has taken yet count, so a stalled queue does not flood Redis."""
@@ -95,8 +100,9 @@ class Broker:
         return length
 
     def close(self) -> None:
-        if sender := self._sender:
-            sender.join()
+        self._is_closing = True
+        self._has_mail.set()
+        self._sender.join()
         self._celery.close()
         self._redis.close()
 
@@ -107,6 +113,7 @@ class Broker:
     def _forgiving(self) -> Iterator[None]:
         try:
             yield
-        except (KombuError, RedisError, OSError) as error:
+        except Exception as error:
+            # Of any kind, since the sender must outlive it.
             self._paused_until = time.monotonic() + _PAUSE_AFTER_FAILURE
             log.warning("Redis did not take a message, so the sweeper will: %s", error)

@@ -1,9 +1,27 @@
 """When no web server was taking moves. Such time is charged to nobody's clock."""
 
+from typing import NamedTuple
+
 from events.connection import Connection, one
 
 BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000
+
+
+class Uptime(NamedTuple):
+    now: int
+    last_beat: int
+    last_outage_ended: int
+
+    def covers(self, since: int, until: int) -> bool:
+        return self.last_outage_ended <= since and until - self.last_beat <= OUTAGE_MS
+
+
+def uptime(connection: Connection) -> Uptime:
+    found = connection.execute(
+        "SELECT now_ms(), beat, (SELECT coalesce(max(ended), 0) FROM outages) FROM heartbeat"
+    )
+    return Uptime(*one(found))
 
 
 def beat(connection: Connection) -> None:

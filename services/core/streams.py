@@ -113,14 +113,22 @@ class StreamKind(Generic[State, Fact]):
         self, connection: Connection, id: str, *, afresh: bool = False
     ) -> Replayed[State] | None:
         """Replay the stream: unless `afresh`, only the part that this process has not yet seen."""
-        latest = self._remembered.get(id)
-        # What was remembered may have been rolled back since.
-        if latest and (afresh or not store.holds(connection, latest.head)):
-            latest = None
-        latest = self.fold(connection, self._events_after(connection, id, latest), latest)
-        if latest and not afresh:
-            self._remember(id, latest)
-        return latest
+        if afresh:
+            return self.fold(connection, self._events_after(connection, id, None))
+        return self.find_all(connection, [id]).get(id)
+
+    def find_all(self, connection: Connection, ids: Iterable[str]) -> dict[str, Replayed[State]]:
+        known = {id: self._remembered.get(id) for id in ids}
+        heads = [seen.head if seen else Head(self.stream(id)) for id, seen in known.items()]
+        tails, found = store.read_on(connection, heads), {}
+        for id, seen in known.items():
+            # What was remembered may have been rolled back since.
+            if (tail := tails.get(self.stream(id))) is None:
+                tail, seen = self._events_after(connection, id, None), None
+            if latest := self.fold(connection, tail, seen):
+                found[id] = latest
+                self._remember(id, latest)
+        return found
 
     def load(self, connection: Connection, id: str) -> Replayed[State]:
         if found := self.find(connection, id):
@@ -135,10 +143,11 @@ class StreamKind(Generic[State, Fact]):
         facts: Sequence[Fact],
     ) -> Replayed[State]:
         """Store the facts after `before`, and ask for the stream to be projected."""
-        head, connection = before.head if before else Head(self.stream(id)), transaction.connection
-        events = store.append(connection, transaction.now, {head: [*map(self.new_event, facts)]})
+        head = before.head if before else Head(self.stream(id))
+        events = store.following(head, [*map(self.new_event, facts)], transaction.now)
         # Folding before the commit means that a fact which cannot be replayed is never stored.
-        after = self.fold(connection, events, before)
+        after = self.fold(transaction.reader, events, before)
+        transaction.store(events)
         if after is None:
             raise ValueError(f"{head.stream} cannot begin without a fact")
         if facts:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from events.connection import one
-from services.core import outages
 from services.core.backend import Transaction
 from services.core.streams import Replayed
 from services.core.work import URGENT, USUAL, Work
@@ -14,6 +13,10 @@ from services.games.state import GAMES, Game
 from services.players.names import is_house
 
 Decision = Callable[[Game, Moment], Sequence[GameFact]]
+
+_REMEMBERED_SEEDS = 20_000
+# By commitment, which stands for one seed for ever.
+_seeds: dict[str | None, bytes] = {}
 
 
 def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Game]:
@@ -37,15 +40,24 @@ def slow_games_of(transaction: Transaction, player: str) -> list[Game]:
 
 
 def moment(transaction: Transaction, game: Replayed[Game], arrived: int | None = None) -> Moment:
-    connection, state = transaction.connection, game.state
+    state = game.state
     stored_at = max(transaction.now, game.head.time)
     now = stored_at if arrived is None else max(min(arrived, stored_at), game.head.time)
     if state.status != "playing":
         return Moment(now, b"")
-    (seed,) = one(connection.execute("SELECT seed FROM seeds WHERE game = %s", (state.id,)))
+    seed = _seed_of(transaction, state)
     since = state.clock.running_since if state.clock else None
-    outage = 0 if since is None else outages.between(connection, since, now)
+    outage = 0 if since is None else transaction.outage_between(since, now)
     return Moment(now, seed, outage, waited=stored_at - now)
+
+
+def _seed_of(transaction: Transaction, game: Game) -> bytes:
+    if (seed := _seeds.get(game.commitment)) is None:
+        found = transaction.reader.execute("SELECT seed FROM seeds WHERE game = %s", (game.id,))
+        if len(_seeds) >= _REMEMBERED_SEEDS:
+            _seeds.clear()
+        seed = _seeds[game.commitment] = one(found)[0]
+    return seed
 
 
 def append(

@@ -91,7 +91,7 @@ def play(
     """`thinking` is what a house bot is charged. `received` is the move's `time.monotonic()`."""
     # Only the wait is measured here, so that the time itself is still Postgres's.
     arrived = transaction.now - (int(1000 * (time.monotonic() - received)) if received else 0)
-    game = GAMES.load(transaction.connection, id)
+    game = GAMES.load(transaction.reader, id)
     is_past = ply < game.state.ply or game.state.is_over
     if is_past and (known := _earlier_outcome(transaction, game, player, text, ply, arrived)):
         return known
@@ -170,10 +170,11 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
     proven = replace(now, now=min(now.now, outages.last_beat(transaction.connection)))
     if decide.flag(game.state, proven):
         game, now = _after_any_rescue(transaction, game)
-        append(transaction, game.state.id, game, decide.flag(game.state, now))
-    else:
-        due = max(due, now.now + _LOOK_AGAIN_MS)
-        transaction.ask(Work.WATCH_CLOCK, stream, game.head.version, due=due)
+        if fallen := decide.flag(game.state, now):
+            append(transaction, game.state.id, game, fallen)
+            return
+    due = max(due, now.now + _LOOK_AGAIN_MS)
+    transaction.ask(Work.WATCH_CLOCK, stream, game.head.version, due=due)
 
 
 def _after_any_rescue(

@@ -1,7 +1,7 @@
 """Following games as they are played.
 
 All who watch a game in one process share one replay of it, and none holds a connection to
-Postgres. Redis only says when to look: without it, every watched game is looked at each second.
+Postgres. Redis only says when to look: without it, every watched game is looked at twice a second.
 """
 
 import logging
@@ -21,7 +21,7 @@ from services.core.streams import Replayed
 from services.games.projection import PROJECTION, named
 from services.games.state import GAMES, Game
 
-_POLL_SECONDS = 1.0
+_POLL_SECONDS = 0.5
 _KEEP_ALIVE_SECONDS = 15.0
 
 log = logging.getLogger(__name__)

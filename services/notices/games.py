@@ -1,11 +1,13 @@
 """The job that keeps the players' inboxes in step with a game."""
 
+from collections.abc import Sequence
+
 from engine.board import opponent
-from services.core import outages
 from services.core.backend import Transaction
+from services.core.streams import Replayed
 from services.core.work import Work
 from services.games import decide
-from services.games.state import GAMES
+from services.games.state import GAMES, Game
 from services.notices.commands import retract, tell
 
 # Time is low at this share of what was allowed: 24 hours of Little Golem's 240.
@@ -13,8 +15,16 @@ _LOW = 0.1
 
 
 def notify_players(transaction: Transaction, stream: str) -> None:
-    replayed = GAMES.load(transaction.connection, GAMES.id_of(stream))
-    game, mover = replayed.state, replayed.state.player_to_move
+    notify_players_of_all(transaction, [stream])
+
+
+def notify_players_of_all(transaction: Transaction, streams: Sequence[str]) -> None:
+    for replayed in GAMES.find_all(transaction.connection, map(GAMES.id_of, streams)).values():
+        _notify(transaction, replayed)
+
+
+def _notify(transaction: Transaction, replayed: Replayed[Game]) -> None:
+    stream, game, mover = replayed.head.stream, replayed.state, replayed.state.player_to_move
     retract(transaction.connection, stream, ["your-move", "time-low"], game.ply if mover else None)
     invited = next((p for p in (game.black, game.white) if p != game.terms.creator), None)
     if game.status == "invited" and invited:
@@ -26,7 +36,7 @@ def notify_players(transaction: Transaction, stream: str) -> None:
 
     if game.clock is None or game.clock.running_since is None:
         return
-    outage = outages.between(transaction.connection, game.clock.running_since, transaction.now)
+    outage = transaction.outage_between(game.clock.running_since, transaction.now)
     if flag := decide.flag_falls_at(game, outage):
         allowed = game.clock.control.initial
         if not game.has_moved(game.position.to_move):

@@ -1,10 +1,11 @@
 """Bringing one stream's projection up to date, and rebuilding them all from the log."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from events import store
-from events.connection import Connection
 from services.core.backend import Transaction
 from services.core.projection import Document, Projection
 from services.core.streams import UnknownEvent
@@ -26,7 +27,18 @@ PROJECTIONS = {projection.kind.name: projection for projection in _ALL}
 
 
 def project(transaction: Transaction, stream: str) -> None:
-    transaction.changes[stream] = _write(transaction.connection, stream, afresh=False)
+    project_all(transaction, [stream])
+
+
+def project_all(transaction: Transaction, streams: Sequence[str]) -> None:
+    connection = transaction.connection
+    store.lock(connection, *map(_lock_on, streams))
+    for _, alike in groupby(sorted(streams), lambda stream: stream.partition("/")[0]):
+        names = list(alike)
+        projection = projection_of(names[0])
+        found = projection.kind.find_all(connection, map(projection.kind.id_of, names)).values()
+        projection.write(connection, [*map(projection.row, found)])
+        transaction.changes |= {each.head.stream: each.head.version for each in found}
 
 
 def rebuild(transaction: Transaction, bounds: str) -> None:
@@ -53,7 +65,10 @@ def rebuild(transaction: Transaction, bounds: str) -> None:
 
 
 def rebuild_one(transaction: Transaction, stream: str) -> None:
-    _write(transaction.connection, stream, afresh=True)
+    connection, projection = transaction.connection, projection_of(stream)
+    store.lock(connection, _lock_on(stream))
+    if replayed := projection.kind.find(connection, projection.kind.id_of(stream), afresh=True):
+        projection.write(connection, [projection.row(replayed)])
 
 
 def projection_of(stream: str) -> Projection[Any]:
@@ -65,13 +80,3 @@ def projection_of(stream: str) -> Projection[Any]:
 def _lock_on(stream: str) -> str:
     """Taken before reading, so that an older replay can never overwrite a newer one."""
     return f"projection of {stream}"
-
-
-def _write(connection: Connection, stream: str, *, afresh: bool) -> int:
-    projection = projection_of(stream)
-    store.lock(connection, _lock_on(stream))
-    replayed = projection.kind.find(connection, projection.kind.id_of(stream), afresh=afresh)
-    if replayed is None:
-        return 0
-    projection.write(connection, [projection.row(replayed)])
-    return replayed.head.version

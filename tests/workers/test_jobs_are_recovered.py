@@ -1,12 +1,20 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
 import pytest
 
-from events import jobs
+from events import jobs, store
+from events.connection import now
+from events.event import Head, NewEvent
+from services.core import outages, presence
 from services.core.backend import Backend
 from services.core.broker import MOST_WAKES
 from services.core.settings import Settings
 from services.games import commands as games
 from services.games import decide
 from tests.support.stack import eventually
+from workers.batches import TOGETHER
 from workers.runner import Runner
 from workers.sweeper import sweep
 
@@ -71,3 +79,85 @@ def test_the_effects_of_a_job_that_lost_its_lease_do_not_commit(backend, connect
     ask(connection, "slow")
     Runner(backend, "q", {"kind": handle}).drain()
     assert connection.execute("SELECT game FROM seeds").fetchall() == []
+
+
+def test_a_job_that_keeps_killing_its_worker_backs_off_and_is_shown(connection):
+    ask(connection, "fatal")
+    tries = 0
+    while jobs.claim(connection, "q", lease_ms=0):
+        tries += 1
+    assert tries == 4
+    assert [f.error for f in jobs.failing(connection)] == ["fatal: its worker keeps stopping"]
+
+
+def test_a_frozen_process_loses_its_locks_and_the_wait_is_charged_to_no_clock(
+    backend, connection, database, monkeypatch
+):
+    monkeypatch.setattr(presence, "_FROZEN_AFTER_MS", 200)
+    with (
+        psycopg.connect(database, application_name="wyps frozen") as frozen,
+        psycopg.connect(database, application_name="wyps busy") as busy,
+        ThreadPoolExecutor() as background,
+    ):
+        connection.execute("INSERT INTO workers VALUES ('wyps busy', 'q', '', now_ms() + 60000)")
+        ask(frozen, "held")
+        ask(busy, "pairing")
+
+        def move():
+            with backend.connection() as own:
+                ask(own, "held")
+
+        held_up = background.submit(move)
+        eventually(lambda: connection.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount)
+        time.sleep(0.2)
+        outages.beat(connection)
+        presence.evict_frozen(connection)
+        held_up.result(10)
+        with pytest.raises(psycopg.OperationalError):
+            frozen.commit()
+        busy.commit()
+    assert outages.between(connection, 0, now(connection)) >= 100
+
+
+def test_a_batch_is_done_together_and_one_bad_job_in_it_spoils_no_other(
+    backend, connection, monkeypatch
+):
+    batches = []
+
+    def handle_all(transaction, streams):
+        batches.append(sorted(streams))
+        for stream in streams:
+            transaction.connection.execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
+        if "bad" in streams:
+            raise RuntimeError("always fails")
+
+    monkeypatch.setitem(TOGETHER, "kind", handle_all)
+    runner = Runner(backend, "q", {"kind": lambda t, stream: handle_all(t, [stream])})
+    for streams in (["a", "b"], ["bad", "c", "d"]):
+        ask(connection, *streams)
+        runner.drain()
+    assert batches[:2] == [["a", "b"], ["bad", "c", "d"]]
+    assert [game for (game,) in connection.execute("SELECT game FROM seeds ORDER BY 1")] == [
+        *"abcd"
+    ]
+    assert connection.execute("SELECT stream FROM jobs").fetchall() == [("bad",)]
+
+
+@pytest.mark.parametrize("reads_it_back", [False, True])
+def test_an_event_and_its_jobs_are_stored_together_or_not_at_all(
+    backend, connection, reads_it_back
+):
+    def change(transaction, priority):
+        transaction.store(store.following(Head("a"), [NewEvent("note", 1, {})], transaction.now))
+        if reads_it_back:
+            assert store.versions(transaction.reader, ["a"]) == {"a": 1}
+        transaction.request(jobs.Request("kind", "q", "a", 1, priority, 2**50))
+
+    def stored():
+        return connection.execute("SELECT FROM events UNION ALL SELECT FROM jobs").rowcount
+
+    with pytest.raises(psycopg.errors.NotNullViolation):
+        backend.transact(lambda transaction: change(transaction, None))
+    assert stored() == 0
+    backend.transact(lambda transaction: change(transaction, 5))
+    assert stored() == 2
