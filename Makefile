@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test test-install benchmark simulate lock dev-setup
+.PHONY: run setup test test-install benchmark simulate faults fuzz lock dev-setup
 
 # Pass options in ARGS, as in `make run ARGS="--port 9000"`.
 run: setup
@@ -31,6 +31,12 @@ benchmark: dev-setup
 
 simulate: dev-setup
 	$(BIN)/python -m tests.simulation $(ARGS)
+
+faults: dev-setup
+	$(BIN)/python -m tests.faults $(ARGS)
+
+fuzz: dev-setup
+	$(BIN)/pytest tests/bad_input -k fuzz -s --hypothesis-profile thorough --hypothesis-seed 1 $(ARGS)
 
 # Needs uv. Versions that are locked already stay, unless ARGS is --upgrade.
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import product
 
 from flask import Flask, Request, Response, request
 from psycopg import OperationalError
@@ -22,6 +23,8 @@ from services.players import names
 # An address may be a whole club, so its limits are wide, and the narrow ones are on each token.
 REQUESTS = Rate("requests from this address", 10_000, 18_000)
 ACCOUNTS = Rate("sign-ups and sign-ins from this address", 2_000, 120)
+DOWNLOADS = Rate("large downloads from this address", 1_000, 120)
+QUESTIONS = Rate("questions for the bots from this address", 1_000, 1_200)
 WRITES = Rate("changes by this account", 1_000, 3_000)
 HEAVY_WRITES = Rate("uploads, new events and analyses by this account", 200, 60)
 MOST_OPEN_GAMES = 500
@@ -34,13 +37,25 @@ _ACCOUNT_ROUTES = {"/players", "/guests", "/tokens", "/claim", "/reset", "/reset
 _HEAVY_ROUTES = {
     "/tournaments",
     "/tournaments/<id>/roster",
+    "/tournaments/<id>/roster/preview",
+    "/tournaments/<id>/announcements",
     "/leagues",
     "/leagues/<id>/roster",
-    "/lexicons",
+    "/leagues/<id>/roster/preview",
+    "/leagues/<id>/announcements",
     "/analysis",
     "/games/<id>/review",
     "/me/email",
 }
+_DOWNLOAD_ROUTES = {
+    "/tournaments/<id>/record",
+    "/tournaments/<id>/export.<format>",
+    "/leagues/<id>/seasons/<int:season>/record",
+    "/players/<name>/history",
+    "/lexicons/<id>/file",
+    "/me/data",
+}
+_QUESTION_ROUTES = {"/analysis", "/games/<id>/legal-moves", "/problems/<id>/attempts"}
 _ATTEMPT = "wyps.password_attempt"
 _STREAM = "wyps.stream_from"
 
@@ -57,10 +72,16 @@ class _Limits:
         self._proxies = settings.trusted_proxies
         self._are_on = settings.limit_factor is not None
         self._factor = settings.limit_factor or 1
-        self._requests, self._accounts, self._writes, self._heavy_writes = (
-            Allowances(rate.times(self._factor))
-            for rate in (REQUESTS, ACCOUNTS, WRITES, HEAVY_WRITES)
-        )
+        self._requests, self._writes = self._allowances(REQUESTS), self._allowances(WRITES)
+        self._heavy_writes = self._allowances(HEAVY_WRITES)
+        # By whether the request only reads, and its route.
+        self._by_route: dict[tuple[bool, str], Allowances] = {}
+        for rate, ways, routes in (
+            (ACCOUNTS, [False], _ACCOUNT_ROUTES),
+            (DOWNLOADS, [True], _DOWNLOAD_ROUTES),
+            (QUESTIONS, [True, False], _QUESTION_ROUTES),
+        ):
+            self._by_route |= dict.fromkeys(product(ways, routes), self._allowances(rate))
         self._streams: Counter[str] = Counter()
         self._stream_count = 0
 
@@ -72,10 +93,11 @@ class _Limits:
             return
         address, now = self._address(), time.monotonic()
         self._requests.spend(address, now)
-        if request.method in ("GET", "HEAD", "OPTIONS"):
+        is_reading = request.method in ("GET", "HEAD", "OPTIONS")
+        if narrower := self._by_route.get((is_reading, route)):
+            narrower.spend(address, now)
+        if is_reading:
             return
-        if route in _ACCOUNT_ROUTES:
-            self._accounts.spend(address, now)
         with suppress(NotSignedIn):
             token = hash(bearer_token())
             self._writes.spend(token, now)
@@ -96,6 +118,9 @@ class _Limits:
             with suppress(OperationalError), backend().connection() as connection:
                 guessing.give_back(connection, attempt)
         return response
+
+    def _allowances(self, rate: Rate) -> Allowances:
+        return Allowances(rate.times(self._factor))
 
     def _address(self) -> str:
         forwarded = request.environ.get("HTTP_X_FORWARDED_FOR", "")

@@ -30,8 +30,8 @@ log = logging.getLogger(__name__)
 
 def install(app: Flask) -> None:
     app.register_blueprint(probes)
-    # First, so that a request which another hook refuses has an id too.
-    app.before_request_funcs.setdefault(None, []).insert(0, _begin)
+    # The earliest hook there is, so that a request which another one refuses has an id too.
+    app.url_value_preprocessor(_begin)
     app.after_request(_record)
     threading.Thread(
         target=_keep_house, args=(app.extensions["wyps"].backend,), daemon=True
@@ -63,7 +63,7 @@ def show_metrics() -> Response:
     return Response(text, content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _begin() -> None:
+def _begin(*_: object) -> None:
     environ = request.environ
     given = environ.get("HTTP_X_REQUEST_ID", "")
     logs.request_id.set(given if _GIVEN_ID.fullmatch(given) else os.urandom(8).hex())

@@ -106,6 +106,8 @@ def _log(connection: Connection) -> Iterator[Metric]:
         "Changes that lost a race for a stream and were decided again.",
         sum(counters.totals(connection, "conflicts").values()),
     )
+    (unsigned,) = one(connection.execute("SELECT count(*) FROM unsigned_heads"))
+    yield GaugeMetricFamily("wyps_unsigned_events", "Events in no checkpoint yet.", unsigned)
     (outage,) = one(connection.execute("SELECT coalesce(sum(ended - began), 0) FROM outages"))
     yield CounterMetricFamily(
         "wyps_outage_seconds_total", "Time that was charged to no clock.", int(outage) / 1000

@@ -1,11 +1,13 @@
 """Finding the players in a roster. One bad row refuses the whole file."""
 
 import re
+import threading
 import unicodedata
 from dataclasses import dataclass
 
 from engine.errors import quoted
 from services.core.refusals import Invalid
+from services.core.threads import off_the_event_loop
 from services.players import names
 from services.rosters.sheets import Sheet, UncalculatedFormula, readings
 from services.tournaments.exports import FORMULA_STARTS
@@ -32,6 +34,9 @@ _NO_RATING = (
 )
 _NUMBER = re.compile(r"\+?([0-9]{1,4}|[0-9][.,' \u2019][0-9]{3})(?:[.,]([0-9]+))?")
 
+# So that many large uploads take no more memory than one.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 @dataclass(frozen=True)
 class Listing:
@@ -53,11 +58,17 @@ class _Header:
 
 
 def read(data: bytes) -> list[Listing]:
+    with _ONE_AT_A_TIME:
+        return off_the_event_loop(lambda: _listings(data))
+
+
+def _listings(data: bytes) -> list[Listing]:
     header = _header(readings(data))
     listings: dict[str, Listing] = {}
+    header_keys = list(map(_key, header.cells))
     for number, row in enumerate(header.sheet.rows[header.row :], header.row + 1):
         # A long list that was printed or pasted together repeats its header.
-        if not any(map(_tidy, row)) or list(map(_key, row)) == list(map(_key, header.cells)):
+        if not any(map(_tidy, row)) or list(map(_key, row)) == header_keys:
             continue
         try:
             listing = _listing(number, row, header)
@@ -152,6 +163,8 @@ def _tidy(cell: str) -> str:
 
 def _key(cell: str) -> str:
     """A header without its case, punctuation or a note in brackets; `?` if it cannot be one."""
+    if not cell:
+        return ""
     if len(cell) > 40 or re.search(r"[,;\t]", cell.strip()):
         return "?"
     return re.sub(r"\(.*\)|[\W_]", "", cell.casefold())

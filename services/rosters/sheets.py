@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 import warnings
 import zipfile
 from collections import deque
@@ -15,10 +16,13 @@ from services.core.refusals import Invalid, Refusal, TooLarge
 
 LARGEST_FILE = 2 * 1024 * 1024
 LARGEST_UNPACKED = 20 * 1024 * 1024
+MOST_ELEMENTS = 400_000
 MOST_ROWS = 10_000
 MOST_COLUMNS = 200
 
+_LONGEST_READING_SECONDS = 10
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_TOO_MUCH = "the workbook holds too much: save only the list of players, or save it as CSV"
 
 
 class UncalculatedFormula(str):
@@ -31,6 +35,19 @@ class Sheet:
     is_text: bool
     # Set if reading had to stop: it counts only if this turns out to be the right reading.
     fault: str | None = None
+
+
+class _Rationed(io.BytesIO):
+    """A workbook can name one large part as a thousand sheets, and so multiply any limit."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._deadline = time.thread_time() + _LONGEST_READING_SECONDS
+
+    def read(self, size: int | None = -1) -> bytes:
+        if time.thread_time() > self._deadline:
+            raise TooLarge(_TOO_MUCH)
+        return super().read(size)
 
 
 def readings(data: bytes) -> list[Sheet]:
@@ -52,7 +69,9 @@ def _split(text: str, separator: str) -> Sheet:
             if len(rows) >= MOST_ROWS and any(row):
                 return Sheet(rows, True, f"the file has more than {MOST_ROWS} rows")
             if len(rows) < MOST_ROWS:
-                rows.append(row)
+                # The rest as one cell, which still shows that the row is too long.
+                rest = [" ".join(row[MOST_COLUMNS:])] if len(row) > MOST_COLUMNS else []
+                rows.append(row[:MOST_COLUMNS] + rest)
     except csv.Error:
         return Sheet(rows, True, f"row {len(rows) + 1}: a cell is far too long, or a quote is open")
     # The reader lets a quote that never closes swallow the rest of the file.
@@ -68,14 +87,10 @@ def _workbook(data: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > LARGEST_UNPACKED
-        ):
-            raise TooLarge(f"the workbook unpacks to more than {LARGEST_UNPACKED >> 20} MiB")
+        _measure(zipfile.ZipFile(io.BytesIO(data)))
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=only)
+                load_workbook(_Rationed(data), read_only=True, data_only=only)
                 for only in (True, False)
             )
             return [
@@ -90,6 +105,23 @@ def _workbook(data: bytes) -> list[Sheet]:
         raise Invalid(
             "this is not an xlsx workbook that can be read: save it again, or as CSV"
         ) from error
+
+
+def _measure(archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+        raise TooLarge(f"the workbook unpacks to more than {LARGEST_UNPACKED >> 20} MiB")
+    elements = 0
+    for part in parts:
+        # Only deflate stops unpacking at the size that a part claims to have.
+        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile(part.filename)
+        with archive.open(part) as member:
+            text = member.read(part.file_size + 1)
+        # An element takes four bytes in the file, and hundreds in memory.
+        elements += text.count(b"<") - text.count(b"</")
+        if elements > MOST_ELEMENTS:
+            raise TooLarge(_TOO_MUCH)
 
 
 def _worksheet(values: Any, formulas: Any) -> Sheet:

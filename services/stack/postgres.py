@@ -44,6 +44,8 @@ class PrivatePostgres:
             "unix_socket_directories": "",
             "max_connections": 300,
             "jit": "off",
+            # The table of jobs turns over many times in the default minute.
+            "autovacuum_naptime": "10s",
         }
         self.part = Part(
             role="postgres",

@@ -1,7 +1,6 @@
 """The whole platform in the foreground."""
 
 import os
-import secrets
 import socket
 import sys
 from dataclasses import dataclass, replace
@@ -15,10 +14,9 @@ from services.core.backend import Backend
 from services.core.refusals import CannotRun
 from services.core.settings import Settings
 from services.core.work import URGENT, ping_kind
-from services.stack import parts, ports
+from services.stack import parts, ports, servers
 from services.stack.folder import DataFolder
-from services.stack.postgres import PrivatePostgres
-from services.stack.redis import PrivateRedis, why_not_answering
+from services.stack.redis import why_not_answering
 from services.stack.supervisor import Supervisor, stop_leftovers
 from services.tournaments.demo import DEMO, start_demo
 
@@ -56,24 +54,10 @@ def run(folder: DataFolder, plan: Plan) -> None:
 
 
 def _start_servers(supervisor: Supervisor, folder: DataFolder, plan: Plan) -> Settings:
-    kept = folder.recall("servers")
-    kept.setdefault("password", secrets.token_hex(24))
-    kept["postgres_port"] = ports.free_port(kept.get("postgres_port"))
-    kept["redis_port"] = ports.free_port(kept.get("redis_port"), [kept["postgres_port"]])
-    folder.remember("servers", kept)
-
-    if not (database_url := os.environ.get("WYPS_DATABASE_URL")):
-        postgres = PrivatePostgres(folder, kept["postgres_port"], kept["password"])
-        supervisor.start(postgres.part)
-        supervisor.wait_until(postgres.is_ready, "Postgres")
-        database_url = postgres.url
+    database_url = os.environ.get("WYPS_DATABASE_URL") or servers.start_postgres(supervisor, folder)
     schema.prepare(database_url)
-
     if not (redis_url := os.environ.get("WYPS_REDIS_URL")):
-        redis = PrivateRedis(folder, kept["redis_port"], kept["password"])
-        supervisor.start(redis.part)
-        supervisor.wait_until(redis.is_ready, "Redis")
-        redis_url = redis.url
+        redis_url = servers.start_redis(supervisor, folder)
     elif cause := why_not_answering(redis_url):
         raise CannotRun(f"cannot use the Redis in WYPS_REDIS_URL: {cause}")
     return Settings(database_url, redis_url, folder.path, plan.public_url)

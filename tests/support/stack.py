@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 import psycopg
+import requests
+from prometheus_client.parser import text_string_to_metric_families
 from redis import Redis
 
 ROOT = Path(__file__).parents[2]
@@ -22,17 +24,17 @@ def environment(**more):
     """The tester's own WYPS_ settings must never point a test at their servers."""
     kept = ("WYPS_CACHE", "WYPS_PROGRAMS")
     own = {k: v for k, v in os.environ.items() if not k.startswith("WYPS_") or k in kept}
-    return own | {"WYPS_BOT_SECONDS": "0.05"} | more
+    return own | {"WYPS_BOT_SECONDS": "0.05", "WYPS_MINING_PAUSE": "off"} | more
 
 
-def wyps(*arguments, input="", env=None, **options):
+def wyps(*arguments, input="", env=None, timeout=180, **options):
     data = input if isinstance(input, bytes) else input.encode()
     done = subprocess.run(
         [WYPS, *map(str, arguments)],
         input=data,
         capture_output=True,
         env=environment(**(env or {})),
-        timeout=180,
+        timeout=timeout,
         **options,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
@@ -109,6 +111,16 @@ class Stack(Service):
             p for p in self.status()["processes"] if (p["role"], p.get("queue")) == (role, queue)
         )
         return next((process["pid"] for process in found), None)
+
+    def page(self, path):
+        with requests.Session() as session:
+            session.trust_env = False
+            return session.get(self.url + path, timeout=60)
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.page("/metrics").text)
+        samples = (sample for family in families for sample in family.samples)
+        return next((s.value for s in samples if (s.name, s.labels) == (name, labels)), None)
 
     def connect(self):
         return psycopg.connect(self.database_url, autocommit=True)
