@@ -14,7 +14,7 @@ from services.core.refusals import NotAllowed
 SESSION, PROOF = "wyps_session", "wyps_csrf"
 PROOF_HEADER = "X-CSRF-Token"
 
-# The longest that browsers allow. Each visit to the lobby starts it afresh.
+# The longest that browsers allow.
 _LIFETIME = 400 * 24 * 3600
 
 

@@ -104,7 +104,7 @@ def _pieces(
 
     def links(stones: int) -> str:
         """A line between each two that touch, and a triangle between each three."""
-        shapes = []
+        shapes: list[str] = []
         for cell in cells_in(stones):
             later = list(cells_in(board.neighbours[cell] & (stones >> cell << cell)))
             shapes += (f"M{at(cell)}L{at(other)}" for other in later)

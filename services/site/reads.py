@@ -49,3 +49,10 @@ def if_there(path: str) -> Document | None:
 def asked(name: str) -> str | None:
     """A filter from the visitor's address. A form sends an empty one for "any"."""
     return request.args.get(name) or None
+
+
+def asked_id(name: str) -> str | None:
+    """One that becomes part of a path, where a slash would lead to another route."""
+    if "/" in (id := asked(name) or ""):
+        raise NotFound(f"there is no such {name}")
+    return id or None

@@ -39,9 +39,15 @@ def end() -> Response:
     return response
 
 
+@pages.after_app_request
 def prolonged(response: Response) -> Response:
+    """A visit to the lobby starts the cookies' life afresh, and any page replaces a lost proof."""
     token = request.cookies.get(cookies.SESSION)
-    return _remembering(response, token) if token else response
+    # Not on a page's own refresh, whose late answer could undo a sign-out.
+    is_visit = "text/html" in request.headers.get("Accept", "")
+    if token and is_visit and (request.path == "/" or cookies.PROOF not in request.cookies):
+        return _remembering(response, token)
+    return response
 
 
 def _remembering(response: Response, token: str) -> Response:

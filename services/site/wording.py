@@ -106,7 +106,8 @@ def clock(control: Mapping[str, Any] | None) -> str:
     text = duration(control["initial"], days=False)
     if control["increment"]:
         text += f" + {duration(control['increment'], days=False)}"
-    return f"{text}, up to {duration(control['cap'], days=False)}" if control.get("cap") else text
+    cap = control.get("cap") and f"up to {duration(control['cap'], days=False)}"
+    return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in (text, cap) if part)
 
 
 def counted(number: float, thing: str) -> str:

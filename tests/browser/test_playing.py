@@ -53,7 +53,7 @@ def test_two_play_each_other_while_a_third_watches(visit, stack, api, ada, bob):
     page = black.open(f"/play?opponent={bob.name}")
     page.get_by_label("Quick").check()
     page.get_by_label("Black", exact=True).check()
-    page.get_by_label("Clock", exact=False).first.select_option(label="15 min + 10 s")
+    page.get_by_label("Clock", exact=False).first.select_option(index=2)
     black.press("Start")
     expect(black.status).to_contain_text(f"Waiting for {bob.name}")
     path = page.url.removeprefix(stack.url)

@@ -22,7 +22,7 @@ class Exhibition:
         self.host, self.rival, *self.others = self.players.values()
 
         finished = self.play(self.host.start_game(self.rival, size=10, clock=RAPID))
-        self.host.post(f"/games/{finished['id']}/review")
+        ok(self.host.post(f"/games/{finished['id']}/review"))
         running = self.play(self.host.start_game(self.rival, size=10, clock=RAPID), 6)
         large = self.play(self.host.start_game(self.others[0], size=16, clock=RAPID), 10)
         modern = self.host.start_game(self.others[1], variant="modern", size=10, clock=RAPID)

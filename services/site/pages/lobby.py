@@ -1,23 +1,23 @@
 """The front page, and setting up a game."""
 
-from flask import Blueprint, Response, make_response, render_template
+from flask import Blueprint, render_template
 
 from services.core.projection import Document
-from services.site import lessons, session, visitor
+from services.site import lessons, visitor
 from services.site.reads import asked, if_there, items
 
 pages = Blueprint("lobby", __name__)
 
 
 @pages.get("/")
-def lobby() -> Response:
+def lobby() -> str:
     me = visitor.name()
     mine = _my_games(me) if me else []
     is_mine = {game["id"] for game in mine}
     challenges = items("/games", player=me, status="invited", limit=12) if me else []
     challenges += [g for g in items("/games", open=True, limit=8) if g["creator"] != me]
     running = [g for g in items("/games", status="playing", limit=12) if g["id"] not in is_mine]
-    page = render_template(
+    return render_template(
         "lobby.html",
         mine=mine,
         challenges=challenges,
@@ -33,7 +33,6 @@ def lobby() -> Response:
         problem=if_there("/problems/daily"),
         showcase=lessons.diagrams()["showcase"],
     )
-    return session.prolonged(make_response(page)) if me else make_response(page)
 
 
 def _my_games(me: str) -> list[Document]:

@@ -2,14 +2,14 @@
 
 from flask import Blueprint, render_template
 
-from services.site.reads import asked, asked_page, items, read
+from services.site.reads import asked, asked_id, asked_page, items, read
 
 pages = Blueprint("player_pages", __name__)
 
 
 @pages.get("/players")
 def leaderboard() -> str:
-    variant, prefix = asked("variant") or "standard", asked("name")
+    variant, prefix = asked_id("variant") or "standard", asked("name")
     if prefix:
         page = asked_page("/players", prefix=prefix)
     else:
@@ -21,7 +21,7 @@ def leaderboard() -> str:
 def profile(name: str) -> str:
     player = read(f"/players/{name}")
     ratings = player["ratings"]
-    variant = asked("variant") or max(ratings, key=lambda variant: ratings[variant]["games"])
+    variant = asked_id("variant") or max(ratings, key=lambda variant: ratings[variant]["games"])
     filters = {name: asked(name) for name in ("opponent", "result", "variant")}
     return render_template(
         "profile.html",

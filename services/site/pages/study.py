@@ -11,7 +11,7 @@ from engine.position import Position
 from engine.variants import VARIANTS, variant_named
 from services.core.projection import Document
 from services.core.refusals import Invalid
-from services.site.reads import asked, asked_page, if_there, items, read
+from services.site.reads import asked, asked_id, asked_page, if_there, items, read
 
 pages = Blueprint("study_pages", __name__)
 
@@ -45,7 +45,7 @@ def problem(id: str) -> str:
 @pages.get("/analysis")
 def analysis() -> str:
     """From a game's ply, from a position in the address, or from a fresh deal."""
-    game = read(f"/games/{asked('game')}", ply=asked("ply")) if asked("game") else None
+    game = read(f"/games/{asked_id('game')}", ply=asked("ply")) if asked("game") else None
     if game:
         position, lexicon = game["position"], _lexicon(game["variant"], game["lexicon"])
     else:
@@ -57,7 +57,7 @@ def _set_up() -> tuple[Document, Document]:
     try:
         if text := asked("position"):
             fields = msgspec.json.decode(text, type=Document)
-            lexicon = _lexicon(variant_named(fields.get("variant")).name, asked("lexicon"))
+            lexicon = _lexicon(variant_named(fields.get("variant")).name, asked_id("lexicon"))
             # Any stones of that lexicon will do here. Its words are for the API to judge.
             stones = WordList(list, lexicon["stones"])
             return Position.from_json(fields, lexicon=stones).to_json(), lexicon

@@ -12,6 +12,12 @@ import { changesOf, valuesOf } from "./values.js";
 // A request that got no answer keeps its key, so that sending it again makes nothing twice.
 const keys = new WeakMap();
 
+/** The form stays busy until the visitor comes back, so that a second click does nothing. */
+function leaveFor(address) {
+  location.assign(address);
+  return new Promise((resume) => addEventListener("pageshow", resume, { once: true }));
+}
+
 async function submit(form, button) {
   const options = form.dataset;
   const [method, path] = options.api.split(" ");
@@ -22,8 +28,9 @@ async function submit(form, button) {
   const answer = await (options.guest ? asSomeone(request) : request());
   keys.delete(form);
   if (options.session) await startSession(answer);
+  // After signing in, `then` comes from the address bar, and must not be given the token.
   const filledIn = (text) => text.replace(/\{(\w+)\}/g, (whole, name) => (options.session ? whole : answer[name]));
-  if (options.then) return location.assign(filledIn(options.then));
+  if (options.then) return leaveFor(filledIn(options.then));
   form.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
   form.reset();
   if (options.outcome) form.append(html("p", { class: "outcome", role: "status" }, filledIn(options.outcome)));

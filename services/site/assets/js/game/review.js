@@ -5,7 +5,7 @@ import { wordOf } from "../board/moves.js";
 import { reporting } from "../prompts.js";
 
 const [WIDTH, HEIGHT] = [330, 100];
-const KINDS = { "turning-point": "Turning point", "missed-win": "Missed win" };
+const KINDS = { "turning-point": "a turning point", "missed-win": "a missed win" };
 const percent = (chance) => `${Math.round(100 * chance)}%`;
 
 export class Review {
@@ -52,15 +52,19 @@ export class Review {
       const { left, width } = currentTarget.getBoundingClientRect();
       this.goTo(Math.round(((clientX - left) / width) * this.game.ply));
     };
-    const moment = ({ ply, colour, move, kind, lost, better }) => html("li", {}, html("button", { onclick: () => this.goTo(ply - 1, better) },
-      html("b", {}, `${KINDS[kind]} at move ${ply}`),
-      html("small", {}, `${capital(colour)}'s ${wordOf(move)} gave up ${percent(lost)}. Better was ${wordOf(better)}: show it.`)));
+    const show = (ply, better) => {
+      this.goTo(ply, better);
+      document.querySelector(".viewport").scrollIntoView({ block: "nearest" });
+    };
+    const moment = ({ ply, colour, move, kind, lost, better }) => html("li", {}, html("button", { onclick: () => show(ply, better) },
+      html("b", {}, `${ply + 1}. ${wordOf(move)}: ${KINDS[kind]}`),
+      html("small", {}, `It cost ${capital(colour)} ${percent(lost)}. Better: ${wordOf(better)}${wordOf(better) === wordOf(move) ? ", played otherwise" : ""}.`)));
     fill(byId("review"), html("h2", {}, "Review"),
       svg("svg", { class: "chart chances", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Black's chance of winning, move by move", onclick },
         svg("path", { class: "area", d: `M${line}V${HEIGHT}H0z` }),
         svg("path", { class: "rule", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
         svg("path", { class: "now" }),
-        review.moments.map(({ ply }) => svg("circle", { cx: this.#x(ply), cy: Math.min(HEIGHT - 5, Math.max(5, y(ply))), r: 4.5 }))),
+        review.moments.map(({ ply }) => svg("circle", { cx: this.#x(ply + 1), cy: Math.min(HEIGHT - 5, Math.max(5, y(ply + 1))), r: 4.5 }))),
       html("p", { class: "quiet", id: "chance" }),
       review.moments.length ? html("ul", { class: "moments" }, review.moments.map(moment)) : html("p", {}, "No single move decided this game."));
     this.mark(this.#ply);
