@@ -7,10 +7,12 @@ rack needs stones from the bag, the move's value is the mean over samples of the
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import islice
 from math import log, sqrt
 
 import numpy as np
 
+from engine.bots.chances import FORCED
 from engine.bots.evaluation import WIN, Network, Options, options
 from engine.bots.scene import Scene, Spot
 from engine.kernels.layout import Integers
@@ -27,6 +29,7 @@ _DISCOUNT = 0.99
 # How many samples the first guess at a move's value is worth.
 _TRUST_IN_GUESS = 0.7
 _SAMPLES = 64
+_VISITS_TO_BE_SURE = 400
 # About 12 KB each, which keeps a worker's memory bounded however long it may think.
 MOST_POSITIONS = 5000
 
@@ -48,11 +51,8 @@ class _Node:
         self.visits = np.zeros(len(self.values), dtype=np.float32)
         self.children: dict[int, list[_Node]] = {}
         self.steps = 0
-
-    @property
-    def value(self) -> float:
-        # A position that was set up by hand can run out of stones.
-        return float(self.values.max()) if len(self.values) else 0.0
+        # A player can run out of stones.
+        self.value = float(self.values[0]) if len(self.values) else 0.0
 
 
 class Search:
@@ -71,10 +71,12 @@ class Search:
         """The indices of the first options, best first, and the value of each index."""
         root = self._root
         is_obvious = len(root.values) == 1 or root.values[0] == WIN
-        for _ in range(0 if is_obvious else min(positions, MOST_POSITIONS) - 1):
-            if out_of_time():
-                break
+        positions = 1 if is_obvious else min(positions, MOST_POSITIONS)
+        # A step that meets the end of the game values no new position.
+        while self._positions < positions and root.steps < 4 * positions and not out_of_time():
             self._step(root, 1)
+            if root.value > FORCED and root.visits[root.values.argmax()] >= _VISITS_TO_BE_SURE:
+                break
         # A move that has hardly been looked at must be clearly better to be trusted.
         trusted = root.values - _CAUTION / np.sqrt(root.visits + 0.25)
         return (
@@ -88,7 +90,7 @@ class Search:
         if not len(node.values) or node.values[0] == WIN:
             return
         bonus = _CURIOSITY * sqrt(log(node.steps)) / np.sqrt(node.visits + 1)
-        move = int(np.argmax(node.values + bonus))
+        move = int((node.values + bonus).argmax())
         node.visits[move] += 1
         if node.ends_game[move]:
             return
@@ -106,13 +108,13 @@ class Search:
         trust = _TRUST_IN_GUESS if needed else 0
         seen = -_DISCOUNT * sum(child.value for child in children)
         node.values[move] = (trust * node.guesses[move] + seen) / (trust + len(children))
+        node.value = float(node.values.max())
 
     def _child(self, node: _Node, move: int, needed: int, sample: int) -> _Node:
         scene = self._scene
         spot = node.spot.after(node.letters[move], node.owners[move], int(node.used[move]))
-        drawn = [stone for stone in self._bags[sample % _SAMPLES] if stone not in node.drawn][
-            :needed
-        ]
+        bag = self._bags[sample % _SAMPLES]
+        drawn = list(islice((stone for stone in bag if stone not in node.drawn), needed))
         spot = spot._replace(queue=np.concatenate((spot.queue, scene.unseen[drawn])))
         self._positions += 1
         found = options(scene, spot, scene.choices(spot), self._network, VALUED)
