@@ -1,10 +1,15 @@
 """The Celery app. Its one task carries no work: it tells the worker to look in Postgres."""
 
-from celery import Celery
+from celery import Celery, signals
 from celery.worker import state
 
 from services.core.broker import WAKE_TASK
 from workers.runner import Runner
+
+
+@signals.setup_logging.connect  # type: ignore[untyped-decorator]
+def _keep_our_logging(**_: object) -> None:
+    """With a receiver for this signal, Celery leaves the handlers and the level alone."""
 
 
 def is_stopping() -> bool:
@@ -20,7 +25,6 @@ def create_app(redis_url: str, runner: Runner) -> Celery:
         task_reject_on_worker_lost=True,
         worker_prefetch_multiplier=1,
         worker_cancel_long_running_tasks_on_connection_loss=True,
-        worker_hijack_root_logger=False,
         worker_redirect_stdouts=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,

@@ -1,11 +1,17 @@
 """When no web server was taking moves. Such time is charged to nobody's clock."""
 
+import time
 from typing import NamedTuple
 
 from events.connection import Connection, one
+from services.core.ids import new_id
 
 BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000
+
+# The `time.monotonic()` at which each move arrived that this process has not yet answered.
+moves_in_hand: list[float] = []
+_PROCESS = new_id()
 
 
 class Uptime(NamedTuple):
@@ -26,16 +32,23 @@ def uptime(connection: Connection) -> Uptime:
 
 def beat(connection: Connection) -> None:
     """Say that a web server is alive now, and record the gap if it was an outage."""
+    waited = int(1000 * (time.monotonic() - min(moves_in_hand))) if moves_in_hand else None
     connection.execute(
         """
-        WITH before AS (SELECT beat FROM heartbeat FOR UPDATE),
+        WITH pending AS (
+            INSERT INTO arrivals SELECT %(process)s, now_ms() - %(waited)s::bigint, now_ms()
+            WHERE %(waited)s::bigint IS NOT NULL
+            ON CONFLICT (process) DO UPDATE SET arrived = excluded.arrived, seen = excluded.seen
+        ), answered AS (
+            DELETE FROM arrivals WHERE process = %(process)s AND %(waited)s::bigint IS NULL
+        ), before AS (SELECT beat FROM heartbeat FOR UPDATE),
         after AS (
             UPDATE heartbeat SET beat = greatest(before.beat, now_ms()) FROM before
             RETURNING before.beat AS began, heartbeat.beat AS ended
         )
-        INSERT INTO outages SELECT began, ended FROM after WHERE ended - began > %s
+        INSERT INTO outages SELECT began, ended FROM after WHERE ended - began > %(gap)s
         """,
-        (OUTAGE_MS,),
+        {"process": _PROCESS, "waited": waited, "gap": OUTAGE_MS},
     )
 
 
@@ -56,8 +69,14 @@ def between(connection: Connection, since: int, now: int) -> int:
     return int(one(found)[0])
 
 
-def last_beat(connection: Connection) -> int:
-    return int(one(connection.execute("SELECT beat FROM heartbeat"))[0])
+def answered_until(connection: Connection) -> int:
+    """Up to this time a web server was there, and has dealt with every move that reached it."""
+    found = connection.execute(
+        "SELECT least(beat, (SELECT min(arrived) FROM arrivals WHERE seen > beat - %s))"
+        " FROM heartbeat",
+        (OUTAGE_MS,),
+    )
+    return int(one(found)[0])
 
 
 def record_stall(connection: Connection, milliseconds: int) -> None:

@@ -9,7 +9,7 @@ import msgspec
 from flask import Response, current_app, g, request
 
 from engine.board import COLOURS
-from services.core import keys
+from services.core import keys, outages
 from services.core.backend import Transaction
 from services.core.paging import Page
 from services.core.projection import Document
@@ -132,9 +132,16 @@ def _note_arrival(endpoint: str | None, _: object) -> None:
     if endpoint == "games.play_move":
         request.get_data()
         g.received = time.monotonic()
+        outages.moves_in_hand.append(g.received)
+
+
+def _note_answer(_: BaseException | None) -> None:
+    if request.endpoint == "games.play_move" and "received" in g:
+        outages.moves_in_hand.remove(g.received)
 
 
 route.blueprint.url_value_preprocessor(_note_arrival)
+route.blueprint.teardown_request(_note_answer)
 
 
 @route(

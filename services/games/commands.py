@@ -166,8 +166,8 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
     if due is None:
         return
     # An outage is known as one only after two seconds. So a flag waits for proof that a web
-    # server was still there to take the move when the time ran out.
-    proven = replace(now, now=min(now.now, outages.last_beat(transaction.connection)))
+    # server was still there to take the move when the time ran out, and holds none unanswered.
+    proven = replace(now, now=min(now.now, outages.answered_until(transaction.connection)))
     if decide.flag(game.state, proven):
         game, now = _after_any_rescue(transaction, game)
         if fallen := decide.flag(game.state, now):

@@ -1,7 +1,8 @@
 # For `promtool test rules`: every alert fires on a platform in trouble, and none on a sound one.
 rule_files: [../../deploy/alerts.yml]
 tests:
-  - input_series:
+  - interval: 1m
+    input_series:
       - {series: 'up{job="wyps"}', values: 1x20 0x20}
       - {series: wyps_postgres_up, values: 1x20 0x20}
       - {series: wyps_redis_up, values: 1x20 0x20}
