@@ -44,6 +44,7 @@ def run(options: Namespace) -> int:
     ply = last if options.ply is None else options.ply
     if ply > last:
         raise CannotRun(f"--ply: the game has reached only ply {last}")
+    names = {id: printable(name) for id, name in names.items()}
     text = as_text([step for step in steps if step.after.ply <= ply], names)
     print("\n".join(map(printable, text.splitlines())))
     return 0

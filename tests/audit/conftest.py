@@ -2,7 +2,9 @@ import os
 
 import pytest
 
+from tests.support.client import Client
 from tests.support.forgery import Terminal
+from tests.support.stack import Service
 
 
 @pytest.fixture
@@ -11,3 +13,15 @@ def terminal(tmp_path, capsys, monkeypatch):
     for name in [name for name in os.environ if name.startswith("WYPS_") and name != "WYPS_CACHE"]:
         monkeypatch.delenv(name)
     return Terminal(tmp_path, capsys)
+
+
+@pytest.fixture
+def own_server(stack, database, terminal, tmp_path, monkeypatch):
+    """A web server with a store and a key of its own, and no workers. `terminal` works on it."""
+    env = {"WYPS_DATABASE_URL": database, "WYPS_REDIS_URL": stack.redis_url[:-1] + "7"}
+    env["WYPS_DATA"] = str(tmp_path / "data")
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    with Service(tmp_path / "log", "web", "--port", 0, env=env) as web:
+        yield Client(web.first_line().split()[-1])
+    assert "Traceback" not in web.log.read_text()

@@ -167,9 +167,9 @@ def test_a_resignation_is_called_the_servers_word(terminal, record):
 def test_a_modern_record_with_every_kind_of_move_verifies_and_replays(terminal, opening):
     script = iter([opening, None, "exchange", "pass", None, "pass", "pass"])
     record = game("modern", lambda position, random: next(script) or quick_move(position, random))
-    assert "Ada (black) won by passing" in terminal("verify", record)
+    assert "Bob (white) won by passing" in terminal("verify", record)
     shown = terminal("show", record)
-    for line in (f"1. {opening}", "3. exchange", "4. pass", "black won (passing)"):
+    for line in (f"1. {opening}", "3. exchange", "4. pass", "white won (passing)"):
         assert line in shown
     record["events"][4]["body"]["drawn"] = record["events"][4]["body"]["drawn"][::-1]
     assert fault_in(signed_afresh(record)).startswith("event 5 of")

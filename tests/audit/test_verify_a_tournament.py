@@ -88,7 +88,7 @@ def test_a_ruling_needs_a_director(record):
     ruling = next(e["body"] for e in record["events"] if "result" in e["body"] and e["body"]["act"])
     ruling["act"]["by"] = first(record, "player-entered")["body"]["player"]
     assert "no director" in fault_in(signed_afresh(record))
-    ruling["act"] = None
+    ruling["act"], ruling["result"]["played"] = None, False
     assert "nothing in the tournament ends" in fault_in(signed_afresh(record))
 
 

@@ -29,6 +29,8 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         "POST /games/{game}/ruling": {"winner": "black", **why},
         "POST /games/{game}/annul": why,
         "POST /cancel": why,
+        "POST /roster/preview": {},
+        "POST /announcements": {"text": "Lunch"},
     }
     plain = "start pairings/redo pause resume clocks/stop clocks/restart roster claims"
     acts |= {f"POST /{name}": {} for name in plain.split()}
@@ -39,7 +41,8 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         for method in methods
         if path.startswith(root) and method in ("post", "put", "patch", "delete")
     }
-    assert documented == {*acts, "POST /join", "POST /withdraw"}
+    tested_with_the_site = {act for act in documented if "/calls" in act or "{number}" in act}
+    assert documented == {*acts, *tested_with_the_site, "POST /join", "POST /withdraw"}
 
     before = cup.now()
     for act, body in acts.items():
