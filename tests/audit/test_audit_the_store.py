@@ -3,6 +3,7 @@
 import json
 import secrets
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,8 +22,8 @@ from tests.support.filling import fill
 
 def project(connection):
     for after, until in list(store.ranges(connection, 7)):
-        with connection.transaction():
-            rebuild(Transaction(connection, None), f"{after} {until}")
+        with ExitStack() as scope:
+            rebuild(Transaction(connection, None, scope), f"{after} {until}")
 
 
 def address(stack, name):

@@ -4,12 +4,20 @@ import json
 from collections import Counter
 
 import pytest
+import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hypothesis import given
+from hypothesis import strategies as st
 
+from engine.lexicons.shipped import SHIPPED
+from engine.lexicons.words import WordList
 from engine.variants import VARIANTS
-from events import fair_bag
+from events import fair_bag, notes
 from events.event import Event, Head, NewEvent, canonical
 from events.signing import Signer, is_signed
+from services.audit.checkpoints import Checkpoint, hash_of
+from services.audit.verify import verify
+from tests.support.forgery import SIGNER
 from tests.support.stack import ROOT
 
 VECTORS = json.loads((ROOT / "docs" / "test-vectors.json").read_text())
@@ -58,5 +66,44 @@ def test_a_receipt():
 
 
 @pytest.mark.parametrize(("variant", "digest"), VECTORS["lexicons"].items())
-def test_the_hashes_that_games_pin_their_lexicons_by(variant, digest):
-    assert VARIANTS[variant].lexicon.digest == digest
+def test_every_lexicon_that_was_ever_a_default_still_ships(variant, digest):
+    assert {entry.digest: entry.lexicon.digest for entry in SHIPPED}[digest] == digest
+    assert VARIANTS[variant].lexicon in {entry.lexicon for entry in SHIPPED}
+
+
+def test_a_word_lists_text_and_hash():
+    lexicon = WordList.of(["ÖL", "STRASSE", "BÄR"], "ABEEILRSSSTÄÖ")
+    assert {"text": lexicon.text, "hash": lexicon.digest} == VECTORS["word_list"]
+
+
+_ATOMS = st.none() | st.booleans() | st.integers(1 - 2**53, 2**53 - 1) | st.text()
+
+
+@given(st.recursive(_ATOMS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner)))
+def test_the_quick_canonical_form_is_rfc_8785(value):
+    awkward = ["".join(map(chr, range(256))), "\u2028", {"\U00010000": 1, "\uffff": 2}]
+    for each in (value, *awkward):
+        assert canonical(each) == rfc8785.dumps(each)
+
+
+def test_a_refusal_and_a_handover():
+    refusal, handover = VECTORS["refusal"], VECTORS["handover"]["handover"]
+    attempt = {name: refusal[name] for name in ("player", "move", "ply", "arrived", "deadline")}
+    assert SIGNER.refusal(Head(refusal["stream"], 3, refusal["hash"]), attempt) == refusal
+    assert SIGNER.handover(bytes.fromhex(handover["successor"]), handover["time"]) == handover
+
+
+@pytest.mark.parametrize("case", VECTORS["checkpoints"]["notes"])
+def test_checkpoints(case):
+    assert notes.verifier_key(SIGNER.public_key) == VECTORS["checkpoints"]["verifier_key"]
+    assert notes.sign(SIGNER, Checkpoint.from_note(case["note"]).text) == case["note"]
+    witnessed = case["note"] + "\u2014 witness.example AAAAAAAA\n"
+    assert notes.is_signed(witnessed, [SIGNER.public_key])
+    assert hash_of(witnessed) == case["hash"]
+
+
+def test_the_example_record_verifies_for_ever():
+    record = json.loads((ROOT / "docs" / "example-record.json").read_bytes())
+    report = verify(record, pins={SIGNER.public_key.hex()})
+    assert "Ada (Black) against Zoë (White)" in report.title
+    assert "the key that you pinned handed over" in report.established[-1]
