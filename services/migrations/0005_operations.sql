@@ -17,6 +17,3 @@ CREATE UNLOGGED TABLE workers (
 
 CREATE UNLOGGED TABLE password_tries (key bytea PRIMARY KEY, forgiven bigint NOT NULL);
 CREATE INDEX password_tries_by_age ON password_tries (forgiven);
-
-CREATE INDEX unfinished_games_by_creator ON games ((document ->> 'creator'))
-WHERE status IN ('invited', 'playing');

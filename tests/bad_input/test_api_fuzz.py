@@ -65,4 +65,6 @@ def test_no_request_makes_the_server_fail(target):
     print(f"{len(operations)} operations: {dict(sorted(scene.statuses.items()))}")
     lines = target.log.read_text().splitlines()
     assert (failures, [json.loads(line) for line in lines if '"traceback"' in line]) == ([], [])
+    # Or the later operations were all tried with a dead token.
+    assert scene.director.get("/me").ok
     assert scene.statuses[200] > len(operations) / 2
