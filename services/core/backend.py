@@ -59,6 +59,7 @@ class Transaction:
 
     def store(self, events: Sequence[Event]) -> None:
         for event in events:
+            self.changes[event.stream] = event.version
             if self._has_begun or self._held_back:
                 store.insert(self.connection, event)
             else:

@@ -1,5 +1,6 @@
 """Redis, as the senders see it. It holds nothing that matters, so losing a message is no error."""
 
+import json
 import logging
 import threading
 import time
@@ -11,6 +12,7 @@ from celery import Celery
 from redis import Redis, RedisError
 
 WAKE_TASK = "wyps.wake"
+# Each message is a JSON object: the latest version of each stream that has changed.
 CHANGES_CHANNEL = "wyps.changes"
 
 # A woken worker works until its queue is empty, so a few messages serve any number of jobs.
@@ -83,10 +85,8 @@ class Broker:
 
     def _announce(self, changes: Mapping[str, int]) -> None:
         if changes and self._is_worth_trying():
-            with self._forgiving(), self._redis.pipeline(transaction=False) as messages:
-                for stream, version in changes.items():
-                    messages.publish(CHANGES_CHANNEL, f"{stream} {version}")
-                messages.execute()
+            with self._forgiving():
+                self._redis.publish(CHANGES_CHANNEL, json.dumps(changes))
 
     def is_answering(self) -> bool:
         try:

@@ -4,6 +4,7 @@ All who watch a game in one process share one replay of it, and none holds a con
 Postgres. Redis only says when to look: without it, every watched game is looked at twice a second.
 """
 
+import json
 import logging
 import threading
 import time
@@ -34,6 +35,8 @@ class Feed:
     # The server-sent event for each version, the first at index 0.
     frames: list[str] = field(default_factory=list)
     watchers: int = 0
+    # When the last look at the log that succeeded began.
+    fresh_as_of: float = 0.0
     reading: threading.Lock = field(default_factory=threading.Lock)
     changed: threading.Condition = field(default_factory=threading.Condition)
 
@@ -87,17 +90,25 @@ class LiveGames:
                 return
 
     def _catch_up(self, feed: Feed) -> None:
+        asked = time.monotonic()
         with feed.reading:
-            with self._backend.connection() as connection:
-                states = list(GAMES.history(connection, feed.id, feed.latest))
-                if not states:
-                    return
-                games = named(connection, [PROJECTION.document(state) for state in states])
-            frames = [f"id: {game['version']}\ndata: {self._render(game)}\n\n" for game in games]
-            with feed.changed:
-                feed.frames += frames
-                feed.latest = states[-1]
-                feed.changed.notify_all()
+            # One look serves a whole crowd that arrives together.
+            if feed.fresh_as_of < asked:
+                began = time.monotonic()
+                self._read_news(feed)
+                feed.fresh_as_of = began
+
+    def _read_news(self, feed: Feed) -> None:
+        with self._backend.connection() as connection:
+            states = list(GAMES.history(connection, feed.id, feed.latest))
+            if not states:
+                return
+            games = named(connection, [PROJECTION.document(state) for state in states])
+        frames = [f"id: {game['version']}\ndata: {self._render(game)}\n\n" for game in games]
+        with feed.changed:
+            feed.frames += frames
+            feed.latest = states[-1]
+            feed.changed.notify_all()
 
     def _heard(self, stream: str, version: int) -> None:
         feed = self._feeds.get(stream)
@@ -113,14 +124,14 @@ class LiveGames:
         )
         while True:
             with (
-                suppress(RedisError, OSError),
+                suppress(RedisError, OSError, ValueError),
                 redis.pubsub(ignore_subscribe_messages=True) as news,
             ):
                 news.subscribe(CHANGES_CHANNEL)
                 while True:
                     if message := news.get_message(timeout=5):
-                        stream, version = message["data"].split()
-                        self._heard(stream, int(version))
+                        for stream, version in json.loads(message["data"]).items():
+                            self._heard(stream, version)
             time.sleep(_POLL_SECONDS)
 
     def _poll(self) -> None:

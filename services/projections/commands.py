@@ -38,7 +38,6 @@ def project_all(transaction: Transaction, streams: Sequence[str]) -> None:
         projection = projection_of(names[0])
         found = projection.kind.find_all(connection, map(projection.kind.id_of, names)).values()
         projection.write(connection, [*map(projection.row, found)])
-        transaction.changes |= {each.head.stream: each.head.version for each in found}
 
 
 def rebuild(transaction: Transaction, bounds: str) -> None:

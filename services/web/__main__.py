@@ -6,8 +6,11 @@ Nothing here may import psycopg. Each worker must patch the standard library bef
 import resource
 import socket
 import sys
+from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
+import gevent
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
@@ -16,6 +19,8 @@ from services.core.settings import Settings
 
 _CONNECTIONS = 10_000
 _SILENT_CLIENT_SECONDS = 30
+
+_kept_alive: WeakSet[socket.socket] = WeakSet()
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -28,7 +33,10 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": _CONNECTIONS,
             "graceful_timeout": 6,
             "post_worker_init": _prepare,
-            "pre_request": _be_impatient,
+            "pre_request": _begin_request,
+            "post_request": _end_request,
+            # Also the time that a new connection has for its headers.
+            "keepalive": 10,
             "forwarded_allow_ips": ",".join(map(str, self._settings.trusted_proxies)),
             "control_socket_disable": True,
             "loglevel": "warning",
@@ -47,14 +55,33 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 def _prepare(worker: Any) -> None:
-    from services.web.draining import end_streams_when
+    from services.web import draining, heartbeat
 
-    end_streams_when(lambda: not worker.alive, worker.wsgi)
+    def is_stopping() -> bool:
+        return not worker.alive
+
+    draining.end_streams_when(is_stopping, worker.wsgi, then=_hang_up)
+    if context := worker.wsgi.extensions.get("wyps"):
+        gevent.spawn(heartbeat.beat_until, is_stopping, context.backend)
 
 
-def _be_impatient(_worker: object, request: Any) -> None:
-    """A client that stops sending its body, or reading its answer, does not keep its place."""
+def _begin_request(_worker: object, request: Any) -> None:
+    _kept_alive.discard(request.unreader.sock)
+    # A client that stops sending its body, or reading its answer, does not keep its place.
     request.unreader.sock.settimeout(_SILENT_CLIENT_SECONDS)
+
+
+def _end_request(worker: Any, request: Any, _environ: object, _response: object) -> None:
+    _kept_alive.add(request.unreader.sock)
+    if not worker.alive:
+        _hang_up()
+
+
+def _hang_up() -> None:
+    """On connections between requests, which gunicorn would wait for when it stops."""
+    while _kept_alive:
+        with suppress(OSError, KeyError):
+            _kept_alive.pop().shutdown(socket.SHUT_RD)
 
 
 def _allow_every_connection() -> None:

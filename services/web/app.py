@@ -1,8 +1,5 @@
 """The Flask app: every feature's routes, under one OpenAPI document."""
 
-import logging
-import threading
-import time
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -10,9 +7,7 @@ from types import ModuleType
 
 from flask import Flask, Response, request
 from flask_smorest import Api
-from psycopg import Error as DatabaseError
 
-from services.core import outages
 from services.core.backend import Backend
 from services.core.settings import Settings
 from services.games import api as games
@@ -27,8 +22,6 @@ _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-
-log = logging.getLogger(__name__)
 
 
 def create_app(settings: Settings) -> Flask:
@@ -58,7 +51,6 @@ def create_app(settings: Settings) -> Flask:
     backend = Backend(settings, _CONNECTIONS)
     app.extensions["wyps"] = Context(backend)
     app.extensions["live_games"] = LiveGames(backend, games.as_json)
-    threading.Thread(target=_keep_beating, args=(backend,), daemon=True).start()
     for feature in _modules("*/in_web.py"):
         feature.install(app)
     return app
@@ -75,13 +67,3 @@ def _with_safe_headers(response: Response) -> Response:
     response.headers["Referrer-Policy"] = "same-origin"
     response.headers.setdefault("Content-Security-Policy", _CONTENT_POLICY)
     return response
-
-
-def _keep_beating(backend: Backend) -> None:
-    while True:
-        try:
-            with backend.connection() as connection:
-                outages.beat(connection)
-        except DatabaseError as error:
-            log.warning("no heartbeat, so this time will count as an outage: %s", error)
-        time.sleep(outages.BEAT_SECONDS)

@@ -11,7 +11,7 @@ class _Draining(BaseException):
     """Thrown into a stream that is waiting for news. Its client reconnects, and resumes."""
 
 
-def end_streams_when(is_stopping: Callable[[], bool], app: Flask) -> None:
+def end_streams_when(is_stopping: Callable[[], bool], app: Flask, then: Callable[[], None]) -> None:
     waiting: set[Any] = set()
 
     def until_stopped(frames: Iterable[Any]) -> Iterator[Any]:
@@ -38,6 +38,7 @@ def end_streams_when(is_stopping: Callable[[], bool], app: Flask) -> None:
             gevent.sleep(0.1)
         # From the hub, to which each stream returns, so that none moves on before its turn.
         gevent.get_hub().loop.run_callback(interrupt_all)
+        then()
 
     @app.after_request
     def make_stoppable(response: Response) -> Response:
