@@ -32,9 +32,9 @@ def backend() -> Backend:
 
 def bearer_token() -> str:
     """From the Authorization header, or else from a browser's cookie."""
-    if "Authorization" not in request.headers and (session := cookies.token_in(request)):
-        return session
     scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    if scheme.lower() != "bearer" and (session := cookies.token_in(request)):
+        return session
     if scheme.lower() != "bearer" or not token.strip():
         raise NotSignedIn("this needs a token: send the header `Authorization: Bearer TOKEN`")
     return token.strip()

@@ -148,6 +148,7 @@ def search(connection: Connection, query: Mapping[str, Any]) -> Page:
         f"""
         SELECT {_PROFILE}, name_key FROM players
         WHERE name_key > %(after)s AND name_key >= %(prefix)s AND starts_with(name_key, %(prefix)s)
+          AND erased IS NULL
           AND (%(house)s::boolean IS NULL OR starts_with(id, %(house_prefix)s) = %(house)s)
         ORDER BY name_key LIMIT %(limit)s + 1
         """,

@@ -48,7 +48,7 @@ def diagrams() -> dict[str, dict[str, Any]]:
         "word": _diagram(_OPENING[0]),
         "turn": _diagram(*_OPENING),
         "win": _diagram(
-            "WORD:a5-b5-c5-d5", "HAT:b6-c6-d6", "DO:d5-e5", "GO:b3-c3", "RAT:c5-c6*-c7"
+            "WORD:a5-b5-c5-d5", "HAT:b6-c6-d6", "WORDS:a5-b5-c5-d5-e5", "GO:b3-c3", "RAT:c5-c6*-c7"
         ),
         "straight": _diagram("ORE:b4-c4-d4", "MORE:a4-b4*-c4*-d4*", variant="modern"),
         "atari": _diagram(*_CROSSING, "RAT:c5-c6*-c7", variant="modern"),
@@ -95,7 +95,10 @@ def tutorial() -> list[Lesson]:
             "Your group touches the left and right sides, as its triangle shows. Get through "
             "White's wall to the bottom side, and you win.",
             "win",
-            _with_rack(_after("WORD:a5-b5-c5-d5", "HAT:b6-c6-d6", "DO:d5-e5", "GO:b3-c3"), "TEIN"),
+            _with_rack(
+                _after("WORD:a5-b5-c5-d5", "HAT:b6-c6-d6", "WORDS:a5-b5-c5-d5-e5", "GO:b3-c3"),
+                "TEIN",
+            ),
             "RAT:c5-c6*-c7",
             "Your group does not reach the bottom row yet. Try going down from the R.",
             "One group on all three sides: that is the whole game.",

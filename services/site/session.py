@@ -20,7 +20,7 @@ def start() -> Response:
 
     Another site cannot send the Authorization header, so it cannot sign anyone in.
     """
-    if "Authorization" not in request.headers:
+    if not request.headers.get("Authorization", "").startswith("Bearer "):
         raise NotSignedIn("send the token to trade in the Authorization header")
     player = caller()
     with backend().connection() as connection:

@@ -7,7 +7,6 @@ from flask import abort, g, redirect, request
 
 from services.core.projection import Document
 from services.core.refusals import NotAllowed, NotSignedIn
-from services.http import cookies
 from services.site.reads import items, read
 
 # The header shows "9+" for more.
@@ -18,13 +17,12 @@ def current() -> Document | None:
     """The player, with how many notices and moves are waiting; None if not signed in."""
     if "visitor" not in g:
         g.visitor = None
-        if cookies.SESSION in request.cookies:
-            with suppress(NotSignedIn, NotAllowed):
-                player = read("/me")
-                g.visitor = player | {
-                    "unread": len(items("/inbox", unread=True, limit=_COUNTED)),
-                    "turns": len(items("/games", to_move=player["name"], limit=_COUNTED)),
-                }
+        with suppress(NotSignedIn, NotAllowed):
+            player = read("/me")
+            g.visitor = player | {
+                "unread": len(items("/inbox", unread=True, limit=_COUNTED)),
+                "turns": len(items("/games", to_move=player["name"], limit=_COUNTED)),
+            }
     found: Document | None = g.visitor
     return found
 

@@ -23,7 +23,7 @@ class Exhibition:
 
         finished = self.play(self.host.start_game(self.rival, size=10, clock=RAPID))
         ok(self.host.post(f"/games/{finished['id']}/review"))
-        running = self.play(self.host.start_game(self.rival, size=10, clock=RAPID), 6)
+        running = self.play(self.host.start_game(self.rival, size=10, clock=RAPID), 8)
         large = self.play(self.host.start_game(self.others[0], size=16, clock=RAPID), 10)
         modern = self.host.start_game(self.others[1], variant="modern", size=10, clock=RAPID)
         modern = self.play(modern, 40, until=lambda game: game["atari"])
@@ -87,9 +87,12 @@ class Exhibition:
         self.pages = {name: (path, False) for name, path in public.items()}
         self.pages |= {name: (path, True) for name, path in private.items()}
 
+    def choose(self, game):
+        return think(Position.from_json(game["position"]), LEVELS["casual"], self.random).move
+
     def play(self, game, plies=1000, until=lambda game: False):
         while game["status"] == "playing" and game["ply"] < plies and not until(game):
-            move = think(Position.from_json(game["position"]), LEVELS["casual"], self.random).move
+            move = self.choose(game)
             game = ok(self.players[game[game["position"]["to_move"]]].send(game, move), 201)
         return game
 

@@ -12,6 +12,7 @@ from services.core.projection import Document
 from services.http.context import backend, site
 from services.site import drawing, visitor
 from services.site.reads import asked, asked_page, items, read
+from services.tournaments import summary
 
 pages = Blueprint("game_pages", __name__)
 
@@ -26,12 +27,12 @@ def games() -> str:
 @pages.get("/games/<id>")
 def game(id: str) -> str:
     game = read(f"/games/{id}")
-    me, event, calls = visitor.name(), None, []
+    me, calls = visitor.name(), []
     colour = next((colour for colour in COLOURS if me and game[colour] == me), None)
-    if game["tournament"]:
-        event = read(f"/tournaments/{game['tournament']}")
-        calls = items(f"/tournaments/{event['id']}/calls") if colour else []
+    if game["tournament"] and colour:
+        calls = items(f"/tournaments/{game['tournament']}/calls")
     with backend().connection() as connection:
+        event = game["tournament"] and summary.read(connection, game["tournament"])
         time = now(connection)
     return render_template(
         "game.html",

@@ -1,18 +1,41 @@
 """Tournaments: finding, creating, following and directing them."""
 
+from hashlib import sha256
 from math import ceil
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, after_this_request, render_template, request
 
 from services.core.projection import Document
 from services.core.refusals import NotAllowed, NotFound
+from services.http.context import backend
 from services.site import tables, visitor
 from services.site.reads import asked, asked_page, items, read
+from services.tournaments import summary
 from services.tournaments.terms import TIEBREAKS
 
 pages = Blueprint("tournament_pages", __name__)
 
 _BOARDS_ON_A_WALL = 36
+_STAMP = "X-Page-Stamp"
+
+
+@pages.before_request
+def skip_if_unchanged() -> Response | None:
+    """A hall full of open pages asks again and again, and a large table is slow to draw."""
+    arguments, seen = request.view_args or {}, request.headers.get(_STAMP)
+    shows_moves = "game" in arguments or request.path.endswith("/boards")
+    if seen is None or "id" not in arguments or shows_moves:
+        return None
+    with backend().connection() as connection:
+        tournament = summary.read(connection, arguments["id"])
+    stamp = sha256(repr((tournament, _hall(tournament), visitor.current())).encode()).hexdigest()
+
+    @after_this_request
+    def stamped(response: Response) -> Response:
+        response.headers[_STAMP] = stamp
+        return response
+
+    return Response(status=204) if stamp == seen else None
 
 
 @pages.get("/tournaments")
@@ -34,11 +57,19 @@ def require_director(event: Document) -> None:
         raise NotAllowed("only a director of this event can open that page")
 
 
-def _page(tab: str, tournament: Document, **more: object) -> str:
-    path, me = f"/tournaments/{tournament['id']}", visitor.name()
-    league = tournament["league"]
+def _hall(tournament: Document) -> dict[str, list[Document]]:
+    path, league = f"/tournaments/{tournament['id']}", tournament["league"]
     announcements = items(f"{path}/announcements")
     of_league = items(f"/leagues/{league}/announcements") if league else []
+    return {
+        "announcements": announcements,
+        "pinned": [note for note in (*of_league, *announcements) if note["pinned"]],
+        "calls": items(f"{path}/calls") if visitor.directs(tournament) else [],
+    }
+
+
+def _page(tab: str, tournament: Document, **more: object) -> str:
+    path, me = f"/tournaments/{tournament['id']}", visitor.name()
     everyone = (*tournament["entrants"], *tournament["pending"])
     return render_template(
         f"tournament/{tab}.html",
@@ -47,9 +78,6 @@ def _page(tab: str, tournament: Document, **more: object) -> str:
         tab=tab,
         me=me,
         directs=visitor.directs(tournament),
-        announcements=announcements,
-        pinned=[note for note in (*of_league, *announcements) if note["pinned"]],
-        calls=items(f"{path}/calls") if visitor.directs(tournament) else [],
         entry=next((entrant for entrant in everyone if entrant["name"] == me), None),
         my_games=[
             pairing
@@ -58,6 +86,7 @@ def _page(tab: str, tournament: Document, **more: object) -> str:
             if pairing["game"] and not pairing["reason"]
             if me in (pairing["black"], pairing["white"])
         ],
+        **_hall(tournament),
         **more,
     )
 

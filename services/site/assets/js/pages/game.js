@@ -85,6 +85,7 @@ function render() {
   stepper.show(game.moves, ply, openerOf(game));
   review?.mark(ply);
   document.title = isMyTurn ? `Your move · ${title}` : title;
+  byId("supply").hidden = byId("stepper").hidden = !game.started_at;
   byId("resign").hidden = !(isPlaying && colour);
   byId("to-now").hidden = !(isPlaying && looking !== null);
   byId("analyse").hidden = !game.started_at || (isPlaying && game.rated);
@@ -95,7 +96,7 @@ function render() {
 }
 
 async function afterChange() {
-  if (colour) offerNextGame();
+  if (colour && game.started_at) offerNextGame();
   if (!game.ended_at || !game.started_at || review) return;
   keep(`draft/${game.id}`, null);
   byId("keep")?.removeAttribute("hidden");

@@ -15,7 +15,7 @@ const GOALS = {
 };
 
 const table = new Table(position.size, lexicon, async (move) => {
-  const after = await post("/positions", { position, move });
+  const after = await post("/positions", { position, move, lexicon: lexicon.id });
   const isDone = GOALS[lesson.goal](after);
   table.show({ position: after.position, last: after.move, chain: after.winner, viewer: "black", isOver: true });
   table.say(isDone ? ["Well played", lesson.praise, "good"] : ["Not quite", lesson.reminder, "alarm"]);

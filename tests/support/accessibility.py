@@ -1,0 +1,20 @@
+"""axe-core, run on the page that a browser shows."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+def serious_findings(page, *only):
+    """With every fold of the page opened. `only` names the rules, where not all are wanted."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
+    # Preloading would fetch the stylesheets anew, for rules that no page of ours could break.
+    options = {"resultTypes": ["violations"], "preload": False}
+    options |= {"runOnly": list(only)} if only else {}
+    violations = page.evaluate("async (o) => (await axe.run(o)).violations", options)
+    return [
+        f"{violation['id']}: {node['html'][:120]}"
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"][:3]
+    ]
