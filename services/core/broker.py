@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from celery import Celery
 from redis import Redis, RedisError
 
+from services.core.work import Work
+
 WAKE_TASK = "wyps.wake"
 # Each message is a JSON object: the latest version of each stream that has changed.
 CHANGES_CHANNEL = "wyps.changes"
@@ -69,7 +71,8 @@ class Broker:
                 self._wakes, self._changes = Counter(), {}
             self._announce(changes)
             for queue in sorted(wakes):
-                self.top_up(queue, wakes[queue])
+                # Bots think side by side. Elsewhere one worker is quickly through them all.
+                self.top_up(queue, wakes[queue] if queue == Work.PLAY_BOT.queue else 1)
             if is_last:
                 return
             # Only a crowd is made to wait: a lone move wakes its bot at once.

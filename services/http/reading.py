@@ -1,5 +1,6 @@
 """Reading a request, and refusing what Postgres or the log could not hold."""
 
+from functools import cache
 from typing import Any, ClassVar
 
 import msgspec
@@ -74,12 +75,21 @@ def _problems(messages: object, path: str) -> list[str]:
     return [f"{path}: {text}" if path else text]
 
 
+@cache
+def _shared(schema: type[Schema]) -> Schema:
+    return schema()
+
+
 class Parser(FlaskParser):
     USE_ARGS_POSITIONAL = False
     MOST_PROBLEMS: ClassVar[int] = 10
 
     def get_default_arg_name(self, location: str, schema: object) -> str:
         return "body" if location == "json" else location
+
+    def _get_schema(self, argmap: Any, req: Request) -> Schema:
+        """webargs would build it anew for each request."""
+        return _shared(argmap) if isinstance(argmap, type) else super()._get_schema(argmap, req)
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         return json_object(req)

@@ -37,6 +37,8 @@ def create_app(settings: Settings) -> Flask:
             "servers": [{"url": settings.public_url or "/"}],
         },
     )
+    # No view or hook is a coroutine, and Flask would inspect each of them on every request.
+    app.ensure_sync = lambda func: func  # type: ignore[method-assign]
     app.json.sort_keys = False  # type: ignore[attr-defined]
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
