@@ -20,10 +20,10 @@ class Level:
 LEVELS = {
     level.name: level
     for level in (
-        Level("novice", "everyday", 5, attention=0.25, misjudgement=0.1, positions=1),
-        Level("casual", "everyday", 7, attention=0.8, misjudgement=0.04, positions=1),
-        Level("club", longest_word=5, misjudgement=0.1, positions=1),
-        Level("expert", positions=4),
+        Level("novice", "everyday", 6, attention=0.6, misjudgement=0.05, positions=1),
+        Level("casual", "everyday", 7, attention=0.9, positions=3),
+        Level("club", positions=1),
+        Level("expert", positions=12),
         Level("champion"),
     )
 }
