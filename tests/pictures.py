@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.support import chromium
-from tests.support.accessibility import serious_findings
+from tests.support.accessibility import equip, serious_findings
 from tests.support.exhibition import Exhibition
 from tests.support.stack import ROOT, Stack
 from tests.support.visitor import DESKTOP, PHONE, Visitor
@@ -49,7 +49,7 @@ def of_every_page(browser, exhibition, folder):
     folder.mkdir(parents=True, exist_ok=True)
     for device, scheme in product((DESKTOP, PHONE), ("light", "dark")):
         visitors = [
-            Visitor(browser, exhibition.stack.url, account, color_scheme=scheme, **device)
+            equip(Visitor(browser, exhibition.stack.url, account, color_scheme=scheme, **device))
             for account in (None, exhibition.host)
         ]
         for name, (path, signed_in) in exhibition.pages.items():

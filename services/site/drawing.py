@@ -133,6 +133,6 @@ def _pieces(
     for (x, y), (to_x, to_y) in pairwise(_centre(*board.places[board.numbers[c]]) for c in path):
         angle = degrees(atan2(to_y - y, to_x - x))
         yield (
-            f'<path class="step last" d="M16-5l9 5l-9 5z" '
+            f'<path class="step" d="M16.5-4.5l8 4.5l-8 4.5z" '
             f'transform="translate({x} {y:g})rotate({angle:.0f})"/>'
         )

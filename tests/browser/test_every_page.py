@@ -2,7 +2,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.support.accessibility import serious_findings
+from tests.support.accessibility import equip, serious_findings
 from tests.support.exhibition import Exhibition
 from tests.support.visitor import DESKTOP, PHONE
 
@@ -12,7 +12,7 @@ ALSO_IN_THE_DARK = ("welcome", "atari", "review", "standings", "league", "new-ga
 
 def test_every_page_is_accessible_fits_a_phone_and_keeps_names_as_text(visit, stack):
     exhibition = Exhibition(stack, suffix=f" <img src=x>&\"' {secrets.token_hex(2)}")
-    visitors, findings = {False: visit(), True: visit(exhibition.host)}, {}
+    visitors, findings = {False: equip(visit()), True: equip(visit(exhibition.host))}, {}
     for name, (path, signed_in) in exhibition.pages.items():
         page = visitors[signed_in].page
         page.set_viewport_size(DESKTOP["viewport"])

@@ -148,12 +148,10 @@ def test_a_whole_game_by_keyboard_alone(visit, ada, bob):
 
 def test_size_16_is_played_by_touch_on_a_phone_and_the_page_is_light(visit, ada, bob):
     game = ada.start_game(bob, size=16, clock={"initial": 900, "increment": 0})
-    phone, loaded = visit(ada, **PHONE), []
-    phone.page.on("response", lambda r: r.url.endswith("/stream") or loaded.append(r))
-    page = phone.open(f"/games/{game['id']}")
+    phone = visit(ada, **PHONE)
+    page = phone.page
+    assert 50_000 < phone.weigh(f"/games/{game['id']}", "#play") < 150_000
     expect(page.locator("#play")).to_be_in_viewport(ratio=1)
-    page.evaluate("document.fonts.ready.then(() => null)")
-    assert sum(len(response.body()) for response in loaded) < 150_000
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
     phone.play(game, longest_move(game), "tap")

@@ -58,7 +58,8 @@ def test_a_review_draws_the_win_that_was_missed_and_analysis_branches_there(visi
         game = ok(mover.send(game, f"{game['position']['rack'][0]}:{cell}"), 201)
     ok(ada.post(f"/games/{game['id']}/resign"))
     student = visit(ada)
-    page = student.open(f"/games/{game['id']}")
+    page = student.page
+    assert student.weigh(f"/games/{game['id']}", "#ask-review:visible") < 150_000
     student.press("Review the game")
     page.get_by_role("button", name="a missed win").last.click()
     moment = [m for m in ada.read(f"/games/{game['id']}/review")["moments"] if "win" in m["kind"]][

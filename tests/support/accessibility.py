@@ -3,10 +3,14 @@
 from axe_playwright_python.sync_playwright import Axe
 
 
+def equip(visitor):
+    """Every page that this visitor opens will have axe-core."""
+    visitor.context.add_init_script(Axe().axe_script)
+    return visitor
+
+
 def serious_findings(page, *only):
     """With every fold of the page opened. `only` names the rules, where not all are wanted."""
-    if not page.evaluate("'axe' in window"):
-        page.evaluate(Axe().axe_script)
     page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
     # Preloading would fetch the stylesheets anew, for rules that no page of ours could break.
     options = {"resultTypes": ["violations"], "preload": False}

@@ -39,6 +39,14 @@ class Visitor:
         self.page.goto(path)
         return self.page
 
+    def weigh(self, path, ready):
+        """Open a page, and count the bytes of all that it loads, uncompressed."""
+        loaded = []
+        self.page.on("requestfinished", lambda request: loaded.append(request.response()))
+        self.open(path).wait_for_selector(ready)
+        self.page.evaluate("document.fonts.ready.then(() => null)")
+        return sum(len(response.body()) for response in loaded)
+
     def press(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
 

@@ -91,7 +91,9 @@ export class Table {
   #zoom() {
     const viewport = this.view.element.parentNode;
     byId("zoom").ariaPressed = viewport.parentNode.classList.toggle("zoomed");
-    viewport.scrollTo((viewport.scrollWidth - viewport.clientWidth) / 2, (viewport.scrollHeight - viewport.clientHeight) * 0.75);
+    const subject = viewport.querySelector(".stone.draft, .stone.last") ?? this.view.element;
+    const [from, to] = [viewport, subject].map((element) => element.getBoundingClientRect());
+    viewport.scrollBy((to.left + to.right - from.left - from.right) / 2, (to.top + to.bottom - from.top - from.bottom) / 2);
   }
 
   /** Typing works wherever the focus is, unless it is in another field. */

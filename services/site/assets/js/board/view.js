@@ -18,7 +18,7 @@ function steps(path, style) {
   return path.slice(1).map((cell, n) => {
     const [[x, y], [toX, toY]] = [centreOf(path[n]), centreOf(cell)];
     const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-    return svg("path", { class: `step ${style}`, d: "M16-5l9 5l-9 5z", transform: `${at(path[n])}rotate(${angle})` });
+    return svg("path", { class: `step ${style}`, d: "M16.5-4.5l8 4.5l-8 4.5z", transform: `${at(path[n])}rotate(${angle})` });
   });
 }
 
