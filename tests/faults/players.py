@@ -44,6 +44,13 @@ class Hall:
             for table in range(tables)
         ]
 
+    def await_moves(self, count, patience):
+        enough, deadline = len(self.acknowledged) + count, time.monotonic() + patience
+        while len(self.acknowledged) < enough and not self.surprises:
+            if time.monotonic() > deadline:
+                self.surprises.append(f"play stood still for {patience} seconds")
+            time.sleep(0.05)
+
     def close(self, patience):
         """Begin no more tournaments, and play on until the running ones are over."""
         self._closing.set()

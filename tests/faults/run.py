@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from tests.faults import checks
 from tests.faults.players import Hall
-from tests.faults.saboteur import Saboteur
-from tests.support.stack import Stack, eventually
+from tests.faults.saboteur import DECK, Saboteur
+from tests.support.stack import Stack
 
 CLOCK = 10
 _FAULTS_BETWEEN_RECOVERIES = 48
+_MOVES_BETWEEN_DECKS = 5
 
 
 @dataclass
@@ -29,8 +30,10 @@ def play(stack, faults, seed, *, clock=CLOCK, tables=3, on_progress=lambda outco
     outcome, saboteur = Outcome(), Saboteur(stack)
     hall = Hall(stack.url, seed, clock, tables)
     try:
-        eventually(lambda: hall.acknowledged or hall.surprises, 60)
         for number, fault in enumerate(faults, 1):
+            if number % len(DECK) == 1:
+                # Or on a slow machine the faults would fall on a platform where nobody plays.
+                hall.await_moves(_MOVES_BETWEEN_DECKS, patience=60)
             saboteur.strike(fault)
             outcome.faults[fault.kind] += 1
             if number % _FAULTS_BETWEEN_RECOVERIES == 0 or number == len(faults):
