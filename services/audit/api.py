@@ -97,7 +97,9 @@ def verify_game(id: str) -> Document:
 def list_public_keys() -> Document:
     """List the public keys that sign receipts, records and checkpoints: the current one first."""
     with backend().connection() as connection:
-        keys.publish(connection, keys.signer_in(backend().settings.data))
+        signer = keys.signer_in(backend().settings.data)
+        if all(key["key_id"] != signer.key_id for key in keys.published(connection)):
+            keys.publish(connection, signer)
         return {"keys": keys.published(connection)}
 
 

@@ -97,9 +97,7 @@ def _sign_next(
             ")) RETURNING stream, version, hash",
             (MOST_HEADS,),
         ).fetchall()
-        # A new key signs one at once, and so vouches for all those before.
-        has_new_key = any(f" {notes.key_name(key)} " in last for key in keys.line_of(signer)[:-1])
-        if last and not (rows or has_new_key) and restored is None:
+        if last and not rows and restored is None:
             return last, False
         heads = {row[0]: Head(*row) for row in sorted(rows)}
         previous = hash_of(last) if last else None

@@ -50,7 +50,7 @@ def _follow_the_chain(
     connection: Connection, known: set[bytes], trusted: set[bytes], tally: Tally
 ) -> list[Checkpoint]:
     """Gives the notices of restores."""
-    restores, last, previous, note = [], 0, None, None
+    restores, untrusted, last, previous = [], [], 0, None
     with connection.cursor("checkpoints") as rows:
         rows.itersize = 8
         for number, note in rows.execute("SELECT number, note FROM checkpoints ORDER BY number"):
@@ -62,6 +62,8 @@ def _follow_the_chain(
                     tally.faults.append((f"checkpoint {last + 1}", "it is missing"))
                 elif checkpoint.previous != previous:
                     tally.faults.append((name, "it does not follow the one that is stored before"))
+                if trusted != known and not notes.is_signed(note, trusted):
+                    untrusted.append(number)
                 _promise(connection, checkpoint.heads, name)
                 if checkpoint.restored is not None:
                     restores.append(checkpoint)
@@ -71,9 +73,9 @@ def _follow_the_chain(
                         "What happened in between is lost."
                     )
             last, previous = number, checkpoints.hash_of(note)
-    # Through its link, the last one vouches for all.
-    if note and _read(note, known) and not _read(note, trusted):
-        tally.faults.append((f"checkpoint {last}", "it is not signed by a key that is trusted"))
+    if untrusted:
+        reason = f"it is not signed by a key that is trusted ({len(untrusted):,} such in all)"
+        tally.faults.append((f"checkpoint {untrusted[0]}", reason))
     tally.remarks.append(f"The store has {counted(last, 'signed checkpoint')}.")
     return restores
 

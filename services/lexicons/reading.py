@@ -28,7 +28,7 @@ _LINE_END = re.compile("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _DECORATED = re.compile(
     r"""[,;\s]*(["']?)\s*([^\W\d_]+)\s*\1(?:[,;\s]["\d.,;\s]*|\s*\t.*|\s+#.*)?"""
 )
-_COUNT = re.compile(r"((?:[^\W\d_][\s,;:=\"]*)+)(\d{1,9})[\s,;.\"]*")
+_COUNT = re.compile(r'((?:[^\W\d_][ \t\xa0,;:="]*)+)(\d{1,9})[\s,;."]*')
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Erasing an account. Events name a player only by id, so no chain is touched."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -42,10 +42,17 @@ def erase(transaction: Transaction, player: str) -> None:
     )
     in_leagues = holdings.streams_naming(connection, player, LEAGUES.name)
     in_tournaments = holdings.streams_naming(connection, player, TOURNAMENTS.name)
+
+    def farewell() -> Act:
+        # With a reason, a cancellation also ends a series that recurs.
+        return Act(player, texts.keep(connection, "The director erased their account."))
+
     for stream in in_leagues:
-        leagues.change(transaction, LEAGUES.id_of(stream), partial(_leave_league, player))
+        leagues.change(transaction, LEAGUES.id_of(stream), partial(_leave_league, player, farewell))
     for stream in in_tournaments:
-        tournaments.change(transaction, TOURNAMENTS.id_of(stream), partial(_leave, player))
+        tournaments.change(
+            transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
+        )
     _give_up_games(transaction, player)
     _strike_out(connection, name, alias, [*in_leagues, *in_tournaments])
     for table, column in holdings.columns_naming_players(connection):
@@ -55,18 +62,20 @@ def erase(transaction: Transaction, player: str) -> None:
     connection.execute("DELETE FROM jobs WHERE stream = %s", (player,))
 
 
-def _leave(player: str, tournament: Tournament) -> Sequence[TournamentFact]:
+def _leave(
+    player: str, farewell: Callable[[], Act], tournament: Tournament
+) -> Sequence[TournamentFact]:
     """One that is being played runs by itself. One that has not started would wait for ever."""
     if tournament.status == "open" and tournament.directors == (player,):
-        return directing.cancel(tournament, Act(player))
+        return directing.cancel(tournament, farewell())
     if tournament.is_over:
         return []
     return entries.withdraw(tournament, player)
 
 
-def _leave_league(player: str, league: League) -> Sequence[LeagueFact]:
+def _leave_league(player: str, farewell: Callable[[], Act], league: League) -> Sequence[LeagueFact]:
     if league.status == "open" and league.directors == (player,):
-        return league_rules.cancel(league, Act(player))
+        return league_rules.cancel(league, farewell())
     return [] if league.is_over else league_rules.withdraw(league, player)
 
 

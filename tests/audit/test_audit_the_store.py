@@ -210,17 +210,23 @@ def test_checkpoints_under_a_key_of_the_superusers_own_are_refused(terminal, cop
     fill(copy.url, 1)
     project(copy.connection)
     checkpoints.bring_up_to_date(copy.connection, tmp_path / "superuser")
+    # The web server goes on from it, which must not make it good.
+    fill(copy.url, 1)
+    project(copy.connection)
+    checkpoints.bring_up_to_date(copy.connection, copy.data)
     terminal("audit")
     pin = keys.signer_in(copy.data).public_key.hex()
     for trust in (("--data", copy.data), ("--key", pin)):
         assert "not signed by a key that is trusted" in terminal("audit", *trust, status=1)
 
 
-def test_either_key_can_be_pinned_across_a_rotation(terminal, copy):
-    old, new = keys.signer_in(copy.data), keys.rotate(copy.data, now(copy.connection))
+def test_a_pinned_key_leads_to_its_successor(terminal, copy):
+    old = keys.signer_in(copy.data)
+    keys.rotate(copy.data, now(copy.connection))
+    fill(copy.url, 1)
+    project(copy.connection)
     checkpoints.bring_up_to_date(copy.connection, copy.data)
-    for signer in (old, new):
-        terminal("audit", "--key", signer.public_key.hex())
+    terminal("audit", "--key", old.public_key.hex())
 
 
 def test_a_long_backlog_is_signed_in_linked_pieces_and_no_change_signs_nothing(copy, monkeypatch):

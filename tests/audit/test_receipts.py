@@ -1,10 +1,13 @@
+import re
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from events import notes
 from services.audit.checkpoints import Checkpoint
 from tests.support.client import longest_move, ok, refused
-from tests.support.stack import eventually, wyps
+from tests.support.stack import ROOT, environment, eventually, wyps
 
 
 def test_a_real_game_verifies_against_its_receipt_and_the_published_key(terminal, api, ada):
@@ -84,3 +87,19 @@ def test_a_server_does_not_sign_or_pass_a_damaged_history(own_server, connection
     connection.execute("UPDATE events SET canonical = replace(canonical, 'true', 'false')")
     assert "event 1" in refused(own_server.get(f"/games/{game['id']}/record"), 409)
     assert own_server.read(f"/games/{game['id']}/verification")["verified"] is False
+
+
+def test_the_guides_commands_run_as_they_are_printed(stack, ada, tmp_path):
+    game = ada.move(ada.challenge("bot-novice"))
+    script = re.search(r"```bash\n(.*?)```", (ROOT / "docs/auditing.md").read_text(), re.DOTALL)[1]
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    done = subprocess.run(
+        ["bash", "-euc", script.replace("http://127.0.0.1:8000", stack.url)],
+        cwd=tmp_path,
+        env=environment(GAME=game["id"], no_proxy="127.0.0.1"),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "which you pinned" in done.stdout
+    assert f"1. {game['moves'][0]}" in done.stdout

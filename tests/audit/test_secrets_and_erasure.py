@@ -46,8 +46,9 @@ def test_a_player_downloads_their_data_and_erases_their_account(terminal, slow_s
     address = f"{secrets.token_hex(4)}@club.test"
     ok(ada.put("/me/email", address=address, password=PASSWORD))
     eventually(lambda: post_office.to(address))
-    cup, own = Cup(stack, "round-robin", name=f"{ada.name.upper()}'s farewell"), {"size": 7}
-    own = ok(ada.post("/tournaments", name="Mine", format="swiss", variant="prime", **own), 201)
+    cup = Cup(stack, "round-robin", name=f"{ada.name.upper()}'s farewell")
+    weekly = {"size": 7, "repeat": "weekly", "starts_at": stack.time_in(3600)}
+    own = ok(ada.post("/tournaments", name="Mine", format="swiss", variant="prime", **weekly), 201)
     cup.enter(ada), cup.enter(bob), cup.start()
     (pairing,) = cup.running()
     ok(cup.direct(f"games/{pairing['game']}/time", seconds=60, reason=f"{ada.name} was ill"))
@@ -77,7 +78,7 @@ def test_a_player_downloads_their_data_and_erases_their_account(terminal, slow_s
         "forfeit",
     ]
     assert api.read(f"/players/{bob.name}")["ratings"]["standard"]["games"] == 1
-    assert api.read(f"/tournaments/{own['id']}")["status"] == "cancelled"
+    assert [t["status"] for t in api.read_all("/tournaments", director=alias)] == ["cancelled"]
     said = terminal("verify", api.read(f"{cup.path}/record"))
     assert f"{alias}'s farewell" in said
     assert f"Reason: {alias} was ill" in said

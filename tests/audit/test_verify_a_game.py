@@ -12,7 +12,16 @@ from events.signing import Signer
 from services.games import decide
 from services.games.events import TimeControl
 from tests.support.filling import played, quick_move
-from tests.support.forgery import SIGNER, fault_in, first, rechained, record_of, signed_afresh
+from tests.support.forgery import (
+    SIGNER,
+    fault_in,
+    first,
+    leaves,
+    rechained,
+    record_of,
+    signed_afresh,
+    with_leaf,
+)
 
 START = 1_800_000_000_000
 
@@ -60,24 +69,11 @@ def test_of_a_running_game_it_says_what_cannot_be_checked_yet(terminal, record):
     assert "revealed seed" not in said
 
 
-def leaves(value, path=()):
-    if isinstance(value, dict | list) and value:
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from leaves(item, (*path, key))
-    else:
-        yield path
-
-
 def test_changing_any_one_field_fails_and_names_its_event():
-    for *path, name in leaves(RECORD):
-        record = holder = deepcopy(RECORD)
-        for key in path:
-            holder = holder[key]
-        old = holder[name]
-        holder[name] = old + 1 if type(old) is int else f"{old}0"
-        fault = fault_in(record)
-        if path[:1] == ["events"]:
-            assert fault.startswith(f"event {path[1] + 1} of "), (path, name, fault)
+    for path, old in leaves(RECORD):
+        fault = fault_in(with_leaf(RECORD, path, old + 1 if type(old) is int else f"{old}0"))
+        if path[0] == "events":
+            assert fault.startswith(f"event {path[1] + 1} of "), (path, fault)
 
 
 @pytest.mark.parametrize("at", range(LAST))

@@ -70,7 +70,8 @@ def test_what_is_no_word_list_is_refused(terminal, saved, cause):
 
 def test_stones_are_counted_as_given_or_else_by_frequency(terminal):
     assert Counter(stones_in("e 17; Ä=2,\r\nI R s: 10")) == Counter(E=17, Ä=2, I=10, R=10, S=10)
-    for text, cause in {"17 E": "then its count", "CH 30": "one letter", "E 3": "28 to"}.items():
+    wrong = {"17 E": "its count", "E,\nA,30": "its count", "CH 30": "one letter", "E 3": "28 to"}
+    for text, cause in wrong.items():
         with pytest.raises(CannotRun, match=cause):
             stones_in(text)
     stones = word_file(terminal.file(b"aaab\naaaa\n")).lexicon().stones

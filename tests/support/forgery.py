@@ -47,6 +47,22 @@ def record_of(events):
     )
 
 
+def leaves(value, path=()):
+    if isinstance(value, dict | list) and value:
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, key))
+    else:
+        yield path, value
+
+
+def with_leaf(record, path, value):
+    record = holder = deepcopy(record)
+    for key in path[:-1]:
+        holder = holder[key]
+    holder[path[-1]] = value
+    return record
+
+
 def first(log, type):
     return next(event for event in log["events"] if event["type"] == type)
 
