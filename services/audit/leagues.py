@@ -31,6 +31,9 @@ def judged(stream: Iterable[Event], find: FindDivision, season: int | None = Non
         with blaming(event):
             fact = LEAGUES.fact(event)
             before = found.state if found else None
+            if isinstance(fact, events.LeagueCreated | events.LeagueTermsChanged):
+                # With no room in a division, placing the players would never end.
+                require(min(fact.terms.group_size, fact.terms.branching) > 0, "it has no room")
             if found is None:
                 state = LEAGUES.begin(LEAGUES.id_of(event.stream), fact, event.time)
                 found = Seasons(event.head, state)

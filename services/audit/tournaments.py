@@ -20,6 +20,8 @@ from services.tournaments.formats import knockout
 from services.tournaments.formats.dutch import NoLegalPairing
 from services.tournaments.state import TOURNAMENTS, Tournament
 
+_MOST_ROUNDS = 9999
+
 Outcome = tuple[Colour | None, str]
 # What a tournament can do to a game: a result, extra time, or stopping and restarting its clocks.
 Order = tuple[object, ...]
@@ -83,6 +85,9 @@ def judged(stream: Iterable[Event], find_game: Callable[[str], Played | None]) -
         with blaming(event):
             fact = TOURNAMENTS.fact(event)
             before = found.state if found else None
+            if isinstance(fact, events.TournamentCreated | events.TermsChanged):
+                # The pairer's time and memory would grow with it.
+                require((fact.terms.rounds or 0) <= _MOST_ROUNDS, "it plans too many rounds")
             if found is None:
                 state = TOURNAMENTS.begin(TOURNAMENTS.id_of(event.stream), fact, event.time)
                 assert isinstance(fact, events.TournamentCreated)

@@ -89,9 +89,9 @@ def play(
     received: float | None = None,
 ) -> MoveOutcome:
     """`thinking` is what a house bot is charged. `received` is the move's `time.monotonic()`."""
+    game = GAMES.load(transaction.reader, id)
     # Only the wait is measured here, so that the time itself is still Postgres's.
     arrived = transaction.now - (int(1000 * (time.monotonic() - received)) if received else 0)
-    game = GAMES.load(transaction.reader, id)
     is_past = ply < game.state.ply or game.state.is_over
     if is_past and (known := _earlier_outcome(transaction, game, player, text, ply, arrived)):
         return known

@@ -48,6 +48,7 @@ def test_a_move_is_timed_on_arrival(terminal, own_server, connection):
     # With no worker to let the flag fall, the late move itself does.
     late = ada.send(games[1], "E:a1")
     records = [ada.read(f"/games/{game['id']}/record") for game in games]
+    assert records[0]["events"][2]["body"]["waited"] > 1000
     terminal("verify", records[0])
     assert "is right" in terminal("verify", records[1], "--refusal", ok(late, 409)["refusal"])
 

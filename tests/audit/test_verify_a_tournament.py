@@ -148,3 +148,5 @@ def test_a_season_verifies_with_its_promotions(terminal, stack):
     assert "give other divisions" in fault_in(signed_afresh(record))
     second["tables"][1]["players"].reverse()
     assert "ended in another order" in fault_in(signed_afresh(record))
+    first(record, "league-created")["body"]["terms"]["group_size"] = 0
+    assert "no room" in fault_in(signed_afresh(record))
