@@ -22,6 +22,7 @@ from services.http.fields import (
     one_of,
     whole_number,
 )
+from services.http.quick_schema import QuickSchema
 from services.players.schemas import player_name
 
 LONGEST_CLOCK = 366 * 24 * 3600
@@ -99,7 +100,7 @@ class PositionSchema(Schema):
     exchange = fields.Boolean(metadata=about("False in a `modern` game without that move."))
 
 
-class GameSchema(Schema):
+class GameSchema(QuickSchema):
     id = fields.String(required=True)
     version = fields.Integer(required=True, metadata=about("How many events the game has."))
     status = one_of(get_args(Status), required=True)
