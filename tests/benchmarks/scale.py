@@ -36,12 +36,14 @@ DOWNLOADS = ("/history", "/stream")
 
 
 def filled(stack, games):
-    ((stored,),) = stack.sql("SELECT count(*) FROM games")
+    ((stored,),) = stack.sql("SELECT count(*) FROM events WHERE type = 'game-created'")
     if stored < games:
-        fill(stack.database_url, games)
+        fill(stack.database_url, games - stored)
+    if stack.sql("SELECT count(*) FROM games")[0][0] < games:
         assert wyps("rebuild", "--data", stack.data, timeout=3600).returncode == 0
         stack.page("/api/v1/checkpoints/latest")
-        stack.sql("VACUUM ANALYZE")
+    stack.settle()
+    stack.sql("VACUUM ANALYZE")
 
 
 def addresses(stack, scene):
