@@ -41,7 +41,7 @@ class Transaction:
         self._has_begun = False
         self._held_back: Event | None = None
         self._unwritten: list[jobs.Request] = []
-        self._known_uptime: outages.Uptime | None = None
+        self.known_uptime: outages.Uptime | None = None
 
     @property
     def connection(self) -> Connection:
@@ -67,8 +67,8 @@ class Transaction:
 
     @property
     def _uptime(self) -> outages.Uptime:
-        self._known_uptime = self._known_uptime or outages.uptime(self._connection)
-        return self._known_uptime
+        self.known_uptime = self.known_uptime or outages.uptime(self._connection)
+        return self.known_uptime
 
     @property
     def now(self) -> int:

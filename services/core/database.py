@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import gevent.hub
 import gevent.lock
 import gevent.monkey
-import gevent.socket
 import psycopg
 from psycopg import OperationalError
 from psycopg.errors import ConnectionTimeout
@@ -106,11 +106,15 @@ class _WatchedConnection(psycopg.Connection[tuple[Any, ...]]):
 def _ready(socket: int, wanted: int) -> int:
     if _IS_COOPERATIVE and wanted == Wait.R:
         # Much cheaper than gevent's imitation of poll, and nearly every wait is of this kind.
-        try:
-            gevent.socket.wait_read(socket, _LOOK_UP_SECONDS)
-        except TimeoutError:
-            return Ready.NONE
-        return Ready.R
+        loop, waiter = gevent.get_hub().loop, gevent.hub.Waiter()
+        with loop.io(socket, 1) as readable, loop.timer(_LOOK_UP_SECONDS) as timer:
+            readable.start(waiter.switch, Ready.R)
+            timer.start(waiter.switch, Ready.NONE)
+            try:
+                return int(waiter.get())
+            finally:
+                readable.stop()
+                timer.stop()
     poll = select.poll()
     reading, writing = bool(wanted & Wait.R), bool(wanted & Wait.W)
     poll.register(socket, select.POLLIN * reading | select.POLLOUT * writing)

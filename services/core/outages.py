@@ -8,6 +8,7 @@ from services.core.ids import new_id
 
 BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000
+UPTIME = "SELECT now_ms(), beat, (SELECT coalesce(max(ended), 0) FROM outages) FROM heartbeat"
 
 # The `time.monotonic()` at which each move arrived that this process has not yet answered.
 moves_in_hand: list[float] = []
@@ -24,10 +25,7 @@ class Uptime(NamedTuple):
 
 
 def uptime(connection: Connection) -> Uptime:
-    found = connection.execute(
-        "SELECT now_ms(), beat, (SELECT coalesce(max(ended), 0) FROM outages) FROM heartbeat"
-    )
-    return Uptime(*one(found))
+    return Uptime(*one(connection.execute(UPTIME)))
 
 
 def beat(connection: Connection) -> None:

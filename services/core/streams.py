@@ -130,6 +130,10 @@ class StreamKind(Generic[State, Fact]):
                 self._remember(id, latest)
         return found
 
+    def remembered(self, id: str) -> Replayed[State] | None:
+        """As this process last saw it. The caller must check its head against the log."""
+        return self._remembered.get(id)
+
     def load(self, connection: Connection, id: str) -> Replayed[State]:
         if found := self.find(connection, id):
             return found

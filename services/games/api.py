@@ -15,14 +15,14 @@ from services.core.paging import Page
 from services.core.projection import Document
 from services.core.refusals import Invalid, Malformed
 from services.core.streams import Replayed
-from services.games import commands, decide, past, projection, schemas
+from services.games import commands, decide, glance, past, projection, schemas
 from services.games.live import LiveGames
 from services.games.projection import PROJECTION
 from services.games.state import Game
-from services.http.context import backend, id_for_new
+from services.http.context import backend, bearer_token, id_for_new
 from services.http.downloads import TEXT, a_file, download
 from services.http.fields import page_schema
-from services.http.routes import IDEMPOTENCY_KEY, NOT_NOW, PROBLEM_TYPE, Routes
+from services.http.routes import IDEMPOTENCY_KEY, NEEDS_TOKEN, NOT_NOW, PROBLEM_TYPE, Routes
 from services.lexicons import commands as lexicons
 from services.players import commands as players
 
@@ -130,6 +130,7 @@ def resign_game(caller: str, id: str) -> Document:
 def _note_arrival(endpoint: str | None, _: object) -> None:
     """Before anything that may wait; but after the body, or a player could go on thinking."""
     if endpoint == "games.play_move":
+        bearer_token()
         request.get_data()
         g.received = time.monotonic()
         outages.moves_in_hand.append(g.received)
@@ -149,29 +150,35 @@ route.blueprint.teardown_request(_note_answer)
     schemas.GameWithReceiptSchema,
     status=201,
     body=schemas.MoveSchema,
-    signed_in=True,
+    security=NEEDS_TOKEN,
     also={
         200: "This very move was stored already. The receipt is the same.",
+        401: "The token is missing, unknown or revoked.",
         403: "It is not the caller's move.",
         409: "The ply is stale, or the game is over. A move that is late gets a signed `refusal`.",
         422: "The move is illegal, and `detail` says why.",
     },
 )
-def play_move(caller: str, id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
+def play_move(id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
     """Play a move. It is always safe to send it again."""
-    outcome = backend().transact(
-        lambda t: commands.play(t, id, caller, body["move"], body["ply"], received=g.received)
-    )
+    token, move, ply, received = bearer_token(), body["move"], body["ply"], g.received
+
+    def play(t: Transaction) -> tuple[glance.Glance, commands.MoveOutcome]:
+        seen = glance.at_game(t, id, token)
+        return seen, commands.play(t, id, seen.caller, move, ply, 0, received, seen.game)
+
+    seen, outcome = backend().transact(play)
     signer = keys.signer_in(backend().settings.data)
     if outcome.late:
-        attempt = {"player": caller, "move": body["move"], "ply": body["ply"], **vars(outcome.late)}
+        attempt = {"player": seen.caller, "move": move, "ply": ply, **vars(outcome.late)}
         problem = {"type": "about:blank", "title": "Conflict", "status": 409} | {
             "detail": str(decide.over(outcome.game.state)),
             "refusal": signer.refusal(outcome.event, attempt),
         }
         return Response(msgspec.json.encode(problem), 409, content_type=PROBLEM_TYPE)
     receipt = signer.receipt(outcome.event)
-    return _shown(outcome.game) | {"receipt": receipt}, 201 if outcome.is_new else 200
+    game = projection.with_names(PROJECTION.document(outcome.game), seen.names)
+    return game | {"receipt": receipt}, 201 if outcome.is_new else 200
 
 
 @route("GET /games/<id>/moves", schemas.PlayedMovesSchema)

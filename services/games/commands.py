@@ -87,9 +87,10 @@ def play(
     ply: int,
     thinking: int = 0,
     received: float | None = None,
+    loaded: Replayed[Game] | None = None,
 ) -> MoveOutcome:
     """`thinking` is what a house bot is charged. `received` is the move's `time.monotonic()`."""
-    game = GAMES.load(transaction.reader, id)
+    game = loaded or GAMES.load(transaction.reader, id)
     # Only the wait is measured here, so that the time itself is still Postgres's.
     arrived = transaction.now - (int(1000 * (time.monotonic() - received)) if received else 0)
     is_past = ply < game.state.ply or game.state.is_over

@@ -109,4 +109,8 @@ def search(connection: Connection, query: Mapping[str, Any]) -> Page:
 
 def named(connection: Connection, games: list[Document]) -> list[Document]:
     names = players.names_of(connection, (game[f] for game in games for f in _PLAYER_FIELDS))
-    return [game | {f: names.get(game[f]) for f in _PLAYER_FIELDS} for game in games]
+    return [with_names(game, names) for game in games]
+
+
+def with_names(game: Document, names: Mapping[str, str]) -> Document:
+    return game | {field: names.get(game[field]) for field in _PLAYER_FIELDS}

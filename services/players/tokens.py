@@ -7,10 +7,15 @@ from events.connection import Connection
 from services.core.ids import new_id
 from services.core.refusals import NotAllowed, NotFound, NotSignedIn
 
+OWNER_IN_GOOD_STANDING = (
+    "SELECT player FROM tokens JOIN players ON players.id = player"
+    " WHERE hash = %s AND revoked IS NULL AND suspended IS NULL"
+)
+
 _SUSPENDED = "this account is suspended: ask the administrator of this server"
 
 
-def _hashed(token: str) -> bytes:
+def hashed(token: str) -> bytes:
     return sha256(token.encode()).digest()
 
 
@@ -19,7 +24,7 @@ def issue(connection: Connection, player: str, label: str | None = None) -> dict
     issued = connection.execute(
         "INSERT INTO tokens (id, player, hash, label)"
         " SELECT %s, id, %s, %s FROM players WHERE id = %s AND suspended IS NULL",
-        (id, _hashed(token), label, player),
+        (id, hashed(token), label, player),
     )
     if not issued.rowcount:
         raise NotAllowed(_SUSPENDED)
@@ -30,7 +35,7 @@ def owner(connection: Connection, token: str) -> str:
     row = connection.execute(
         "SELECT player, suspended FROM tokens JOIN players ON players.id = player"
         " WHERE hash = %s AND revoked IS NULL",
-        (_hashed(token),),
+        (hashed(token),),
     ).fetchone()
     if row is None:
         raise NotSignedIn("this token is unknown or has been revoked: sign in again")
@@ -62,5 +67,5 @@ def revoke_all(connection: Connection, player: str) -> None:
 
 def revoke_itself(connection: Connection, token: str) -> None:
     """A token that is revoked already is accepted here, so signing out twice is no error."""
-    if not connection.execute(f"{_REVOKE} WHERE hash = %s", (_hashed(token),)).rowcount:
+    if not connection.execute(f"{_REVOKE} WHERE hash = %s", (hashed(token),)).rowcount:
         raise NotSignedIn("this token is unknown")

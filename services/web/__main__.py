@@ -3,6 +3,7 @@
 Nothing here may import psycopg. Each worker must patch the standard library before it does.
 """
 
+import gc
 import resource
 import socket
 import sys
@@ -60,6 +61,9 @@ def _prepare(worker: Any) -> None:
     def is_stopping() -> bool:
         return not worker.alive
 
+    # What is loaded by now stays for good, so the collector need never look through it again.
+    gc.freeze()
+    gc.set_threshold(20_000)
     draining.end_streams_when(is_stopping, worker.wsgi, then=_hang_up)
     if context := worker.wsgi.extensions.get("wyps"):
         gevent.spawn(heartbeat.beat_until, is_stopping, context.backend)

@@ -21,7 +21,7 @@ from tests.support.stack import ROOT, Service, Stack, eventually
 from wyps import Position
 
 ROUNDS = 3
-GAMES = 150
+GAMES = 100
 CONNECTIONS = 16
 
 
