@@ -1,2 +1,9 @@
-// Without `validatorUrl: null`, Swagger UI would load a badge from another host.
-SwaggerUIBundle({ url: "/api/v1/openapi.json", dom_id: "#api", validatorUrl: null });
+SwaggerUIBundle({
+  url: "/api/v1/openapi.json",
+  dom_id: "#api",
+  // Otherwise Swagger UI would load a badge from another host.
+  validatorUrl: null,
+  // With every route and schema unfolded, the page is slow to draw and hard to survey.
+  docExpansion: "none",
+  defaultModelsExpandDepth: -1,
+});
