@@ -109,7 +109,11 @@ def test_a_stolen_token_cannot_guess_its_password(ada):
 
 def test_a_huge_body_is_refused_before_it_is_sent(stack):
     connection = http.client.HTTPConnection(stack.url.removeprefix("http://"), timeout=20)
-    connection.request("POST", "/api/v1/games/any/moves", headers={"Content-Length": str(10**10)})
+    connection.request(
+        "POST",
+        "/api/v1/games/any/moves",
+        headers={"Authorization": "Bearer any", "Content-Length": str(10**10)},
+    )
     assert connection.getresponse().status == 413
     connection.close()
 
