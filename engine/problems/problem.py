@@ -16,7 +16,7 @@ GOALS_BY_VARIANT: dict[str, tuple[Goal, ...]] = {
     "modern": ("win-in-1",),
 }
 
-_LEAST_DIFFICULTY_BY_GRADE = {2: 5, 3: 20, 4: 25, 5: 27}
+_LEAST_DIFFICULTY_BY_GRADE = {2: 6, 3: 20, 4: 24, 5: 26}
 
 
 @dataclass(frozen=True)

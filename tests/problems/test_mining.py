@@ -1,17 +1,19 @@
 import json
-from itertools import combinations
+from itertools import combinations, count, islice
+from random import Random
 
 import pytest
 
+from engine.board import board_of
 from engine.problems import lines
 from engine.problems.mining import MOST_SOLUTIONS
 from engine.problems.problem import Problem
 from engine.problems.proof import Prover
+from tests.support.positions import position
 from tests.support.stack import wyps
 from wyps import Position
 
 SEED = 1
-ENDING = {}
 
 
 def boards_after(before):
@@ -105,13 +107,27 @@ def test_a_plain_search_finds_no_solution_that_was_left_out(variant):
         confirm(problem, every_first_move=True)
 
 
+def endings(variant):
+    """Crowded boards whose letters spell little, so that every line can be tried."""
+    for seed in count():
+        random, stones = Random(seed), {"black": {}, "white": {}}
+        for cell in random.sample(board_of(7).names, 23):
+            stones[random.choice(["black", "white"])][cell] = random.choice("VVVKCCJWFTO")
+        queue = "".join(random.sample("AEIOTNGHRLDB", 8))
+        before = position(variant, 7, **stones, rack=queue[:4], pool=queue[4:])
+        if not before.winner and before.count_moves() < 80:
+            yield before
+
+
 @pytest.mark.parametrize("variant", ["standard", "full-board"])
-def test_in_a_small_ending_the_prover_and_the_plain_search_agree_on_every_move(variant):
-    before = Position.from_json(ENDING | {"variant": variant})
-    search = PlainSearch()
-    plain = {before.play(move) for move in before.moves() if search.wins_in_two(before, move)}
-    assert {before.play(move) for move in Prover(before).wins_in_two()} == plain
-    assert plain < boards_after(before)
+def test_in_small_endings_the_prover_and_the_plain_search_agree_on_every_move(variant):
+    verdicts = set()
+    for before in islice(endings(variant), 6):
+        search, proved = PlainSearch(), {before.play(move) for move in Prover(before).wins_in_two()}
+        for after, move in {before.play(move): move for move in before.moves()}.items():
+            verdicts.add(wins := search.wins_in_two(before, move))
+            assert (after in proved) == wins, (before, move)
+    assert verdicts == {True, False}
 
 
 def test_a_modern_win_in_one_is_a_connection_that_no_reply_breaks():
