@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test test-install benchmark simulate faults fuzz lock dev-setup
+.PHONY: run setup test test-slow benchmark simulate faults fuzz lock dev-setup
 
 # Pass options in ARGS, as in `make run ARGS="--port 9000"`.
 run: setup
@@ -21,9 +21,9 @@ test: dev-setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
-test-install: dev-setup
+test-slow: dev-setup
 	$(BIN)/pytest -m slow $(ARGS)
 
 benchmark: dev-setup

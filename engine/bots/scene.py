@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from math import log
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from engine.bots.vocabulary import Vocabulary, part_of
 from engine.kernels import distance, listing, outcomes
 from engine.kernels.layout import (
     EVERY_CELL,
+    NOBODY,
     Bytes,
     Integers,
     geometry_of,
@@ -30,9 +31,10 @@ from engine.supply import RACK
 from engine.variants.modern import OwnRacks
 
 # Bytes for one position's placements, at 5 to 20 each. Where there are more, as racks of seven
-# give, those that curl the most are left out. A rack of four fills this only if set up to.
+# give, some are left out. A rack of four fills this only if set up to.
 ROOM = 2 << 20
 _ROOM_LOOKING_AHEAD_WITH_OWN_RACKS = 96 << 10
+_SLACKS = (ANY_PATH, 2, 1)
 
 
 class Spot(NamedTuple):
@@ -104,7 +106,8 @@ class Scene:
         self._position = position
         self.lexicon = position._lexicon
         self._trie, self._longest = trie_for(part_of(self.lexicon, vocabulary), longest)
-        self._buffer = np.empty(room, dtype=np.uint8)
+        self._buffer = np.empty(ROOM, dtype=np.uint8)
+        self._room = room
         self._lines = lines_of(position)
         self.geometry = geometry_of(position._board)
         self.stones = stones_of(self.lexicon)
@@ -124,26 +127,37 @@ class Scene:
 
     def choices(self, spot: Spot, *, exact_letters: bool = False) -> Choices:
         """Valid until the next call, since they share one buffer."""
-        geometry, cells, out = self.geometry, len(spot.owners), self._buffer
+        out = self._buffer[: self._room]
         if spot.theirs is not None and spot is not self.start:
             out = out[:_ROOM_LOOKING_AHEAD_WITH_OWN_RACKS]
+        _, used, moves = self._walk_within(spot, out)
+        out = self._buffer
+        merged = outcomes.merge(
+            out[:used], moves, spot.owners, self._lines, self.stones.commonness, exact_letters
+        )
+        return Choices(out[:used], merged)
+
+    def _walk_within(self, spot: Spot, out: Bytes) -> tuple[int, int, int]:
+        """What does not fit is left out: curling paths, then distant ones, then long words."""
+        geometry, cells, tightness = self.geometry, len(spot.owners), 0
         board = (self._trie, geometry.neighbours, self._lines, geometry.apart)
-        stones, tightness = (spot.letters, spot.owners, self.rack(spot)), 0
-        while (walked := walk(*board, *stones, *self._limits(tightness), 0, out))[0] < cells:
+        walking = partial(walk, *board, spot.letters, spot.owners, self.rack(spot))
+        while tightness < len(_SLACKS):
+            walked = walking(self._longest, _SLACKS[tightness], geometry.cells, out)
+            if walked[0] == cells:
+                return walked
             self.is_exact = False
             # The sooner the buffer was full, the more must go.
             tightness += 1 + int(log(cells / (walked[0] + 1), 5))
-        placements = out[: walked[1]]
-        merged = outcomes.merge(
-            placements, walked[2], spot.owners, self._lines, self.stones.commonness, exact_letters
-        )
-        return Choices(placements, merged)
-
-    def _limits(self, tightness: int) -> tuple[int, int]:
-        """The longest word and the slack. Paths are pulled straight first, and then cut short."""
-        if tightness < 4:
-            return self._longest, (ANY_PATH, 2, 1, 0)[tightness]
-        return max(2, min(self._longest, 11 - tightness)), 0
+        from_stones = geometry.apart[:, spot.owners != NOBODY].min(axis=1, initial=self.size)
+        origins = np.argsort(from_stones - geometry.centrality / 2).astype(np.uint8)
+        longest = self._longest
+        walked = walking(longest, 0, origins, out)
+        while not walked[1] and longest:
+            # One cell's words can be many, but they come to few outcomes, so they may overflow.
+            walked = walking(longest, 0, origins[: walked[0] + 1], self._buffer)
+            longest = min(longest, 12) - 1
+        return walked
 
     def rack(self, spot: Spot) -> Bytes:
         # Black opens with three stones.

@@ -23,6 +23,7 @@ EVERY_CELL = 254
 
 
 class Geometry(NamedTuple):
+    cells: Bytes
     neighbours: Bytes  # Eight places for each cell, padded with NO_CELL.
     sweeps: Bytes  # For each side: all cells, in the order of their distance from it.
     centrality: NDArray[np.float32]  # From 0 in a corner to nearly 1 in the middle.
@@ -44,6 +45,7 @@ def geometry_of(board: Board) -> Geometry:
     rows, columns = np.tril_indices(board.size)
     from_sides = np.array([columns, rows - columns, board.size - 1 - rows])
     return Geometry(
+        np.arange(len(board.names), dtype=np.uint8),
         neighbours,
         np.argsort(from_sides, axis=1, kind="stable").astype(np.uint8),
         (1.5 - 1.5 * from_sides.max(axis=0) / (board.size - 1)).astype(np.float32),

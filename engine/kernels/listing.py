@@ -20,21 +20,22 @@ _COUNT_ONLY = np.empty(0, dtype=np.uint8)
 
 def count(position: "Position", max_length: int | None) -> int:
     arguments = _walk_arguments(position, max_length)
-    return walk(*arguments, 0, _COUNT_ONLY)[2] if position._may_place else 0
+    origins = geometry_of(position._board).cells
+    return walk(*arguments, origins, _COUNT_ONLY)[2] if position._may_place else 0
 
 
 def placements(position: "Position", max_length: int | None) -> Iterator[tuple[Bytes, int]]:
     """In batches, each with its number of moves, since nothing bounds those of a position."""
     arguments = _walk_arguments(position, max_length)
-    cell, room = 0, BATCH_BYTES
-    while cell < len(position._board.names) and position._may_place:
+    origins, room = geometry_of(position._board).cells, BATCH_BYTES
+    while len(origins) and position._may_place:
         out = np.empty(room, dtype=np.uint8)
-        reached, used, moves = walk(*arguments, cell, out)
-        if reached == cell:
+        done, used, moves = walk(*arguments, origins, out)
+        if not done:
             room *= 4
         elif used:
             yield out[:used], moves
-        cell = reached
+        origins = origins[done:]
 
 
 def notations(position: "Position", max_length: int | None) -> Iterator[list[str]]:

@@ -25,12 +25,12 @@ def walk(
     rack: Bytes,
     longest: int,
     slack: int,
-    first_cell: int,
+    origins: Bytes,
     out: Bytes,
 ) -> tuple[int, int, int]:
-    """Walk from each cell in turn, until one whose placements no longer fit in `out`.
+    """Walk from each of the origins in turn, until one whose placements no longer fit in `out`.
 
-    Returns the cell to go on from, the bytes written and the moves that they stand for.
+    Returns how many origins are done, the bytes written and the moves that they stand for.
     With an empty `out` it only counts, and always reaches the end. A small `slack` leaves out
     the paths that curl: the stone placed after k others must be k - slack steps from the first.
     """
@@ -53,7 +53,8 @@ def walk(
     stack = np.empty((cells + 2, 8), np.int64)
     used = 0
     moves = 0
-    for origin in range(first_cell, cells):
+    for done in range(len(origins)):
+        origin = wide(origins[done])
         links[start_link] = origin
         used_before, moves_before = used, moves
         depth = placed = theirs = 0
@@ -105,7 +106,7 @@ def walk(
                 if room:
                     end = used + 2 * depth + 3
                     if end > room:
-                        return origin, used_before, moves_before
+                        return done, used_before, moves_before
                     out[at(used)] = depth + 1
                     for step in range(depth + 1):
                         out[at(used + 1 + 2 * step)] = stack[at(step), 0]
@@ -130,8 +131,8 @@ def walk(
         moves += popcount(singles)
         while room and singles != 0:
             if used + 3 > room:
-                return origin, used_before, moves_before
+                return done, used_before, moves_before
             out[used], out[used + 1], out[used + 2] = 1, origin, lowest_bit(singles)
             used += 3
             singles &= singles - 1
-    return cells, used, moves
+    return len(origins), used, moves

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from engine.variants import VARIANTS
-from services.cli.options import _web_address
+from services.cli.options import web_address
 from services.cli.think import positive_seconds
 from services.core.refusals import CannotRun
 
@@ -18,7 +18,7 @@ from services.core.refusals import CannotRun
 def add_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] URL -- PROGRAM [ARGUMENT ...]"
     add = parser.add_argument
-    add("url", type=_web_address, metavar="URL", help="such as http://127.0.0.1:8000")
+    add("url", type=web_address, metavar="URL", help="such as http://127.0.0.1:8000")
     add("program", nargs="+", metavar="PROGRAM", help="it reads positions and prints moves")
     add("--token", help="of an account that is marked as a bot (default: WYPS_TOKEN)")
     add(

@@ -27,7 +27,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
-def _web_address(text: str) -> str:
+def web_address(text: str) -> str:
     address = urlsplit(text)
     if address.scheme not in ("http", "https") or not address.hostname:
         raise ArgumentTypeError(f"{text!r} is not an address such as http://club.example:8000")
@@ -56,7 +56,7 @@ def add_listening(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--public-url",
-        type=_web_address,
+        type=web_address,
         default=os.environ.get("WYPS_PUBLIC_URL") or None,
         metavar="URL",
         help="the address by which players reach it",

@@ -25,7 +25,7 @@ _SEATS = "({}) AS seats".format(
 _CONDITIONS = {
     "player": "player = %(player)s",
     "opponent": "opponent = %(opponent)s",
-    "result": "result = %(result)s",
+    "result": "result = %(result)s AND (%(result)s <> 'none' OR status = 'aborted')",
     "since": "created >= %(since)s",
     "until": "created <= %(until)s",
     "to_move": "to_move = %(to_move)s",

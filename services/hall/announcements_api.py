@@ -65,7 +65,7 @@ def _declare(kind: str) -> None:
     def list_announcements(id: str) -> Document:
         """List the announcements: the pinned ones first, then the newest."""
         with backend().connection() as connection:
-            if not store.versions(connection, [streams.stream(id)]):
+            if not any(store.versions(connection, [streams.stream(id)]).values()):
                 raise streams.missing(id)
             return {"items": announcements.listed(connection, streams.stream(id))}
 

@@ -82,8 +82,6 @@ def _start_platform(
         with Backend(settings) as backend:
             backend.transact(start_demo)
     print(f"ready {url}", flush=True)
-    print(
-        f"Browse the API at {address}/api/v1/docs. The data is in {settings.data}.", file=sys.stderr
-    )
+    print(f"Open {address} to play. The data is in {settings.data}.", file=sys.stderr)
     if plan.demo:
-        print(f"The bots' tournament is at {address}/api/v1/tournaments/{DEMO}.", file=sys.stderr)
+        print(f"The bots' tournament is at {address}/tournaments/{DEMO}.", file=sys.stderr)

@@ -54,7 +54,7 @@ def test_from_club_up_a_win_in_one_is_never_missed(level):
 @pytest.mark.parametrize("level", ["expert", "champion"])
 def test_a_threat_is_met(level):
     # Any stone on a7 wins for White. Black must take the cell, and leave nothing to turn it with.
-    before = standard(7, white=ALMOST, black={"g7": "Q"}, rack="VJXQ", pool="CWFK")
+    before = standard(7, white=ALMOST, black={"b7": "Q"}, rack="VJXQ", pool="CWFK")
     after = before.play(move_of(level, before, positions=60))
     assert not any(after.play(move).winner for move in after.moves())
 
@@ -108,8 +108,9 @@ def test_millions_of_moves_are_thinned_to_fit_the_room():
     scene = Scene(before, "decent", None, room=50_000)
     choices = scene.choices(scene.start)
     assert before.count_moves() > 10_000_000
-    assert len(choices.placements) <= 50_000
+    assert len(choices.outcomes) < 2000
     assert not scene.is_exact
+    assert choices.placements[choices.outcomes[:, 0]].max() == 7
     assert len(think(before, LEVELS["champion"], default_rng(0), positions=2).move.word) == 7
 
 
@@ -139,7 +140,7 @@ def test_the_top_level_beats_the_bottom_one():
 
 
 def test_the_baseline_sees_one_reply_ahead():
-    before = standard(7, white=ALMOST, black={"g7": "Q"}, rack="VJXQ", pool="CWFK")
+    before = standard(7, white=ALMOST, black={"b7": "Q"}, rack="VJXQ", pool="CWFK")
     after = before.play(baseline.choose(before, default_rng(0)))
     assert not any(after.play(move).winner for move in after.moves())
 

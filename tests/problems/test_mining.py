@@ -135,7 +135,9 @@ def test_a_modern_win_in_one_is_a_connection_that_no_reply_breaks():
     before = Position.from_json(problem["position"])
 
     def holds(after):
-        return after.atari and all(after.play(reply).winner for reply in after.moves())
+        if not after.atari:
+            return after.winner == before.to_move
+        return all(after.play(reply).winner == before.to_move for reply in after.moves())
 
     ataris = {after for after in boards_after(before) if holds(after)}
     assert sorted(m for m in before.moves() if before.play(m) in ataris) == sorted(

@@ -67,7 +67,7 @@ def keep(stack, folder):
         lambda: (got := anyone.get("/checkpoints/latest")).ok and got.content, 90
     )
     (folder / "checkpoint.txt").write_bytes(checkpoint)
-    lasting = [*games, cup.path, f"{cup.path}/log", halfway.path, league, f"{games[0]}/review"]
+    lasting = [*games, cup.path, f"{cup.path}/log", halfway.path, league]
     lasting += [f"/games/{game['id']}" for game in running] + ["/players/ada"]
     kept = {
         "password": PASSWORD,
