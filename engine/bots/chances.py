@@ -6,7 +6,7 @@ from math import atanh, exp
 POSITIONS = 100
 
 # By when a connection wins. `make benchmark ARGS=calibration` fits them to self-play.
-SLOPES = {"at once": 2.0, "on the full board": 2.0, "after a reply": 2.0}
+SLOPES = {"at once": 2.0, "on the full board": 3.9, "after a reply": 3.0}
 
 # No guess comes near this, so a value beyond it means that every line tried ends the game.
 FORCED = 0.96

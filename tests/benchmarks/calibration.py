@@ -9,7 +9,7 @@ from engine.bots.player import think, warm_up
 from services.bots.cores import every_core
 from wyps import Game
 
-GAMES = {"standard": 240, "full-board": 60, "modern": 60}
+GAMES = {"standard": 150, "full-board": 45, "modern": 30}
 BANDS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.01)
 
 

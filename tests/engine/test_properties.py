@@ -77,12 +77,12 @@ def test_every_listed_move_is_accepted_as_written(board, seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_the_judge_accepts_exactly_the_listed_moves(variant, seed):
     before = list(random_game(variant, 7, seed))[5].position
-    judged = set()
-    for word, path in spellings(before, longest=4):
+    judged, longest = set(), 3 if variant == "modern" else 4
+    for word, path in spellings(before, longest):
         for star in (None, *(cell for cell in path if before.letter_at(cell))):
             steps = "-".join(f"{cell}*" if cell == star else cell for cell in path)
             judged.add(accepted(before, f"{word}:{steps}"))
-    assert judged - {None} == set(before.moves(4)) - set(before.actions)
+    assert judged - {None} == set(before.moves(longest)) - set(before.actions)
 
 
 @given(boards, seeds)

@@ -10,7 +10,7 @@ let touched = Date.now();
 
 const isBeingUsed = (region) =>
   document.querySelector("dialog") ||
-  region.querySelector("[data-edited], form:not(.inline) :focus, [aria-busy]");
+  region.querySelector("[data-edited], form:not(.inline) :focus:not(button), [aria-busy]");
 
 function replace(region, fresh) {
   const stops = () => [...region.querySelectorAll("a, button, summary, [tabindex]")];
