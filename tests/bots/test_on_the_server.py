@@ -203,4 +203,9 @@ def test_a_tournament_without_exchanges_has_games_without_them(ada):
     eventually(lambda: ada.read(path)["status"] == "finished")
     game = ada.read(f"/games/{ada.read(path)['rounds'][0]['pairings'][0]['game']}")
     assert (game["position"]["exchange"], game["reason"]) == (False, "connection")
-    assert ada.read(f"/games/{game['id']}", ply=game["ply"] - 1)["atari"] == game["winner"]
+    before, end = ada.read(f"/games/{game['id']}", ply=game["ply"] - 1), game["position"]
+    # Only on a full board does the winner move last, with no atari before it.
+    if end["to_move"] == game["winner"]:
+        assert before["atari"] == game["winner"]
+    else:
+        assert len(end["black"] | end["white"]) == 28
