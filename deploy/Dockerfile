@@ -5,6 +5,7 @@ WORKDIR /source
 COPY deploy/requirements.txt deploy/
 RUN pip install --no-cache-dir --no-deps --requirement deploy/requirements.txt
 COPY pyproject.toml README.md LICENSE ./
+COPY deploy/hatch_build.py deploy/
 COPY engine engine
 COPY events events
 COPY services services

@@ -15,8 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
-from services.core.refusals import CannotRun  # noqa: E402
-from services.stack import debian  # noqa: E402
+from wyps._services.core.refusals import CannotRun  # noqa: E402
+from wyps._services.stack import debian  # noqa: E402
 
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Self
 
-from engine.board import Colour
-from engine.errors import InvalidPosition
-from engine.lexicons.lexicon import Lexicon
-from engine.notation import Move
-from engine.position import Position
+from wyps._engine.board import Colour
+from wyps._engine.errors import InvalidPosition
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import Self
 
-from engine.errors import IllegalMove, quoted
-from engine.lexicons.words import in_capitals
+from wyps._engine.errors import IllegalMove, quoted
+from wyps._engine.lexicons.words import in_capitals
 
 # The moves that place no stone.
 ACTIONS = ("keep", "swap", "pass", "exchange")

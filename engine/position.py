@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, Self
 
-from engine import rules
-from engine.board import COLOURS, Board, Colour, board_of, cells_in, opponent
-from engine.errors import InvalidPosition, quoted
-from engine.lexicons.lexicon import Lexicon
-from engine.notation import Move
-from engine.supply import Supply, without_each
-from engine.text import picture
-from engine.variants import Variant, variant_named
-from engine.variants.variant import Verdict
+from wyps._engine import rules
+from wyps._engine.board import COLOURS, Board, Colour, board_of, cells_in, opponent
+from wyps._engine.errors import InvalidPosition, quoted
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.notation import Move
+from wyps._engine.supply import Supply, without_each
+from wyps._engine.text import picture
+from wyps._engine.variants import Variant, variant_named
+from wyps._engine.variants.variant import Verdict
 
 EMPTY = "."
 
@@ -169,7 +169,7 @@ class Position:
 
     def count_moves(self, max_length: int | None = None) -> int:
         """`len(self.moves(max_length))`, without writing the moves down."""
-        from engine.kernels import listing
+        from wyps._engine.kernels import listing
 
         return listing.count(self, max_length) + len(self.actions)
 
@@ -242,7 +242,7 @@ class Position:
 
     def _notations(self, max_length: int | None) -> Iterator[list[str]]:
         # Imported late: a process that only judges moves should not pay for Numba.
-        from engine.kernels import listing
+        from wyps._engine.kernels import listing
 
         yield from listing.notations(self, max_length)
         if actions := self.actions:

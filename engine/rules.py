@@ -4,13 +4,13 @@ from collections import Counter
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from engine.board import COLOURS, opponent
-from engine.errors import IllegalMove, either
-from engine.notation import Move
-from engine.variants.variant import Verdict
+from wyps._engine.board import COLOURS, opponent
+from wyps._engine.errors import IllegalMove, either
+from wyps._engine.notation import Move
+from wyps._engine.variants.variant import Verdict
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 
 def verdict(position: "Position") -> Verdict | None:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from engine.board import Colour
-from engine.errors import InvalidPosition
+from wyps._engine.board import Colour
+from wyps._engine.errors import InvalidPosition
 
 RACK = 4
 OPENING_RACK = 3

@@ -2,8 +2,8 @@
 
 from itertools import permutations
 
-from engine.board import cells_in
-from engine.position import Position
+from wyps._engine.board import cells_in
+from wyps._engine.position import Position
 
 
 def look_alike(one: Position, other: Position) -> bool:

@@ -4,7 +4,7 @@ from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 _STONES = {"black": "[{}]", "white": "({})", None: " . "}
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from itertools import count
 
-from events.event import canonical
+from wyps._events.event import canonical
 
 _RANGE = 1 << 256
 

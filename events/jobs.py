@@ -10,7 +10,7 @@ from uuid import UUID
 
 import msgspec
 
-from events.connection import Connection, Statement, one
+from wyps._events.connection import Connection, Statement, one
 
 LEASE_MS = 5_000
 LONGEST_BACKOFF_MS = 300_000

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from events.connection import Connection
-from events.store import lock
+from wyps._events.connection import Connection
+from wyps._events.store import lock
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 

@@ -4,7 +4,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 
-from events.signing import Signer, key_id, signs
+from wyps._events.signing import Signer, key_id, signs
 
 _ED25519 = b"\x01"
 DASH = "\u2014"

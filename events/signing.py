@@ -7,7 +7,7 @@ from typing import Any, Literal
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from events.event import Head, canonical
+from wyps._events.event import Head, canonical
 
 Purpose = Literal["receipt", "refusal", "record", "handover"]
 

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 from psycopg.errors import UniqueViolation
 
-from events.connection import Connection, Statement
-from events.event import Event, Head, NewEvent
+from wyps._events.connection import Connection, Statement
+from wyps._events.event import Event, Head, NewEvent
 
 _PAGE = 1000
 _RANGE_PAGE = 5000

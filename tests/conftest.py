@@ -6,10 +6,10 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("tests.support")
 
-from services.core import schema  # noqa: E402
 from tests.support.client import Client  # noqa: E402
 from tests.support.mail import PostOffice  # noqa: E402
 from tests.support.stack import Stack  # noqa: E402
+from wyps._services.core import schema  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.register_profile("thorough", deadline=None, database=None, max_examples=2000)

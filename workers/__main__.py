@@ -1,4 +1,4 @@
-"""One worker process for one queue: `python -P -m workers QUEUE`."""
+"""One worker process for one queue: `python -P -m wyps._workers QUEUE`."""
 
 import logging
 import os
@@ -13,13 +13,13 @@ from contextlib import suppress
 from celery.exceptions import SecurityWarning
 from psycopg import OperationalError
 
-from services.core import counters, logs, presence
-from services.core.backend import Backend
-from services.core.broker import celery_queue
-from services.core.settings import Settings
-from workers import handlers, sweeper
-from workers.app import create_app, is_stopping
-from workers.runner import Runner
+from wyps._services.core import counters, logs, presence
+from wyps._services.core.backend import Backend
+from wyps._services.core.broker import celery_queue
+from wyps._services.core.settings import Settings
+from wyps._workers import handlers, sweeper
+from wyps._workers.app import create_app, is_stopping
+from wyps._workers.runner import Runner
 
 _RENEW_SECONDS = 1.0
 

@@ -3,8 +3,8 @@
 from celery import Celery, signals
 from celery.worker import state
 
-from services.core.broker import WAKE_TASK
-from workers.runner import Runner
+from wyps._services.core.broker import WAKE_TASK
+from wyps._workers.runner import Runner
 
 
 @signals.setup_logging.connect  # type: ignore[untyped-decorator]

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from services.core.backend import Transaction
-from services.core.work import Work
-from services.notices.games import notify_players_of_all
-from services.projections.commands import project_all
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.games.notices import notify_players_of_all
+from wyps._services.projections.commands import project_all
 
 TOGETHER: dict[str, Callable[[Transaction, Sequence[str]], None]] = {
-    Work.PROJECT.kind: project_all,
-    Work.NOTIFY_PLAYERS.kind: notify_players_of_all,
+    JobKind.PROJECT.kind: project_all,
+    JobKind.NOTIFY_PLAYERS.kind: notify_players_of_all,
 }

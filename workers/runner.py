@@ -7,12 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from psycopg import OperationalError
 
-from events import jobs
-from services.core import counters, logs
-from services.core.backend import Backend, Transaction
-from services.core.refusals import TryLater
-from workers.batches import TOGETHER
-from workers.handlers import Handler
+from wyps._events import jobs
+from wyps._services.core import counters, logs
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.refusals import TryLater
+from wyps._workers.batches import TOGETHER
+from wyps._workers.handlers import Handler
 
 LONGEST_JOB_SECONDS = 600
 

@@ -2,10 +2,10 @@
 
 import time
 
-from events import jobs
-from services.core.backend import Backend
-from services.core.broker import MOST_WAKES
-from workers.runner import Runner
+from wyps._events import jobs
+from wyps._services.core.backend import Backend
+from wyps._services.core.broker import MOST_WAKES
+from wyps._workers.runner import Runner
 
 SWEEP_SECONDS = 0.25
 

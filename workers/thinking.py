@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 
-from engine.bots import player
-from services.bots import answers
-from services.bots import commands as bots
-from services.coach import reviewing
-from services.core.backend import Backend, Transaction
-from services.core.work import Work
-from services.problems import stocking
+from wyps._engine.bots import player
+from wyps._services.bots import answers
+from wyps._services.bots import commands as bots
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.study import reviewing
+from wyps._services.study.problems import stocking
 
 
-def warmed_up(backend: Backend) -> dict[Work, Callable[[Transaction, str], None]]:
+def warmed_up(backend: Backend) -> dict[JobKind, Callable[[Transaction, str], None]]:
     player.warm_up()
     backend.transact(stocking.begin)
     return {
-        Work.PLAY_BOT: bots.take_turn,
-        Work.ANSWER: answers.answer,
-        Work.REVIEW_GAME: reviewing.review,
-        Work.STOCK_PROBLEMS: stocking.mine_one_game,
+        JobKind.PLAY_BOT: bots.take_turn,
+        JobKind.ANSWER: answers.answer,
+        JobKind.REVIEW_GAME: reviewing.review,
+        JobKind.STOCK_PROBLEMS: stocking.mine_one_game,
     }

@@ -7,10 +7,35 @@
 This is the only public package. Everything in `__all__` keeps working in later releases.
 """
 
-from engine.board import Colour
-from engine.errors import IllegalMove, InvalidPosition
-from engine.game import Game
-from engine.notation import Move
-from engine.position import Position
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wyps._engine.board import Colour
+    from wyps._engine.errors import IllegalMove, InvalidPosition
+    from wyps._engine.game import Game
+    from wyps._engine.notation import Move
+    from wyps._engine.position import Position
 
 __all__ = ["Colour", "Game", "IllegalMove", "InvalidPosition", "Move", "Position"]
+
+_HOMES = {
+    "Colour": "board",
+    "Game": "game",
+    "IllegalMove": "errors",
+    "InvalidPosition": "errors",
+    "Move": "notation",
+    "Position": "position",
+}
+
+if not TYPE_CHECKING:
+    # Loaded on first use: the installer imports parts of this package on a bare Python.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'wyps' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"wyps._engine.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

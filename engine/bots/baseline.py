@@ -8,11 +8,11 @@ that value, and tries each against every reply.
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.scene import Choices, Scene, Spot, price_table
-from engine.kernels.layout import Integers
-from engine.kernels.outcomes import GAINED
-from engine.notation import Move
-from engine.position import Position
+from wyps._engine.bots.scene import Choices, Scene, Spot, price_table
+from wyps._engine.kernels.layout import Integers
+from wyps._engine.kernels.outcomes import GAINED
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
 
 CANDIDATES = 24
 

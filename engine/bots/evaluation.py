@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.scene import Choices, Scene, Spot, price_table, stones_of
-from engine.kernels import outcomes
-from engine.kernels.layout import NOBODY, Bytes, Integers
-from engine.kernels.outcomes import GAINED, PLACED, SPENT, Floats
-from engine.lexicons.lexicon import Lexicon
+from wyps._engine.bots.scene import Choices, Scene, Spot, price_table, stones_of
+from wyps._engine.kernels import outcomes
+from wyps._engine.kernels.layout import NOBODY, Bytes, Integers
+from wyps._engine.kernels.outcomes import GAINED, PLACED, SPENT, Floats
+from wyps._engine.lexicons.lexicon import Lexicon
 
 Flags = NDArray[np.bool_]
 

@@ -1,7 +1,7 @@
 """A legal move that needs no kernel, for when the search has failed."""
 
-from engine.notation import Move
-from engine.position import Position
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
 
 
 def simple_move(position: Position) -> Move:

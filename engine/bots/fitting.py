@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.bots.evaluation import Network
-from engine.bots.self_play import Lessons
+from wyps._engine.bots.evaluation import Network
+from wyps._engine.bots.self_play import Lessons
 
 _HIDDEN = 64
 _TURNS_A_STEP = 96

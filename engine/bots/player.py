@@ -6,18 +6,18 @@ from math import inf
 
 import numpy as np
 
-from engine.bots.evaluation import WIN, options, shipped_network
-from engine.bots.levels import LEVELS, Level
-from engine.bots.scene import ROOM, Choices, Scene
-from engine.bots.search import MOST_POSITIONS, ROOT_WIDTH, Effort, Search
-from engine.errors import IllegalMove
-from engine.game import Game
-from engine.kernels.outcomes import START
-from engine.lexicons.lexicon import Lexicon
-from engine.notation import Move
-from engine.position import Position
-from engine.variants import VARIANTS
-from engine.variants.modern import OwnRacks
+from wyps._engine.bots.evaluation import WIN, options, shipped_network
+from wyps._engine.bots.levels import LEVELS, Level
+from wyps._engine.bots.scene import ROOM, Choices, Scene
+from wyps._engine.bots.search import MOST_POSITIONS, ROOT_WIDTH, Effort, Search
+from wyps._engine.errors import IllegalMove
+from wyps._engine.game import Game
+from wyps._engine.kernels.outcomes import START
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._engine.variants import VARIANTS
+from wyps._engine.variants.modern import OwnRacks
 
 _ALTERNATIVES = 3
 _ROOM_A_SECOND = 4 << 20

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.board import opponent
-from engine.bots.vocabulary import Vocabulary, part_of
-from engine.kernels import distance, listing, outcomes
-from engine.kernels.layout import (
+from wyps._engine.board import opponent
+from wyps._engine.bots.vocabulary import Vocabulary, part_of
+from wyps._engine.kernels import distance, listing, outcomes
+from wyps._engine.kernels.layout import (
     EVERY_CELL,
     NOBODY,
     Bytes,
@@ -21,14 +21,14 @@ from engine.kernels.layout import (
     lines_of,
     numbered,
 )
-from engine.kernels.outcomes import START, TURNED, Floats
-from engine.kernels.trie import alphabet_of, trie_for
-from engine.kernels.walk import ANY_PATH, walk
-from engine.lexicons.lexicon import Lexicon
-from engine.notation import Move
-from engine.position import Position
-from engine.supply import RACK
-from engine.variants.modern import OwnRacks
+from wyps._engine.kernels.outcomes import START, TURNED, Floats
+from wyps._engine.kernels.trie import alphabet_of, trie_for
+from wyps._engine.kernels.walk import ANY_PATH, walk
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._engine.supply import RACK
+from wyps._engine.variants.modern import OwnRacks
 
 # Bytes for one position's placements, at 5 to 20 each. Where there are more, as racks of seven
 # give, some are left out. A rack of four fills this only if set up to.

@@ -12,11 +12,11 @@ from math import log, sqrt
 
 import numpy as np
 
-from engine.bots.chances import FORCED
-from engine.bots.evaluation import WIN, Network, Options, options
-from engine.bots.scene import Scene, Spot
-from engine.kernels.layout import Integers
-from engine.kernels.outcomes import Floats
+from wyps._engine.bots.chances import FORCED
+from wyps._engine.bots.evaluation import WIN, Network, Options, options
+from wyps._engine.bots.scene import Scene, Spot
+from wyps._engine.kernels.layout import Integers
+from wyps._engine.kernels.outcomes import Floats
 
 ROOT_WIDTH = 256
 VALUED = 128

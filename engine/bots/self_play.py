@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.bots.evaluation import Network, options
-from engine.bots.scene import Scene, Spot
-from engine.bots.search import VALUED
-from engine.game import Game
-from engine.kernels.outcomes import Floats
-from engine.variants import variant_named
+from wyps._engine.bots.evaluation import Network, options
+from wyps._engine.bots.scene import Scene, Spot
+from wyps._engine.bots.search import VALUED
+from wyps._engine.game import Game
+from wyps._engine.kernels.outcomes import Floats
+from wyps._engine.variants import variant_named
 
 _BEST_TRIED, _OTHERS_TRIED = 3, 2
 _ROOM = 128 << 10

@@ -5,8 +5,8 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Literal
 
-from engine.lexicons.lexicon import Lexicon
-from engine.lexicons.words import ENGLISH, ENGLISH_91, WordList
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.lexicons.words import ENGLISH, ENGLISH_91, WordList
 
 Vocabulary = Literal["everyday", "decent", "whole"]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numba.core import config, types
 from numba.extending import intrinsic
 
-from engine.kernels import cache
+from wyps._engine.kernels import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -6,8 +6,8 @@ that the compiler turns into vector instructions.
 
 import numpy as np
 
-from engine.kernels.compiler import at, kernel, wide
-from engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
+from wyps._engine.kernels.compiler import at, kernel, wide
+from wyps._engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
 
 # Rows of a table of prices, which gives a cell's price by the letter on it.
 EMPTY_CELL, OWN_STONE, THEIR_STONE = 0, 1, 2

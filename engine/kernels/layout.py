@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.board import Board, cells_in, opponent
-from engine.kernels.trie import alphabet_of
-from engine.lexicons.lexicon import Lexicon
+from wyps._engine.board import Board, cells_in, opponent
+from wyps._engine.kernels.trie import alphabet_of
+from wyps._engine.lexicons.lexicon import Lexicon
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]

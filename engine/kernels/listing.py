@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.kernels.layout import Bytes, geometry_of, layout_of, lines_of
-from engine.kernels.spelling import spell
-from engine.kernels.trie import Trie, alphabet_of, trie_for
-from engine.kernels.walk import ANY_PATH, walk
+from wyps._engine.kernels.layout import Bytes, geometry_of, layout_of, lines_of
+from wyps._engine.kernels.spelling import spell
+from wyps._engine.kernels.trie import Trie, alphabet_of, trie_for
+from wyps._engine.kernels.walk import ANY_PATH, walk
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 BATCH_BYTES = 1 << 18
 

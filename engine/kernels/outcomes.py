@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.compiler import at, kernel, popcount, wide
-from engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
+from wyps._engine.kernels.compiler import at, kernel, popcount, wide
+from wyps._engine.kernels.layout import EVERY_CELL, MOVER, NOBODY, OPPONENT, Bytes, Integers
 
 Floats = NDArray[np.float32]
 

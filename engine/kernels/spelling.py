@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels.compiler import kernel, wide
-from engine.kernels.layout import OPPONENT, Bytes
+from wyps._engine.kernels.compiler import kernel, wide
+from wyps._engine.kernels.layout import OPPONENT, Bytes
 
 CodePoints = NDArray[np.uint32]
 

@@ -12,8 +12,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels import cache
-from engine.lexicons.lexicon import Lexicon
+from wyps._engine.kernels import cache
+from wyps._engine.lexicons.lexicon import Lexicon
 
 Trie = NDArray[np.int64]
 

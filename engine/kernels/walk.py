@@ -6,9 +6,9 @@ move for each stone that it could turn, unless it is straight and turns them all
 
 import numpy as np
 
-from engine.kernels.compiler import at, kernel, lowest_bit, popcount, wide
-from engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
-from engine.kernels.trie import Trie
+from wyps._engine.kernels.compiler import at, kernel, lowest_bit, popcount, wide
+from wyps._engine.kernels.layout import NO_CELL, NO_LETTER, OPPONENT, Bytes
+from wyps._engine.kernels.trie import Trie
 
 # A `slack` that rules no path out.
 ANY_PATH = 255

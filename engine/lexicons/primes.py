@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import gmpy2
 
-from engine.lexicons.digits import DIGITS
-from engine.lexicons.lexicon import digest_of
+from wyps._engine.lexicons.digits import DIGITS
+from wyps._engine.lexicons.lexicon import digest_of
 
 if TYPE_CHECKING:
-    from engine.lexicons.lexicon import Vocabulary
+    from wyps._engine.lexicons.lexicon import Vocabulary
 
 # No prefix rules a prime out, so each further digit multiplies a list of moves by about five.
 USUAL_LISTED_LENGTH = 5

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from engine.lexicons.digits import DIGITS
-from engine.lexicons.lexicon import LONGEST_PATH, digest_of
+from wyps._engine.lexicons.digits import DIGITS
+from wyps._engine.lexicons.lexicon import LONGEST_PATH, digest_of
 
 
 class Sequences:

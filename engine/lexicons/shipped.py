@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from engine.lexicons.lexicon import Lexicon
-from engine.lexicons.primes import PRIMES
-from engine.lexicons.sequences import SEQUENCES
-from engine.lexicons.words import ENGLISH, ENGLISH_91
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.lexicons.primes import PRIMES
+from wyps._engine.lexicons.sequences import SEQUENCES
+from wyps._engine.lexicons.words import ENGLISH, ENGLISH_91
 
 
 class Shipped(NamedTuple):

@@ -8,7 +8,7 @@ from functools import cached_property
 from importlib.resources import files
 from typing import Self
 
-from engine.lexicons.lexicon import LONGEST_PATH, digest_of, stones_from
+from wyps._engine.lexicons.lexicon import LONGEST_PATH, digest_of, stones_from
 
 
 def in_capitals(text: str) -> str:

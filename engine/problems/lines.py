@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from engine.bots.vocabulary import is_in
-from engine.notation import Move
-from engine.position import Position
-from engine.problems.problem import Line, Problem
-from engine.problems.proof import Prover
+from wyps._engine.bots.vocabulary import is_in
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._engine.problems.problem import Line, Problem
+from wyps._engine.problems.proof import Prover
 
 
 def with_defences(problem: Problem, pause: Callable[[], None] = lambda: None) -> Problem:

@@ -7,15 +7,15 @@ from itertools import count, islice
 
 import numpy as np
 
-from engine.bots.levels import LEVELS
-from engine.bots.player import think
-from engine.bots.vocabulary import is_in
-from engine.game import Game
-from engine.notation import Move
-from engine.position import Position
-from engine.problems.lines import easiest_first, hardness
-from engine.problems.problem import Goal, Problem
-from engine.problems.proof import Prover, Unprovable
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think
+from wyps._engine.bots.vocabulary import is_in
+from wyps._engine.game import Game
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._engine.problems.lines import easiest_first, hardness
+from wyps._engine.problems.problem import Goal, Problem
+from wyps._engine.problems.proof import Prover, Unprovable
 
 MOST_SOLUTIONS = 12
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.board import Board, cells_in
-from engine.bots.evaluation import Flags, ends_game
-from engine.bots.scene import Choices, Scene, Spot, price_table
-from engine.kernels.layout import NOBODY, OPPONENT, Integers
-from engine.kernels.outcomes import GAINED, PLACED, START
-from engine.kernels.trie import alphabet_of
-from engine.notation import Move
-from engine.position import Position
-from engine.supply import RACK
+from wyps._engine.board import Board, cells_in
+from wyps._engine.bots.evaluation import Flags, ends_game
+from wyps._engine.bots.scene import Choices, Scene, Spot, price_table
+from wyps._engine.kernels.layout import NOBODY, OPPONENT, Integers
+from wyps._engine.kernels.outcomes import GAINED, PLACED, START
+from wyps._engine.kernels.trie import alphabet_of
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._engine.supply import RACK
 
 _PRICES = price_table(empty=2, own=0, theirs=6)
 

@@ -1,9 +1,9 @@
 """The ways to play. A new one is a module that makes a `Variant`, and its name in this list."""
 
-from engine.errors import InvalidPosition, either, quoted
-from engine.variants.classic import ARITHMETIC, FULL_BOARD, PRIME, STANDARD
-from engine.variants.modern import MODERN
-from engine.variants.variant import Variant
+from wyps._engine.errors import InvalidPosition, either, quoted
+from wyps._engine.variants.classic import ARITHMETIC, FULL_BOARD, PRIME, STANDARD
+from wyps._engine.variants.modern import MODERN
+from wyps._engine.variants.variant import Variant
 
 __all__ = ["RULES_VERSION", "VARIANTS", "Variant", "variant_named"]
 

@@ -1,10 +1,10 @@
 """The rules of 2009, and the three variants that were published with them."""
 
-from engine.lexicons.primes import PRIMES
-from engine.lexicons.sequences import SEQUENCES
-from engine.lexicons.words import ENGLISH
-from engine.supply import SharedRack
-from engine.variants.variant import Variant
+from wyps._engine.lexicons.primes import PRIMES
+from wyps._engine.lexicons.sequences import SEQUENCES
+from wyps._engine.lexicons.words import ENGLISH
+from wyps._engine.supply import SharedRack
+from wyps._engine.variants.variant import Variant
 
 _SIZES = (7, 10, 13, 16)
 

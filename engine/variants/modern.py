@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
-from engine.board import COLOURS, Colour, opponent
-from engine.errors import InvalidPosition
-from engine.lexicons.words import ENGLISH_91
-from engine.supply import without_each
-from engine.variants.variant import Turn, Variant, Verdict
+from wyps._engine.board import COLOURS, Colour, opponent
+from wyps._engine.errors import InvalidPosition
+from wyps._engine.lexicons.words import ENGLISH_91
+from wyps._engine.supply import without_each
+from wyps._engine.variants.variant import Turn, Variant, Verdict
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 MOST_IDLE = 6
 

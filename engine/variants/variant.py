@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from engine.board import Colour
-from engine.errors import InvalidPosition, either, quoted
-from engine.lexicons.lexicon import Lexicon
-from engine.supply import Supply
+from wyps._engine.board import Colour
+from wyps._engine.errors import InvalidPosition, either, quoted
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.supply import Supply
 
 if TYPE_CHECKING:
-    from engine.position import Position
+    from wyps._engine.position import Position
 
 
 class Verdict(NamedTuple):
@@ -45,7 +45,7 @@ class Variant:
 
     def __reduce__(self) -> tuple[Callable[[object], "Variant"], tuple[str]]:
         # A position sent to another process must not carry the word list with it.
-        from engine.variants import variant_named
+        from wyps._engine.variants import variant_named
 
         return variant_named, (self.name,)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from events.event import Event, Head, canonical
-from events.store import BrokenChain
-from services.audit.findings import BadEvent, Fault
+from wyps._events.event import Event, Head, canonical
+from wyps._events.store import BrokenChain
+from wyps._services.audit.findings import BadEvent, Fault
 
 _END_OF_TIME = 253_402_300_800_000
 

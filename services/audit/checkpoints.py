@@ -7,11 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
-from events import notes, store
-from events.connection import Connection, now
-from events.event import Head
-from events.signing import Signer
-from services.core import keys
+from wyps._events import notes, store
+from wyps._events.connection import Connection, now
+from wyps._events.event import Head
+from wyps._events.signing import Signer
+from wyps._services.core import keys
 
 MOST_HEADS = 10_000
 

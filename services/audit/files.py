@@ -11,12 +11,12 @@ from typing import Any
 
 import msgspec
 
-from engine.errors import quoted
-from events import notes
-from services.audit.checkpoints import Checkpoint
-from services.core.decoding import decoded, file_bytes
-from services.core.refusals import CannotRun
-from services.lexicons import reading, shelf
+from wyps._engine.errors import quoted
+from wyps._events import notes
+from wyps._services.audit.checkpoints import Checkpoint
+from wyps._services.core.decoding import decoded, file_bytes
+from wyps._services.core.refusals import CannotRun
+from wyps._services.lexicons import cache, reading
 
 _GAP = re.compile(r"[\s\ufeff\x00\x1a]*")
 
@@ -148,9 +148,9 @@ class WordFiles:
         wanted = record.get("stones")
         for digest, stones in wanted.items() if isinstance(wanted, dict) else ():
             for file in self._files.values():
-                if isinstance(stones, str) and not shelf.at_hand(digest):
+                if isinstance(stones, str) and not cache.at_hand(digest):
                     with suppress(CannotRun):
-                        shelf.put(file.lexicon(stones))
+                        cache.put(file.lexicon(stones))
 
     def excuse(self) -> str:
         names = ", ".join(map(str, self._files))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from events.event import Event
-from services.core.refusals import CannotRun, Refusal
-from services.core.streams import UnknownEvent
+from wyps._events.event import Event
+from wyps._services.core.refusals import CannotRun, Refusal
+from wyps._services.core.streams import UnknownEvent
 
 
 class Fault(Exception):

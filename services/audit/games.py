@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from engine.errors import IllegalMove
-from engine.position import Position
-from engine.variants import RULES_VERSION, variant_named
-from events import fair_bag
-from events.event import Event
-from services.audit.chains import in_time_order, until_broken
-from services.audit.findings import CannotCheck, Fault, blaming, require
-from services.games import decide
-from services.games.decide import Moment
-from services.games.events import (
+from wyps._engine.errors import IllegalMove
+from wyps._engine.position import Position
+from wyps._engine.variants import RULES_VERSION, variant_named
+from wyps._events import fair_bag
+from wyps._events.event import Event
+from wyps._services.audit.chains import in_time_order, until_broken
+from wyps._services.audit.findings import CannotCheck, Fault, blaming, require
+from wyps._services.games import decide
+from wyps._services.games.decide import Moment
+from wyps._services.games.events import (
     ClockHeld,
     ClockReleased,
     Ending,
@@ -25,10 +25,10 @@ from services.games.events import (
     MovePlayed,
     TimeAdded,
 )
-from services.games.past import Step, seconds
-from services.games.state import GAMES, Game
-from services.lexicons import shelf
-from services.players.names import is_house
+from wyps._services.games.past import Step, seconds
+from wyps._services.games.state import GAMES, Game
+from wyps._services.lexicons import cache
+from wyps._services.players.names import is_house
 
 _WITH_NO_WINNER = ("abandoned", "cancelled", "superfluous", "annulled")
 _BY_A_DIRECTOR = ("ruling", "forfeit", "annulled")
@@ -70,7 +70,7 @@ def _created(event: Event, fact: GameFact) -> Game:
     if fact.rules != RULES_VERSION:
         raise CannotCheck(f"{event.stream} follows rules {fact.rules}, which this release lacks")
     variant_named(fact.variant)
-    if not shelf.at_hand(fact.lexicon):
+    if not cache.at_hand(fact.lexicon):
         raise CannotCheck(
             f"{event.stream} was played with a word list that is not at hand: download "
             f"/api/v1/lexicons/{fact.lexicon}/file from its server, and name it with --lexicon"

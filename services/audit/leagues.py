@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from events.event import Event, Head
-from services.audit.chains import in_time_order
-from services.audit.findings import Fault, blaming, require
-from services.audit.tournaments import Proceedings, Ruling
-from services.leagues import decide, events, log
-from services.leagues.events import Division, LeagueFact
-from services.leagues.state import LEAGUES, League
-from services.tournaments.standings import standings
+from wyps._events.event import Event, Head
+from wyps._services.audit.chains import in_time_order
+from wyps._services.audit.findings import Fault, blaming, require
+from wyps._services.audit.tournaments import Proceedings, Ruling
+from wyps._services.competitions.leagues import decide, events, log
+from wyps._services.competitions.leagues.events import Division, LeagueFact
+from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.tournaments.standings import standings
 
 FindDivision = Callable[[str], Proceedings | None]
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 
-from services.audit.findings import Fault, require
-from services.tournaments import directing, progress
-from services.tournaments.events import Pair, Pairing
-from services.tournaments.formats import berger, dutch, knockout, swiss
-from services.tournaments.formats.dutch import NoLegalPairing
-from services.tournaments.scores import available
-from services.tournaments.state import Tournament
+from wyps._services.audit.findings import Fault, require
+from wyps._services.competitions.tournaments import directing, progress
+from wyps._services.competitions.tournaments.events import Pair, Pairing
+from wyps._services.competitions.tournaments.formats import berger, dutch, knockout, swiss
+from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.scores import available
+from wyps._services.competitions.tournaments.state import Tournament
 
 PAIRERS = {"round-robin": berger.PAIRER, "knockout": knockout.PAIRER, "swiss": dutch.PAIRER}
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import astuple
 from itertools import permutations
 
-from events.connection import Connection
-from events.event import Event
-from services.audit.findings import Fault, blaming, require
-from services.games.state import Game
-from services.ratings import decide
-from services.ratings.events import GameRated, Rating, RatingFact
-from services.ratings.state import RATINGS, rating_id
+from wyps._events.connection import Connection
+from wyps._events.event import Event
+from wyps._services.audit.findings import Fault, blaming, require
+from wyps._services.games.state import Game
+from wyps._services.ratings import decide
+from wyps._services.ratings.events import GameRated, Rating, RatingFact
+from wyps._services.ratings.state import RATINGS, rating_id
 
 # In millionths. Another machine's exp and log may differ in their last bits.
 _TOLERANCE = 10

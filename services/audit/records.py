@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from events import store
-from events.connection import Connection
-from events.event import Event, Head
-from events.signing import Signer
-from services.core import texts
-from services.core.projection import Document
-from services.core.refusals import NotFound
-from services.games.state import GAMES
-from services.leagues.state import LEAGUES
-from services.lexicons import shelf
-from services.players import commands as players
-from services.tournaments.state import TOURNAMENTS
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._events.event import Event, Head
+from wyps._events.signing import Signer
+from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core import texts
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import NotFound
+from wyps._services.games.state import GAMES
+from wyps._services.lexicons import cache
+from wyps._services.players import commands as players
 
 RECORD_FORMAT = 1
 
@@ -87,8 +87,8 @@ def _signed(
         fields["texts"] = texts.with_salts(connection, mentioned)
     # With these, the plain word file that the operator started from is enough to verify by.
     digests = {stream[0].body.get("lexicon") for stream in streams}
-    if added := sorted(digest for digest in digests if digest and not shelf.shipped(digest)):
-        fields["stones"] = {digest: shelf.load(connection, digest).stones for digest in added}
+    if added := sorted(digest for digest in digests if digest and not cache.shipped(digest)):
+        fields["stones"] = {digest: cache.load(connection, digest).stones for digest in added}
     keys = {"handovers": signer.handovers, "public_key": signer.public_key.hex()}
     return signer.sign("record", fields | keys)
 

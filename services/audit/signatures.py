@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from engine.errors import IllegalMove
-from events.signing import is_signed, key_id
-from services.audit.findings import BadEvent, Fault, require
-from services.games import decide
-from services.games.past import Step, seconds, written_time
+from wyps._engine.errors import IllegalMove
+from wyps._events.signing import is_signed, key_id
+from wyps._services.audit.findings import BadEvent, Fault, require
+from wyps._services.games import decide
+from wyps._services.games.past import Step, seconds, written_time
 
 Signed = Mapping[str, Any]
 

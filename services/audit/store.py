@@ -9,13 +9,13 @@ from multiprocessing import get_context
 
 import psycopg
 
-from events import store
-from events.connection import Connection
-from services.audit import promises
-from services.audit.promises import Evidence
-from services.audit.streams import Tally, audit_range
-from services.core import texts
-from services.lexicons import shelf
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._services.audit import checkpoint_audit
+from wyps._services.audit.checkpoint_audit import Evidence
+from wyps._services.audit.streams import Tally, audit_range
+from wyps._services.core import texts
+from wyps._services.lexicons import cache
 
 Part = Callable[[Connection], Tally]
 
@@ -26,7 +26,7 @@ def parts_of(url: str, evidence: Evidence) -> list[Part]:
     with psycopg.connect(url, autocommit=True, connect_timeout=5) as connection:
         ranges = list(store.ranges(connection, _STREAMS_IN_A_RANGE))
     return [
-        partial(promises.audit, evidence=evidence),
+        partial(checkpoint_audit.audit, evidence=evidence),
         _audit_what_events_hash,
         *(partial(audit_range, after=after, until=until) for after, until in ranges),
     ]
@@ -62,9 +62,9 @@ def _audit_what_events_hash(connection: Connection) -> Tally:
                 tally.faults.append((f"text {digest}", "it has been altered"))
     for digest, stones in connection.execute("SELECT hash, stones FROM lexicons").fetchall():
         try:
-            text = shelf.stored_text(connection, digest) or b""
+            text = cache.stored_text(connection, digest) or b""
             if not text.startswith(f"words\n{stones}\n".encode()):
-                raise shelf.DamagedLexicon(digest)
-        except shelf.DamagedLexicon:
+                raise cache.DamagedLexicon(digest)
+        except cache.DamagedLexicon:
             tally.faults.append((f"word list {digest}", "it has been altered"))
     return tally

@@ -8,21 +8,21 @@ from typing import Any
 
 import msgspec
 
-from events import fair_bag, store
-from events.connection import Connection
-from events.event import Event, Head
-from services.audit import games, leagues, ratings, tournaments
-from services.audit.chains import in_time_order, until_broken
-from services.audit.findings import CannotCheck, Fault, require
-from services.audit.tournaments import Played, Proceedings
-from services.core.projection import Document, Projection
-from services.core.refusals import NotFound
-from services.core.streams import Replayed, UnknownEvent
-from services.core.work import Work
-from services.games import past
-from services.games.state import GAMES, Game, fetch_lexicon
-from services.projections.commands import PROJECTIONS, projection_of
-from services.tournaments.state import TOURNAMENTS
+from wyps._events import fair_bag, store
+from wyps._events.connection import Connection
+from wyps._events.event import Event, Head
+from wyps._services.audit import games, leagues, ratings, tournaments
+from wyps._services.audit.chains import in_time_order, until_broken
+from wyps._services.audit.findings import CannotCheck, Fault, require
+from wyps._services.audit.tournaments import Played, Proceedings
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.projection import Document, Projection
+from wyps._services.core.refusals import NotFound
+from wyps._services.core.streams import Replayed, UnknownEvent
+from wyps._services.games import past
+from wyps._services.games.state import GAMES, Game, fetch_lexicon
+from wyps._services.projections.commands import PROJECTIONS, projection_of
 
 _FAULTS = (Fault, CannotCheck, store.BrokenChain, UnknownEvent, ValueError, LookupError)
 
@@ -96,7 +96,7 @@ class _Range:
         if game.status == "playing":
             is_kept = fair_bag.commitment(self._seeds.get(game.id, b"")) == game.commitment
             require(is_kept, "its secret seed is not the one that it committed to")
-        is_due = (Work.RATE_GAME.kind, stream) in self._jobs
+        is_due = (JobKind.RATE_GAME.kind, stream) in self._jobs
         ratings.judge(game, self._rated.get(game.id, ()), is_due=is_due)
         return Replayed(last.event.head, game)
 
@@ -127,7 +127,7 @@ class _Range:
     ) -> None:
         stream, table = replayed.head.stream, projection.table
         version = row["version"] if row else 0
-        if 0 <= version < replayed.head.version and (Work.PROJECT.kind, stream) in self._jobs:
+        if 0 <= version < replayed.head.version and (JobKind.PROJECT.kind, stream) in self._jobs:
             # A worker is about to catch up, so the row need only be right for its own version.
             events = islice(store.read(self._connection, Head(stream)), version)
             if (then := projection.kind.fold(self._connection, events)) is None:

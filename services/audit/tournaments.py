@@ -5,20 +5,27 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from engine.board import COLOURS, Colour, opponent
-from events.event import Event, Head
-from services.audit import pairings
-from services.audit.chains import in_time_order
-from services.audit.findings import BadEvent, Fault, blaming, require
-from services.audit.games import fell_by_flag
-from services.core.acts import Act, Entry
-from services.games import events as in_games
-from services.games.past import Step
-from services.tournaments import directing, effects, entries, events, log, progress
-from services.tournaments.events import Pair, Pairing, Result, TournamentFact
-from services.tournaments.formats import knockout
-from services.tournaments.formats.dutch import NoLegalPairing
-from services.tournaments.state import TOURNAMENTS, Tournament
+from wyps._engine.board import COLOURS, Colour, opponent
+from wyps._events.event import Event, Head
+from wyps._services.audit import pairings
+from wyps._services.audit.chains import in_time_order
+from wyps._services.audit.findings import BadEvent, Fault, blaming, require
+from wyps._services.audit.games import fell_by_flag
+from wyps._services.competitions.acts import Act, Entry
+from wyps._services.competitions.tournaments import (
+    directing,
+    effects,
+    entries,
+    events,
+    log,
+    progress,
+)
+from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.games import events as in_games
+from wyps._services.games.past import Step
 
 _MOST_ROUNDS = 9999
 

@@ -4,17 +4,17 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from events.signing import key_id
-from services.audit import chains, games, leagues, signatures, tournaments, wording
-from services.audit.findings import CannotCheck, Fault, Report, require
-from services.audit.records import RECORD_FORMAT
-from services.audit.signatures import Signed
-from services.audit.tournaments import Played, Proceedings
-from services.core.texts import is_text_of
-from services.games.past import Step
-from services.games.state import GAMES
-from services.lexicons import shelf
-from services.tournaments.state import TOURNAMENTS
+from wyps._events.signing import key_id
+from wyps._services.audit import chains, games, leagues, signatures, tournaments, wording
+from wyps._services.audit.findings import CannotCheck, Fault, Report, require
+from wyps._services.audit.records import RECORD_FORMAT
+from wyps._services.audit.signatures import Signed
+from wyps._services.audit.tournaments import Played, Proceedings
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core.texts import is_text_of
+from wyps._services.games.past import Step
+from wyps._services.games.state import GAMES
+from wyps._services.lexicons import cache
 
 Log = Mapping[str, Any]
 
@@ -161,5 +161,5 @@ def _check_stones(record: Log) -> None:
     stones = record.get("stones", {})
     require(isinstance(stones, dict), "the record's stones cannot be read")
     for digest, listed in stones.items():
-        lexicon = shelf.at_hand(digest)
+        lexicon = cache.at_hand(digest)
         require(lexicon and lexicon.stones == listed, "the record's stones are not its word list's")

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from services.audit.findings import Report, counted
-from services.audit.games import fell_by_flag
-from services.audit.leagues import Seasons
-from services.audit.pairings import PAIRERS
-from services.audit.tournaments import Proceedings, Ruling
-from services.games.events import ClockHeld, GameEnded, GameRuled, MovePlayed, TimeAdded
-from services.games.past import Step, result_in_words, seconds, written_time
-from services.leagues.placement import labels
-from services.players.names import is_house
-from services.tournaments.directing import BY_HAND
-from services.tournaments.standings import standings
+from wyps._services.audit.findings import Report, counted
+from wyps._services.audit.games import fell_by_flag
+from wyps._services.audit.leagues import Seasons
+from wyps._services.audit.pairings import PAIRERS
+from wyps._services.audit.tournaments import Proceedings, Ruling
+from wyps._services.competitions.leagues.placement import labels
+from wyps._services.competitions.tournaments.directing import BY_HAND
+from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.games.events import ClockHeld, GameEnded, GameRuled, MovePlayed, TimeAdded
+from wyps._services.games.past import Step, result_in_words, seconds, written_time
+from wyps._services.players.names import is_house
 
 Found = list[Step] | Proceedings | Seasons
 

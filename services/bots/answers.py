@@ -5,18 +5,18 @@ from dataclasses import asdict
 import numpy as np
 from psycopg.types.json import Json
 
-from engine.bots import chances
-from engine.bots.levels import LEVELS
-from engine.bots.player import think
-from engine.kernels import listing
-from engine.position import Position
-from engine.problems.lines import refutation
-from engine.problems.proof import Unprovable
-from services.bots.questions import KEPT_MS
-from services.bots.timing import Timer
-from services.core.backend import Transaction
-from services.core.projection import Document
-from services.lexicons import shelf
+from wyps._engine.bots import chances
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think
+from wyps._engine.kernels import listing
+from wyps._engine.position import Position
+from wyps._engine.problems.lines import refutation
+from wyps._engine.problems.proof import Unprovable
+from wyps._services.bots.questions import KEPT_MS
+from wyps._services.bots.timing import Timer
+from wyps._services.core.backend import Transaction
+from wyps._services.core.projection import Document
+from wyps._services.lexicons import cache
 
 _LONGEST_ANALYSIS_SECONDS = 1.0
 
@@ -29,7 +29,7 @@ def answer(transaction: Transaction, id: str) -> None:
     ).fetchone()
     if row:
         asked = row[0]
-        lexicon = shelf.load(connection, asked["lexicon"])
+        lexicon = cache.load(connection, asked["lexicon"])
         position = Position.from_json(asked["position"], lexicon=lexicon)
         found = _ANSWERS[asked["kind"]](position, asked)
         connection.execute("UPDATE questions SET answer = %s WHERE id = %s", (Json(found), id))

@@ -6,19 +6,19 @@ from contextlib import suppress
 import numpy as np
 from psycopg import OperationalError
 
-from engine.bots import player
-from engine.bots.fallback import simple_move
-from engine.bots.levels import LEVELS
-from engine.notation import Move
-from engine.position import Position
-from services.bots.load import Load, Wanted, load_on
-from services.bots.timing import Timer, share_of_clock
-from services.core.backend import Transaction
-from services.core.refusals import NotNow
-from services.core.work import URGENT, Work
-from services.games import commands as games
-from services.games.state import Game
-from services.players.names import HOUSE_PREFIX, is_house
+from wyps._engine.bots import player
+from wyps._engine.bots.fallback import simple_move
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.notation import Move
+from wyps._engine.position import Position
+from wyps._services.bots.load import Load, Preemption, load_on
+from wyps._services.bots.timing import Timer, share_of_clock
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import URGENT, JobKind
+from wyps._services.core.refusals import StateConflict
+from wyps._services.games import commands as games
+from wyps._services.games.state import Game
+from wyps._services.players.names import HOUSE_PREFIX, is_house
 
 # With this many turns waiting a bot thinks half as long, and it never thinks less than a tenth.
 _WAITING_THAT_HALVES = 4
@@ -35,16 +35,16 @@ def take_turn(transaction: Transaction, stream: str) -> None:
     if bot is None or not is_house(bot):
         return
     level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.connection
-    load = load_on(connection, Work.PLAY_BOT, stream)
+    load = load_on(connection, JobKind.PLAY_BOT, stream)
     timer = Timer(seconds_for(game, transaction.settings.bot_seconds, load))
-    wanted = None if load.priority == URGENT else Wanted(connection, load.priority)
+    wanted = None if load.priority == URGENT else Preemption(connection, load.priority)
     searched = None
     if load.attempts <= _MOST_SEARCHES:
         searched = _search(game.position, level, timer, wanted)
     move, positions = searched or (simple_move(game.position), 0)
     thinking = round(1000 * timer.elapsed)
     # The opponent may have resigned meanwhile.
-    with suppress(NotNow):
+    with suppress(StateConflict):
         games.play(transaction, game.id, bot, move, game.ply, thinking)
         connection.execute(
             """
@@ -66,7 +66,7 @@ def seconds_for(game: Game, usual: float, load: Load) -> float:
 
 
 def _search(
-    position: Position, level: str, timer: Timer, wanted: Wanted | None
+    position: Position, level: str, timer: Timer, wanted: Preemption | None
 ) -> tuple[Move, int] | None:
     def out_of_time() -> bool:
         return timer() or bool(wanted and wanted())

@@ -3,8 +3,8 @@
 import time
 from dataclasses import dataclass
 
-from events.connection import Connection, one
-from services.core.work import Work
+from wyps._events.connection import Connection, one
+from wyps._services.core.job_kinds import JobKind
 
 _CLAIMABLE = "queue = %(queue)s AND due <= (SELECT now_ms()) AND leased_until <= (SELECT now_ms())"
 _MOST_COUNTED = 100
@@ -20,7 +20,7 @@ class Load:
     waiting: int
 
 
-def load_on(connection: Connection, work: Work, stream: str) -> Load:
+def load_on(connection: Connection, work: JobKind, stream: str) -> Load:
     row = connection.execute(
         f"""
         SELECT priority, attempts, (
@@ -34,12 +34,12 @@ def load_on(connection: Connection, work: Work, stream: str) -> Load:
     return Load(*row) if row else Load(0, 1, 0)
 
 
-class Wanted:
+class Preemption:
     """Whether a job more urgent than this priority is waiting. Cheap to ask at every step."""
 
     def __init__(self, connection: Connection, priority: int) -> None:
         self._connection = connection
-        self._values = {"queue": Work.PLAY_BOT.queue, "priority": priority}
+        self._values = {"queue": JobKind.PLAY_BOT.queue, "priority": priority}
         self._next_look = time.monotonic() + _LOOK_EVERY_SECONDS
         self.is_wanted = False
 

@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 from psycopg.types.json import Json
 
-from engine.position import Position
-from services.core.backend import Backend, Transaction
-from services.core.projection import Document
-from services.core.refusals import Refusal
-from services.core.work import URGENT, Work
+from wyps._engine.position import Position
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.job_kinds import URGENT, JobKind
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import Refusal
 
 Kind = Literal["moves", "analysis", "defence"]
 
@@ -42,7 +42,7 @@ def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Docume
         )
         if found.fetchall() == [(True,)]:
             # After a person's game, and before games among bots.
-            transaction.ask(Work.ANSWER, id, priority=URGENT + 1)
+            transaction.enqueue(JobKind.ANSWER, id, priority=URGENT + 1)
 
     backend.transact(leave)
     began = time.monotonic()

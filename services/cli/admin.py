@@ -3,8 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, database, running_stack
-from services.core.refusals import CannotRun, Refusal
+from wyps._services.cli.options import add_data, database, running_stack
+from wyps._services.core.refusals import CannotRun, Refusal
 
 _ACTIONS = {
     "suspend": "stop an account from signing in and from using its tokens",
@@ -27,8 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.operations import accounts
-    from services.players import codes
+    from wyps._services.players import administration as accounts
+    from wyps._services.players import codes
 
     try:
         with database(options) as connection:

@@ -5,12 +5,18 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from services.cli.options import add_data, data_folder, running_stack, server_url, whole_number
-from services.cli.verify import add_key
-from services.core.refusals import CannotRun
+from wyps._services.cli.options import (
+    add_data,
+    data_folder,
+    running_stack,
+    server_url,
+    whole_number,
+)
+from wyps._services.cli.verify import add_key
+from wyps._services.core.refusals import CannotRun
 
 if TYPE_CHECKING:
-    from services.audit.promises import Evidence
+    from wyps._services.audit.checkpoint_audit import Evidence
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,8 +43,8 @@ def run(options: Namespace) -> int:
     import psycopg
     from tqdm import tqdm
 
-    from services.audit import store
-    from services.audit.findings import counted, printable
+    from wyps._services.audit import store
+    from wyps._services.audit.findings import counted, printable
 
     url = server_url(options, "database_url")
     evidence, trust = _evidence(options, url)
@@ -67,9 +73,9 @@ def run(options: Namespace) -> int:
 
 def _evidence(options: Namespace, url: str) -> tuple["Evidence", str]:
     """With a sentence on whose keys are trusted."""
-    from services.audit import checkpoints, files
-    from services.audit.promises import Evidence
-    from services.core import keys
+    from wyps._services.audit import checkpoints, files
+    from wyps._services.audit.checkpoint_audit import Evidence
+    from wyps._services.core import keys
 
     pins, data = files.pins_in(options.key), data_folder(options).path
     kept = {str(path): files.checkpoint_in(path) for path in options.checkpoint}

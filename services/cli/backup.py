@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
-from services.cli.options import add_data, data_folder, running_stack, server_url
-from services.core.refusals import CannotRun
+from wyps._services.cli.options import add_data, data_folder, running_stack, server_url
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,8 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     import psycopg
 
-    from services.operations import backup
-    from services.stack import servers
+    from wyps._services.operations import backup
+    from wyps._services.stack import servers
 
     folder = data_folder(options)
     with ExitStack() as held:

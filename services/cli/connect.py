@@ -9,10 +9,10 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-from engine.variants import VARIANTS
-from services.cli.options import web_address
-from services.cli.think import positive_seconds
-from services.core.refusals import CannotRun
+from wyps._engine.variants import VARIANTS
+from wyps._services.cli.options import web_address
+from wyps._services.cli.think import positive_seconds
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,9 +43,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.bots.bridge import Bridge, log
-    from services.bots.program import Program, require_runnable
-    from services.bots.remote import Refused, Remote, Unreachable
+    from wyps._services.botkit.bridge import Bridge, log
+    from wyps._services.botkit.program import Program, require_runnable
+    from wyps._services.botkit.remote import Refused, Remote, Unreachable
 
     token = (options.token or os.environ.get("WYPS_TOKEN", "")).strip()
     if not (token and token.isascii() and token.isprintable()):

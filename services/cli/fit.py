@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from services.cli.options import whole_number
-from services.core.refusals import CannotRun
+from wyps._services.cli.options import whole_number
+from wyps._services.core.refusals import CannotRun
 
 _GAMES_A_TASK = 25
 # Older games were played by a weaker network, and would teach its mistakes.
@@ -28,9 +28,9 @@ def run(options: Namespace) -> int:
     import numpy as np
     from tqdm import tqdm
 
-    from engine.bots.fitting import fit
-    from engine.bots.self_play import Lessons, self_play
-    from services.bots.cores import every_core
+    from wyps._engine.bots.fitting import fit
+    from wyps._engine.bots.self_play import Lessons, self_play
+    from wyps._services.botkit.cores import every_core
 
     if not options.out.parent.is_dir():
         raise CannotRun(f"there is no folder {options.out.parent}")

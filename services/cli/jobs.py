@@ -4,9 +4,9 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from services.cli.options import add_data, database
-from services.core.refusals import CannotRun
-from services.core.work import QUEUES
+from wyps._services.cli.options import add_data, database
+from wyps._services.core.job_kinds import QUEUES
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,8 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from events import jobs
-    from services.core import presence
+    from wyps._events import jobs
+    from wyps._services.core import presence
 
     with database(options) as connection:
         failures = jobs.failing(connection)

@@ -3,8 +3,8 @@
 import time
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, data_folder
-from services.core.refusals import CannotRun
+from wyps._services.cli.options import add_data, data_folder
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from events.signing import key_id
-    from services.core import keys
+    from wyps._events.signing import key_id
+    from wyps._services.core import keys
 
     data = data_folder(options).path
     if not keys.key_file(data).is_file():

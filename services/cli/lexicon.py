@@ -6,12 +6,12 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from services.cli.options import add_data, server_url
-from services.core.decoding import decoded, file_bytes
-from services.core.refusals import CannotRun, Refusal
+from wyps._services.cli.options import add_data, server_url
+from wyps._services.core.decoding import decoded, file_bytes
+from wyps._services.core.refusals import CannotRun, Refusal
 
 if TYPE_CHECKING:
-    from events.connection import Connection
+    from wyps._events.connection import Connection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     import psycopg
 
-    from services.core import schema
+    from wyps._services.core import schema
 
     url = server_url(options, "database_url")
     schema.prepare(url)
@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
 
 
 def _add(connection: "Connection", options: Namespace) -> None:
-    from services.lexicons import commands, reading
+    from wyps._services.lexicons import commands, reading
 
     counts = options.stones
     if counts and os.path.isfile(counts):  # noqa: PTH113 (Path raises if it is too long for a name)
@@ -72,8 +72,8 @@ def _add(connection: "Connection", options: Namespace) -> None:
 
 
 def _make_default(connection: "Connection", options: Namespace) -> None:
-    from engine.errors import either
-    from services.lexicons import commands
+    from wyps._engine.errors import either
+    from wyps._services.lexicons import commands
 
     variants = options.variant or commands.WORD_VARIANTS
     if not set(variants) <= set(commands.WORD_VARIANTS):
@@ -83,7 +83,7 @@ def _make_default(connection: "Connection", options: Namespace) -> None:
 
 
 def _list(connection: "Connection", options: Namespace) -> None:
-    from services.lexicons import commands
+    from wyps._services.lexicons import commands
 
     for shown in commands.described(connection):
         words = f"{shown['words']:,} words, " if shown["words"] else ""

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from engine.lexicons.lexicon import Lexicon
-from engine.position import Position
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.position import Position
 
 Answer = Callable[[Position, dict[str, Any]], Iterable[str]]
 

@@ -11,8 +11,8 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import NoReturn
 
-from services import cli
-from services.core.refusals import CannotRun
+from wyps._services import cli
+from wyps._services.core.refusals import CannotRun
 
 INTERRUPTED = 130
 

@@ -9,14 +9,14 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from engine.bots.levels import LEVELS
-from engine.errors import InvalidPosition, quoted
-from engine.variants import VARIANTS
-from services.cli.options import whole_number
-from services.cli.think import positive_seconds
-from services.core.refusals import CannotRun
-from services.matches.score import Score
-from services.matches.terms import BASELINE, Played, Terms
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.errors import InvalidPosition, quoted
+from wyps._engine.variants import VARIANTS
+from wyps._services.botkit.matches.score import Score
+from wyps._services.botkit.matches.terms import BASELINE, Played, Terms
+from wyps._services.cli.options import whole_number
+from wyps._services.cli.think import positive_seconds
+from wyps._services.core.refusals import CannotRun
 
 _NAMES = ", ".join([*LEVELS, BASELINE])
 
@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.matches import records
+    from wyps._services.botkit.matches import records
 
     saved = records.read(options.records) if options.records else None
     terms = _terms(options, saved.terms.seed if saved else secrets.token_hex(4))
@@ -96,9 +96,9 @@ def _check_player(name: str, variant: str) -> None:
 def _play_the_rest(terms: Terms, games: dict[int, Played], options: Namespace) -> None:
     from tqdm import tqdm
 
-    from engine.bots.player import warm_up
-    from services.bots.cores import cores, every_core
-    from services.matches import playing, records
+    from wyps._engine.bots.player import warm_up
+    from wyps._services.botkit.cores import cores, every_core
+    from wyps._services.botkit.matches import playing, records
 
     if not (rest := [number for number in range(options.games) if number not in games]):
         return

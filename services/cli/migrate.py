@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, database
+from wyps._services.cli.options import add_data, database
 
 
 def add_arguments(parser: ArgumentParser) -> None:

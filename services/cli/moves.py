@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from engine.position import Position
-from services.cli.lines import answer_each
-from services.cli.options import whole_number
+from wyps._engine.position import Position
+from wyps._services.cli.lines import answer_each
+from wyps._services.cli.options import whole_number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
 
     lexicon = None
     if options.lexicon:
-        from services.lexicons.reading import lexicon_in
+        from wyps._services.lexicons.reading import lexicon_in
 
         lexicon = lexicon_in(options.lexicon)
     return answer_each(count if options.count else array, lexicon)

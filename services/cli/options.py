@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from services.core.refusals import CannotRun
-from services.core.settings import DEFAULT_DATA, Settings
-from services.stack.folder import DataFolder
-from services.stack.ports import LOOPBACK
+from wyps._services.core.refusals import CannotRun
+from wyps._services.core.settings import DEFAULT_DATA, Settings
+from wyps._services.stack.folder import DataFolder
+from wyps._services.stack.ports import LOOPBACK
 
 if TYPE_CHECKING:
-    from events.connection import Connection
+    from wyps._events.connection import Connection
 
 DEFAULT_PORT = 8000
 
@@ -96,7 +96,7 @@ def server_url(options: Namespace, name: str) -> str:
 def database(options: Namespace) -> "Connection":
     import psycopg
 
-    from services.core import schema
+    from wyps._services.core import schema
 
     url = server_url(options, "database_url")
     schema.prepare(url)
@@ -104,8 +104,8 @@ def database(options: Namespace) -> "Connection":
 
 
 def settings_for_one_part(options: Namespace) -> Settings:
-    from services.core import schema
-    from services.stack.redis import why_not_an_address
+    from wyps._services.core import schema
+    from wyps._services.stack.redis import why_not_an_address
 
     settings = Settings(
         server_url(options, "database_url"),

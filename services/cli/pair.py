@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from services.core.decoding import decoded
-from services.core.refusals import CannotRun
-from services.tournaments.formats import dutch, trf
+from wyps._services.competitions.tournaments.formats import dutch, trf
+from wyps._services.core.decoding import decoded
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,9 +4,9 @@ import socket
 import sys
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import DEFAULT_PORT, add_data, server_url, whole_number
-from services.core.work import QUEUES
-from services.stack import ports
+from wyps._services.cli.options import DEFAULT_PORT, add_data, server_url, whole_number
+from wyps._services.core.job_kinds import QUEUES
+from wyps._services.stack import ports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     else:
         import psycopg
 
-        from services.core import presence
+        from wyps._services.core import presence
 
         with psycopg.connect(server_url(options, "database_url"), connect_timeout=2) as connection:
             is_well = options.part in presence.workers(connection, socket.gethostname())

@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from itertools import count, cycle, islice
 
-from engine.errors import InvalidPosition
-from engine.position import Position
-from engine.problems.problem import GOALS, GOALS_BY_VARIANT, Goal, Problem
-from engine.variants import VARIANTS
-from services.cli.options import whole_number
-from services.core.refusals import CannotRun
+from wyps._engine.errors import InvalidPosition
+from wyps._engine.position import Position
+from wyps._engine.problems.problem import GOALS, GOALS_BY_VARIANT, Goal, Problem
+from wyps._engine.variants import VARIANTS
+from wyps._services.cli.options import whole_number
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,8 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from tqdm import tqdm
 
-    from engine.bots.player import warm_up
-    from services.bots.cores import cores, every_core
+    from wyps._engine.bots.player import warm_up
+    from wyps._services.botkit.cores import cores, every_core
 
     seed = secrets.token_hex(4) if options.seed is None else options.seed
     orders = (
@@ -61,8 +61,8 @@ def _goals(options: Namespace) -> tuple[Goal, ...]:
 
 
 def _mine(order: tuple[str, int, Goal, str, bool]) -> Problem:
-    from engine.problems.lines import with_defences
-    from engine.problems.mining import mine
+    from wyps._engine.problems.lines import with_defences
+    from wyps._engine.problems.mining import mine
 
     problem = mine(*order[:4])
     return with_defences(problem) if order[4] else problem

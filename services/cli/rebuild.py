@@ -4,7 +4,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, server_url, whole_number
+from wyps._services.cli.options import add_data, server_url, whole_number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     import psycopg
 
-    from events import jobs
-    from services.core import schema
-    from services.projections.asking import REBUILD_KINDS, ask_for_rebuild
+    from wyps._events import jobs
+    from wyps._services.core import schema
+    from wyps._services.projections.rebuild_jobs import REBUILD_KINDS, ask_for_rebuild
 
     url = server_url(options, "database_url")
     schema.prepare(url)

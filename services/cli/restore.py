@@ -11,9 +11,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
-from services.cli.options import add_data, data_folder
-from services.core.refusals import CannotRun
-from services.stack.folder import DataFolder
+from wyps._services.cli.options import add_data, data_folder
+from wyps._services.core.refusals import CannotRun
+from wyps._services.stack.folder import DataFolder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,10 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     import psycopg
 
-    from services.audit.checkpoints import announce_restore
-    from services.core import keys
-    from services.operations import backup
-    from services.stack import servers
+    from wyps._services.audit.checkpoints import announce_restore
+    from wyps._services.core import keys
+    from wyps._services.operations import backup
+    from wyps._services.stack import servers
 
     folder, own_server = data_folder(options), os.environ.get("WYPS_DATABASE_URL")
     with _source(options.file) as file:

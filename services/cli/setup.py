@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.stack import programs
+    from wyps._services.stack import programs
 
     if not os.environ.get("WYPS_DATABASE_URL"):
         programs.postgres()

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import whole_number
-from services.cli.verify import add_record
-from services.core.refusals import CannotRun
+from wyps._services.cli.options import whole_number
+from wyps._services.cli.verify import add_record
+from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,10 +19,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.audit import files
-    from services.audit.findings import Fault, printable
-    from services.audit.verify import games_in
-    from services.games.past import as_text
+    from wyps._services.audit import files
+    from wyps._services.audit.findings import Fault, printable
+    from wyps._services.audit.verify import games_in
+    from wyps._services.games.past import as_text
 
     words, found, wanted = files.WordFiles(options.lexicon), [], options.game
     try:

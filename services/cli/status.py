@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, running_stack, server_url
+from wyps._services.cli.options import add_data, running_stack, server_url
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
-from engine.bots.levels import LEVELS
-from engine.position import Position
-from services.bots.timing import Timer, share_of_clock
-from services.cli.lines import answer_each
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.position import Position
+from wyps._services.bots.timing import Timer, share_of_clock
+from wyps._services.cli.lines import answer_each
 
 
 def positive_seconds(text: str) -> float:
@@ -35,8 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     import numpy as np
 
-    from engine.bots import player
-    from services.lexicons.reading import lexicon_in
+    from wyps._engine.bots import player
+    from wyps._services.lexicons.reading import lexicon_in
 
     lexicon = lexicon_in(options.lexicon) if options.lexicon else None
     player.warm_up(lexicon)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, add_listening, data_folder, whole_number
+from wyps._services.cli.options import add_data, add_listening, data_folder, whole_number
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.stack import up
+    from wyps._services.stack import up
 
     plan = up.Plan(
         options.host,

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from services.audit.findings import Report
+    from wyps._services.audit.findings import Report
 
 
 def add_record(parser: ArgumentParser) -> None:
@@ -46,9 +46,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from itertools import chain, islice
 
-    from services.audit import files
-    from services.audit.findings import CannotCheck, Fault, counted, printable
-    from services.audit.verify import verify
+    from wyps._services.audit import files
+    from wyps._services.audit.findings import CannotCheck, Fault, counted, printable
+    from wyps._services.audit.verify import verify
 
     pins, words = files.pins_in(options.key), files.WordFiles(options.lexicon)
     receipts = [receipt for path in options.receipt for receipt in files.receipts_in(path)]
@@ -86,7 +86,7 @@ def _streams(record: dict[str, Any]) -> list[object]:
 
 
 def _print_details(report: "Report") -> None:
-    from services.audit.findings import printable
+    from wyps._services.audit.findings import printable
 
     points = {"Established": report.established, "Not checked": report.unchecked}
     for heading, lines in (points | report.lists).items():

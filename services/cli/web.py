@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, add_listening, settings_for_one_part
+from wyps._services.cli.options import add_data, add_listening, settings_for_one_part
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.stack import parts, ports
+    from wyps._services.stack import parts, ports
 
     settings = settings_for_one_part(options)
     listener = ports.listen(options.host, options.port)

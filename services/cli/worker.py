@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from services.cli.options import add_data, settings_for_one_part
-from services.core.work import QUEUES
+from wyps._services.cli.options import add_data, settings_for_one_part
+from wyps._services.core.job_kinds import QUEUES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    from services.stack import parts
-    from services.stack.supervisor import Supervisor
+    from wyps._services.stack import parts
+    from wyps._services.stack.supervisor import Supervisor
 
     settings = settings_for_one_part(options)
     queues = options.queue or parts.queues_to_serve(settings)

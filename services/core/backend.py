@@ -7,18 +7,18 @@ from typing import Self, TypeVar
 
 from psycopg.errors import DeadlockDetected
 
-from events import jobs, store
-from events.connection import Connection
-from events.event import Event
-from events.store import Conflict
-from services.core import counters, logs, outages
-from services.core.broker import Broker
-from services.core.database import Pool
-from services.core.ids import new_id
-from services.core.presence import SESSION_PREFIX
-from services.core.refusals import NotNow
-from services.core.settings import Settings
-from services.core.work import USUAL, Work
+from wyps._events import jobs, store
+from wyps._events.connection import Connection
+from wyps._events.event import Event
+from wyps._events.store import Conflict
+from wyps._services.core import counters, logs, outages
+from wyps._services.core.broker import Broker
+from wyps._services.core.database import Pool
+from wyps._services.core.ids import new_id
+from wyps._services.core.job_kinds import USUAL, JobKind
+from wyps._services.core.presence import SESSION_PREFIX
+from wyps._services.core.refusals import StateConflict
+from wyps._services.core.settings import Settings
 
 Result = TypeVar("Result")
 
@@ -80,9 +80,9 @@ class Transaction:
             return 0
         return outages.between(self._connection, since, until)
 
-    def ask(
+    def enqueue(
         self,
-        work: Work,
+        work: JobKind,
         stream: str,
         version: int = 0,
         *,
@@ -142,7 +142,9 @@ class Backend:
                 counters.add("conflicts")
                 tries += 1
                 if tries == _MOST_TRIES:
-                    raise NotNow("too many others are changing this at once: try again") from error
+                    raise StateConflict(
+                        "too many others are changing this at once: try again"
+                    ) from error
             else:
                 self.broker.send_soon(transaction.wakes, transaction.changes)
                 return result

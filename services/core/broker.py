@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from celery import Celery
 from redis import Redis, RedisError
 
-from services.core.work import Work
+from wyps._services.core.job_kinds import JobKind
 
 WAKE_TASK = "wyps.wake"
 # Each message is a JSON object: the latest version of each stream that has changed.
@@ -72,7 +72,7 @@ class Broker:
             self._announce(changes)
             for queue in sorted(wakes):
                 # Bots think side by side. Elsewhere one worker is quickly through them all.
-                self.top_up(queue, wakes[queue] if queue == Work.PLAY_BOT.queue else 1)
+                self.top_up(queue, wakes[queue] if queue == JobKind.PLAY_BOT.queue else 1)
             if is_last:
                 return
             # Only a crowd is made to wait: a lone move wakes its bot at once.

@@ -5,7 +5,7 @@ from collections import Counter
 
 import msgspec
 
-from events.connection import Connection
+from wyps._events.connection import Connection
 
 _unsaved: Counter[tuple[str, str]] = Counter()
 _lock = threading.Lock()

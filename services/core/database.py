@@ -20,7 +20,7 @@ from psycopg.errors import ConnectionTimeout
 from psycopg.pq import TransactionStatus
 from psycopg.waiting import Ready, Wait
 
-from events.connection import Connection
+from wyps._events.connection import Connection
 
 # The shortest that libpq allows.
 _CONNECT_SECONDS = 2

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 
 def file_bytes(path: Path) -> bytes:

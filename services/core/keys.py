@@ -12,10 +12,10 @@ from typing import Any
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from events import notes
-from events.connection import Connection
-from events.signing import Signer, is_signed, key_id
-from services.core.refusals import CannotRun
+from wyps._events import notes
+from wyps._events.connection import Connection
+from wyps._events.signing import Signer, is_signed, key_id
+from wyps._services.core.refusals import CannotRun
 
 
 def key_file(data: Path) -> Path:

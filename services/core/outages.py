@@ -3,8 +3,8 @@
 import time
 from typing import NamedTuple
 
-from events.connection import Connection, one
-from services.core.ids import new_id
+from wyps._events.connection import Connection, one
+from wyps._services.core.ids import new_id
 
 BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from events.connection import Connection
-from services.core.projection import Document
-from services.core.refusals import Invalid
+from wyps._events.connection import Connection
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import Invalid
 
 Key = TypeVar("Key")
 

@@ -3,8 +3,8 @@
 import logging
 import socket
 
-from events.connection import Connection
-from services.core import outages
+from wyps._events.connection import Connection
+from wyps._services.core import outages
 
 SESSION_PREFIX = "wyps "
 REPORT_SECONDS = 1.0

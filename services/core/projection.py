@@ -9,8 +9,8 @@ import msgspec
 from psycopg import sql
 from psycopg.types.json import Json
 
-from events.connection import Connection
-from services.core.streams import Replayed, State, StreamKind
+from wyps._events.connection import Connection
+from wyps._services.core.streams import Replayed, State, StreamKind
 
 Document = dict[str, Any]
 

@@ -23,7 +23,7 @@ class NotFound(Refusal):
     status = 404
 
 
-class NotNow(Refusal):
+class StateConflict(Refusal):
     """The request does not fit the state that things are in."""
 
     status = 409

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import psycopg
 
-from events import migrate
-from events.connection import one
-from services.core.refusals import CannotRun
+from wyps._events import migrate
+from wyps._events.connection import one
+from wyps._services.core.refusals import CannotRun
 
 MIGRATIONS = {"events": migrate.MIGRATIONS, "services": Path(__file__).parents[1] / "migrations"}
 

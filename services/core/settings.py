@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 DEFAULT_DATA = "wyps-data"
 DEFAULT_BOT_SECONDS = 1.0

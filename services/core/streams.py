@@ -6,12 +6,12 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from events import store
-from events.connection import Connection
-from events.event import Event, Head, NewEvent
-from services.core.backend import Transaction
-from services.core.refusals import NotFound
-from services.core.work import Work
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._events.event import Event, Head, NewEvent
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.refusals import NotFound
 
 State = TypeVar("State")
 Fact = TypeVar("Fact")
@@ -155,7 +155,7 @@ class StreamKind(Generic[State, Fact]):
         if after is None:
             raise ValueError(f"{head.stream} cannot begin without a fact")
         if facts:
-            transaction.ask(Work.PROJECT, head.stream, after.head.version)
+            transaction.enqueue(JobKind.PROJECT, head.stream, after.head.version)
             self._remember(id, after)
         return after
 

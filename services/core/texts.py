@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any
 
-from events.connection import Connection
+from wyps._events.connection import Connection
 
 # An erased account's name is this and a new id.
 ERASED = "erased-"

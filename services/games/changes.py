@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from events.connection import one
-from services.core.backend import Transaction
-from services.core.streams import Replayed
-from services.core.work import URGENT, USUAL, Work
-from services.games import decide
-from services.games.decide import Moment
-from services.games.events import GameFact, Hold
-from services.games.state import GAMES, Game
-from services.players.names import is_house
+from wyps._events.connection import one
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import URGENT, USUAL, JobKind
+from wyps._services.core.streams import Replayed
+from wyps._services.games import decide
+from wyps._services.games.decide import Moment
+from wyps._services.games.events import GameFact, Hold
+from wyps._services.games.state import GAMES, Game
+from wyps._services.players.names import is_house
 
 Decision = Callable[[Game, Moment], Sequence[GameFact]]
 
@@ -81,15 +81,17 @@ def _ask_for_what_follows(transaction: Transaction, replayed: Replayed[Game]) ->
     game, stream, version = replayed.state, replayed.head.stream, replayed.head.version
     has_a_person = not (is_house(game.black) and is_house(game.white))
     if is_house(game.player_to_move):
-        transaction.ask(Work.PLAY_BOT, stream, version, priority=URGENT if has_a_person else USUAL)
+        transaction.enqueue(
+            JobKind.PLAY_BOT, stream, version, priority=URGENT if has_a_person else USUAL
+        )
     if due := decide.flag_falls_at(game):
-        transaction.ask(Work.WATCH_CLOCK, stream, version, due=due)
+        transaction.enqueue(JobKind.WATCH_CLOCK, stream, version, due=due)
     if has_a_person:
-        transaction.ask(Work.NOTIFY_PLAYERS, stream, version)
+        transaction.enqueue(JobKind.NOTIFY_PLAYERS, stream, version)
     if game.is_over and game.clock and has_a_person:
         # Clears away a deadline that may be days off.
-        transaction.ask(Work.WATCH_CLOCK, stream, version)
+        transaction.enqueue(JobKind.WATCH_CLOCK, stream, version)
     if game.is_over and game.terms.rated:
-        transaction.ask(Work.RATE_GAME, stream, version)
+        transaction.enqueue(JobKind.RATE_GAME, stream, version)
     if game.is_over and game.terms.tournament:
-        transaction.ask(Work.REPORT_RESULT, stream, version)
+        transaction.enqueue(JobKind.REPORT_RESULT, stream, version)

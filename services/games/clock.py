@@ -5,8 +5,8 @@ from typing import Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.board import Colour, opponent
-from services.games.events import Hold, TimeControl
+from wyps._engine.board import Colour, opponent
+from wyps._services.games.events import Hold, TimeControl
 
 SLOW = 24 * 3_600_000
 

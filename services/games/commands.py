@@ -5,21 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from engine.board import COLOURS, Colour, opponent
-from events import fair_bag
-from events.event import Head
-from services.core import outages
-from services.core.backend import Transaction
-from services.core.streams import Replayed
-from services.core.work import Work
-from services.games import decide
-from services.games.changes import append, change, moment, set_hold
-from services.games.decide import Moment
-from services.games.events import GameCreated, GameFact
-from services.games.projection import search as search
-from services.games.state import GAMES, Game
-from services.players.names import is_house
-from services.vacations import commands as vacations
+from wyps._engine.board import COLOURS, Colour, opponent
+from wyps._events import fair_bag
+from wyps._events.event import Head
+from wyps._services.core import outages
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.streams import Replayed
+from wyps._services.games import decide
+from wyps._services.games.changes import append, change, moment, set_hold
+from wyps._services.games.decide import Moment
+from wyps._services.games.events import GameCreated, GameFact
+from wyps._services.games.projection import search as search
+from wyps._services.games.state import GAMES, Game
+from wyps._services.games.vacations import commands as vacations
+from wyps._services.players.names import is_house
 
 _LOOK_AGAIN_MS = 200
 
@@ -49,7 +49,7 @@ def unfinished_of(transaction: Transaction, player: str) -> list[Game]:
         "SELECT stream FROM games WHERE status IN ('invited', 'playing') AND %s IN (black, white)"
         # The row of a game that has just changed may be behind, or missing.
         " UNION SELECT stream FROM jobs WHERE kind = %s AND starts_with(stream, %s) ORDER BY 1",
-        (player, Work.PROJECT.kind, GAMES.stream("")),
+        (player, JobKind.PROJECT.kind, GAMES.stream("")),
     )
     games = (current(transaction, stream) for (stream,) in rows.fetchall())
     return [game for game in games if game.colour_of(player) and not game.is_over]
@@ -175,7 +175,7 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
             append(transaction, game.state.id, game, fallen)
             return
     due = max(due, now.now + _LOOK_AGAIN_MS)
-    transaction.ask(Work.WATCH_CLOCK, stream, game.head.version, due=due)
+    transaction.enqueue(JobKind.WATCH_CLOCK, stream, game.head.version, due=due)
 
 
 def _after_any_rescue(

@@ -6,13 +6,13 @@ Each function gives the facts to store: none if the request has been carried out
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.board import Colour, opponent
-from engine.errors import IllegalMove, InvalidPosition
-from engine.position import Position
-from engine.variants import RULES_VERSION, Variant, variant_named
-from events import fair_bag
-from services.core.refusals import Invalid, NotAllowed, NotNow
-from services.games.events import (
+from wyps._engine.board import Colour, opponent
+from wyps._engine.errors import IllegalMove
+from wyps._engine.position import Position
+from wyps._engine.variants import RULES_VERSION
+from wyps._events import fair_bag
+from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
+from wyps._services.games.events import (
     ClockHeld,
     ClockReleased,
     Ending,
@@ -27,8 +27,9 @@ from services.games.events import (
     TimeAdded,
     TimeControl,
 )
-from services.games.state import Game
-from services.players.names import is_house
+from wyps._services.games.state import Game
+from wyps._services.lexicons.boards import checked_board
+from wyps._services.players.names import is_house
 
 
 @dataclass(frozen=True)
@@ -78,15 +79,6 @@ def create(
     )
 
 
-def checked_board(variant: str, size: int) -> Variant:
-    try:
-        kind = variant_named(variant)
-        kind.checked_size(size)
-    except InvalidPosition as error:
-        raise Invalid(str(error)) from error
-    return kind
-
-
 def start(game: Game, black: str, white: str, seed: bytes) -> list[GameFact]:
     drawn = draw(game.id, (), game.position, seed)
     return [GameStarted(black, white, fair_bag.commitment(seed), drawn)]
@@ -100,9 +92,9 @@ def accept(game: Game, player: str, seed: bytes) -> list[GameFact]:
     if game.status == "invited":
         return start(game, game.black or player, game.white or player, seed)
     if game.started_at is None:
-        raise NotNow(f"this challenge was {game.reason}")
+        raise StateConflict(f"this challenge was {game.reason}")
     if not game.colour_of(player):
-        raise NotNow("another player has accepted this challenge")
+        raise StateConflict("another player has accepted this challenge")
     return []
 
 
@@ -120,7 +112,7 @@ def cancel(game: Game, player: str) -> list[GameFact]:
 
 def _close_invitation(game: Game, player: str, reason: str) -> list[GameFact]:
     if game.started_at is not None:
-        raise NotNow("the game has started: you can resign it instead")
+        raise StateConflict("the game has started: you can resign it instead")
     return [InvitationClosed(player, reason)] if game.status == "invited" else []
 
 
@@ -131,7 +123,7 @@ def move(
     colour = _seat(game, player)
     _require_playing(game)
     if ply != game.ply:
-        raise NotNow(f"the game is at ply {game.ply}, not {ply}: look at the board again")
+        raise StateConflict(f"the game is at ply {game.ply}, not {ply}: look at the board again")
     if colour != game.position.to_move:
         raise NotAllowed(f"it is {opponent(colour)}'s move, not yours")
     if fallen := flag(game, moment):
@@ -255,13 +247,15 @@ def _seat(game: Game, player: str) -> Colour:
 
 def _require_playing(game: Game) -> None:
     if game.status == "invited":
-        raise NotNow("the game has not started: the invitation is still waiting for an answer")
+        raise StateConflict(
+            "the game has not started: the invitation is still waiting for an answer"
+        )
     if game.is_over:
         raise over(game)
 
 
-def over(game: Game) -> NotNow:
-    return NotNow(f"the game is over: {game.winner or 'nobody'} won ({game.reason})")
+def over(game: Game) -> StateConflict:
+    return StateConflict(f"the game is over: {game.winner or 'nobody'} won ({game.reason})")
 
 
 def draw(id: str, moves: Sequence[str], position: Position, seed: bytes) -> str:

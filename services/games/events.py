@@ -6,7 +6,7 @@ Players are ids, and times are milliseconds.
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.board import Colour
+from wyps._engine.board import Colour
 
 # Who keeps a clock stopped: a director stops both, and a player on vacation their own.
 Hold = Literal["director", "black", "white"]

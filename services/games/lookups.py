@@ -3,20 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-import msgspec
-
-from engine.position import Position
-from events.connection import Connection
-from services.core.work import Work
-from services.games.projection import PROJECTION, named
-from services.games.schemas import GameSchema
-from services.games.state import GAMES
+from wyps._engine.position import Position
+from wyps._events.connection import Connection
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.games.state import GAMES
 
 Duty = Literal["challenge", "turn", "wait"]
 # By game: what the player has to do there, and the ply.
 Agenda = dict[str, tuple[Duty, int]]
-
-_SCHEMA = GameSchema()
 
 
 def agendas(connection: Connection, players: Iterable[str]) -> dict[str, Agenda]:
@@ -38,11 +32,6 @@ def agendas(connection: Connection, players: Iterable[str]) -> dict[str, Agenda]
     return found
 
 
-def as_json(connection: Connection, id: str) -> str:
-    (game,) = named(connection, [PROJECTION.read(connection, id)])
-    return msgspec.json.encode(_SCHEMA.dump(game)).decode()
-
-
 def rated_positions(connection: Connection, size: int, stones: int) -> Iterator[Position]:
     """Among them, that of every running rated game with this many stones on the board."""
     rows = connection.execute(
@@ -55,7 +44,7 @@ def rated_positions(connection: Connection, size: int, stones: int) -> Iterator[
         -- Their rows are behind, or not there yet.
         SELECT stream FROM jobs WHERE kind = %s AND starts_with(stream, %s)
         """,
-        (size, stones, Work.PROJECT.kind, GAMES.stream("")),
+        (size, stones, JobKind.PROJECT.kind, GAMES.stream("")),
     )
     for (stream,) in rows.fetchall():
         game = GAMES.load(connection, GAMES.id_of(stream)).state

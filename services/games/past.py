@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.board import COLOURS
-from engine.notation import Move
-from events.connection import Connection
-from events.event import Event
-from services.core.projection import Document
-from services.games.events import GameFact, MovePlayed
-from services.games.state import GAMES, Game
+from wyps._engine.board import COLOURS
+from wyps._engine.notation import Move
+from wyps._events.connection import Connection
+from wyps._events.event import Event
+from wyps._services.core.projection import Document
+from wyps._services.games.events import GameFact, MovePlayed
+from wyps._services.games.state import GAMES, Game
 
 
 class Step(NamedTuple):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from events.connection import Connection
-from services.core.paging import Page, newest_first
-from services.core.projection import Document, Projection
-from services.core.refusals import Invalid
-from services.games.state import GAMES, Game
-from services.players import commands as players
+from wyps._events.connection import Connection
+from wyps._services.core.paging import Page, newest_first
+from wyps._services.core.projection import Document, Projection
+from wyps._services.core.refusals import Invalid
+from wyps._services.games.state import GAMES, Game
+from wyps._services.players import commands as players
 
 _PLAYER_FIELDS = ("black", "white", "creator")
 

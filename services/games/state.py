@@ -9,13 +9,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.board import COLOURS, Colour
-from engine.position import Position
-from engine.variants import RULES_VERSION, variant_named
-from events.connection import Connection
-from services.core.streams import StreamKind, UnknownEvent
-from services.games.clock import Clock
-from services.games.events import (
+from wyps._engine.board import COLOURS, Colour
+from wyps._engine.position import Position
+from wyps._engine.variants import RULES_VERSION, variant_named
+from wyps._events.connection import Connection
+from wyps._services.core.streams import StreamKind, UnknownEvent
+from wyps._services.games.clock import Clock
+from wyps._services.games.events import (
     FACTS,
     ClockHeld,
     ClockReleased,
@@ -29,7 +29,7 @@ from services.games.events import (
     MovePlayed,
     TimeAdded,
 )
-from services.lexicons import shelf
+from wyps._services.lexicons import cache
 
 Status = Literal["invited", "playing", "finished", "aborted"]
 
@@ -84,18 +84,18 @@ class Game(Struct, frozen=True):
 
 def fetch_lexicon(connection: Connection, fact: GameFact) -> None:
     if isinstance(fact, GameCreated):
-        shelf.fetch(connection, fact.lexicon)
+        cache.fetch(connection, fact.lexicon)
 
 
 @lru_cache(maxsize=256)
 def _empty_board(variant: str, size: int, lexicon: str, exchange: bool) -> Position:
-    return Position.empty(variant, size, lexicon=shelf.at_hand(lexicon), exchange=exchange)
+    return Position.empty(variant, size, lexicon=cache.at_hand(lexicon), exchange=exchange)
 
 
 def begin(id: str, fact: GameFact, time: int) -> Game:
     if not isinstance(fact, GameCreated):
         raise UnknownEvent(f"game {id} does not begin with its creation")
-    if fact.rules != RULES_VERSION or not shelf.at_hand(fact.lexicon):
+    if fact.rules != RULES_VERSION or not cache.at_hand(fact.lexicon):
         raise UnknownEvent(f"game {id} uses rules or a word list that this release does not have")
     return Game(
         id=id,

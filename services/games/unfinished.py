@@ -1,6 +1,6 @@
 """How many games a player has open."""
 
-from events.connection import Connection, one
+from wyps._events.connection import Connection, one
 
 
 def created_by(connection: Connection, player: str) -> int:

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from unicodedata import normalize
 
-from engine.board import board_of
-from engine.errors import quoted
-from engine.lexicons.lexicon import Lexicon
-from engine.lexicons.shipped import SHIPPED
-from engine.lexicons.words import WordList
-from engine.variants import VARIANTS
-from events.connection import Connection
-from services.core.projection import Document
-from services.core.refusals import Invalid, NotFound, Refusal
-from services.games.decide import checked_board
-from services.lexicons import shelf
+from wyps._engine.board import board_of
+from wyps._engine.errors import quoted
+from wyps._engine.lexicons.lexicon import Lexicon
+from wyps._engine.lexicons.shipped import SHIPPED
+from wyps._engine.lexicons.words import WordList
+from wyps._engine.variants import VARIANTS
+from wyps._events.connection import Connection
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import Invalid, NotFound, Refusal
+from wyps._services.lexicons import cache
+from wyps._services.lexicons.boards import checked_board
 
 BUILT_IN = "built-in"
 WORD_VARIANTS = [name for name, variant in VARIANTS.items() if variant.lexicon.kind == "words"]
@@ -31,7 +31,7 @@ def add(connection: Connection, name: str, lexicon: WordList) -> str:
         raise Invalid(
             f"{quoted(name)} cannot name a word list: use up to 40 letters, digits, dots and dashes"
         )
-    if name not in {entry.name for entry in SHIPPED} and not shelf.shipped(lexicon.digest):
+    if name not in {entry.name for entry in SHIPPED} and not cache.shipped(lexicon.digest):
         packed = gzip.compress(lexicon.text.encode(), 6)
         connection.execute(
             "INSERT INTO lexicons (hash, name, stones, words, packed) VALUES (%s, %s, %s, %s, %s)"
@@ -86,7 +86,7 @@ def hash_of(connection: Connection, name: str, missing: type[Refusal] = NotFound
 
 
 def named(connection: Connection, name: str, missing: type[Refusal] = NotFound) -> Lexicon:
-    return shelf.load(connection, hash_of(connection, name, missing))
+    return cache.load(connection, hash_of(connection, name, missing))
 
 
 def described(connection: Connection) -> list[Document]:

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from engine.errors import either, quoted
-from engine.lexicons.lexicon import LONGEST_PATH, MOST_LETTERS, Lexicon, stones_from
-from engine.lexicons.words import WordList, in_capitals
-from services.core.decoding import decoded, file_bytes
-from services.core.refusals import CannotRun
-from services.lexicons import shelf
+from wyps._engine.errors import either, quoted
+from wyps._engine.lexicons.lexicon import LONGEST_PATH, MOST_LETTERS, Lexicon, stones_from
+from wyps._engine.lexicons.words import WordList, in_capitals
+from wyps._services.core.decoding import decoded, file_bytes
+from wyps._services.core.refusals import CannotRun
+from wyps._services.lexicons import cache
 
 USUAL_STONES = 136
 FEWEST_STONES, MOST_STONES = 28, 999
@@ -61,15 +61,15 @@ class WordFile:
 def lexicon_in(path: Path) -> Lexicon:
     """A plain word file, or a download."""
     lexicon = shipped_as(path) or word_file(path).lexicon()
-    return shelf.shipped(lexicon.digest) or lexicon
+    return cache.shipped(lexicon.digest) or lexicon
 
 
 def shipped_as(path: Path) -> Lexicon | None:
-    return shelf.shipped(sha256(file_bytes(path)).hexdigest())
+    return cache.shipped(sha256(file_bytes(path)).hexdigest())
 
 
 def from_download(data: bytes) -> Lexicon:
-    return shelf.shipped(sha256(data).hexdigest()) or WordList.from_text(data.decode())
+    return cache.shipped(sha256(data).hexdigest()) or WordList.from_text(data.decode())
 
 
 def word_file(path: Path, encoding: str | None = None) -> WordFile:

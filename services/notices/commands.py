@@ -5,17 +5,17 @@ from typing import Any
 
 from psycopg.types.json import Json
 
-from events.connection import Connection
-from services.core.backend import Transaction
-from services.core.paging import Page, page_of, read_cursor
-from services.core.work import Work
-from services.notices import wording
-from services.players.names import is_house
+from wyps._events.connection import Connection
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.paging import Page, page_of, read_cursor
+from wyps._services.notices import wording
+from wyps._services.players.names import is_house
 
 IN_THE_DIGEST = "your-move"
 
 
-def tell(
+def notify(
     transaction: Transaction, player: str, kind: str, stream: str, occasion: int, **details: object
 ) -> None:
     """Once for each occasion, however often it is called. `details` fill in the wording."""
@@ -40,7 +40,9 @@ def tell(
         },
     ).fetchone()
     if row and row[0]:
-        transaction.ask(Work.MAIL_DIGEST if kind == IN_THE_DIGEST else Work.MAIL_NOTICES, player)
+        transaction.enqueue(
+            JobKind.MAIL_DIGEST if kind == IN_THE_DIGEST else JobKind.MAIL_NOTICES, player
+        )
 
 
 def retract(connection: Connection, stream: str, kinds: list[str], but: int | None) -> None:

@@ -1,13 +1,13 @@
 """The jobs of the mail queue. Each is given a player, and locks nothing while it sends."""
 
-from services.core.backend import Backend, Transaction
-from services.core.projection import Document
-from services.core.settings import Settings
-from services.core.work import Work
-from services.notices import mailboxes, smtp, wording
-from services.notices.commands import IN_THE_DIGEST
-from services.players import codes
-from services.players import commands as players
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.projection import Document
+from wyps._services.core.settings import Settings
+from wyps._services.notices import mailboxes, smtp, wording
+from wyps._services.notices.commands import IN_THE_DIGEST
+from wyps._services.players import codes
+from wyps._services.players import commands as players
 
 # A player who is at the board moves before a digest is due, and so gets none.
 DIGEST_DELAY = 15 * 60_000
@@ -31,7 +31,7 @@ def send_digest(transaction: Transaction, player: str) -> None:
     last = mailboxes.of(transaction.connection, player).last_digest
     due = max(notices[0]["created_at"] + DIGEST_DELAY, last + DIGEST_INTERVAL)
     if due > transaction.now:
-        transaction.ask(Work.MAIL_DIGEST, player, due=due)
+        transaction.enqueue(JobKind.MAIL_DIGEST, player, due=due)
         return
     games = "1 game" if len(notices) == 1 else f"{len(notices)} games"
     _deliver(transaction, player, f"WYPS: your move in {games}", notices)

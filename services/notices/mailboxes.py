@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from email_validator import EmailNotValidError, validate_email
 
-from events.connection import Connection
-from services.core.backend import Transaction
-from services.core.refusals import Invalid, NotNow
-from services.core.work import Work
-from services.players import codes
+from wyps._events.connection import Connection
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.refusals import Invalid, StateConflict
+from wyps._services.players import codes
 
 # Asking again within this time sends nothing, so the link that is on its way stays good.
 _CODE_INTERVAL = 60_000
@@ -49,7 +49,7 @@ def set_address(transaction: Transaction, player: str, given: str) -> None:
         )
     elif current.confirmed:
         return
-    _ask_to_mail_code(transaction, player, "confirm", Work.MAIL_CONFIRMATION)
+    _ask_to_mail_code(transaction, player, "confirm", JobKind.MAIL_CONFIRMATION)
 
 
 def remove(connection: Connection, player: str) -> None:
@@ -71,23 +71,23 @@ def enable(connection: Connection, player: str, enabled: bool) -> None:
         "UPDATE mailboxes SET enabled = %s WHERE player = %s", (enabled, player)
     )
     if enabled and not changed.rowcount:
-        raise NotNow("give an e-mail address first")
+        raise StateConflict("give an e-mail address first")
 
 
 def ask_for_reset(transaction: Transaction, player: str | None) -> None:
     """Says nothing of whether the player exists or has an address."""
     _require_mail(transaction)
     if player and of(transaction.connection, player).confirmed:
-        _ask_to_mail_code(transaction, player, "reset", Work.MAIL_RESET)
+        _ask_to_mail_code(transaction, player, "reset", JobKind.MAIL_RESET)
 
 
 def _ask_to_mail_code(
-    transaction: Transaction, player: str, purpose: codes.Purpose, work: Work
+    transaction: Transaction, player: str, purpose: codes.Purpose, work: JobKind
 ) -> None:
     if codes.issued_at(transaction.connection, player, purpose) + _CODE_INTERVAL <= transaction.now:
-        transaction.ask(work, player)
+        transaction.enqueue(work, player)
 
 
 def _require_mail(transaction: Transaction) -> None:
     if transaction.settings.mail_server is None:
-        raise NotNow("this server does not send e-mail")
+        raise StateConflict("this server does not send e-mail")

@@ -6,8 +6,8 @@ import ssl
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid, parseaddr
 
-from services.core.refusals import TryLater
-from services.core.settings import MailServer
+from wyps._services.core.refusals import TryLater
+from wyps._services.core.settings import MailServer
 
 _TIMEOUT = 15
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from events.connection import Connection
-from services.core import texts
-from services.core.projection import Document
-from services.players import commands as players
+from wyps._events.connection import Connection
+from wyps._services.core import texts
+from wyps._services.core.projection import Document
+from wyps._services.players import commands as players
 
 SENTENCES = {
     "your-move": "It is your move against {other}.",

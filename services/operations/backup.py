@@ -18,10 +18,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import msgspec
 from psycopg import sql
 
-from events import migrate
-from events.connection import Connection, now
-from services.core.refusals import CannotRun
-from services.core.schema import MIGRATIONS
+from wyps._events import migrate
+from wyps._events.connection import Connection, now
+from wyps._services.core.refusals import CannotRun
+from wyps._services.core.schema import MIGRATIONS
 
 FORMAT = 1
 KEYS = "keys"

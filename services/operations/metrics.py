@@ -9,15 +9,15 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from psycopg import OperationalError
 
-from events import jobs
-from events.connection import Connection, one
-from services.core import counters, presence
-from services.core.backend import Backend
-from services.core.work import QUEUES, Work
+from wyps._events import jobs
+from wyps._events.connection import Connection, one
+from wyps._services.core import counters, presence
+from wyps._services.core.backend import Backend
+from wyps._services.core.job_kinds import QUEUES, JobKind
 
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0)
 _BUCKETS = (*map(str, _BOUNDS), "+Inf")
-_KINDS = [work.kind for work in Work]
+_KINDS = [work.kind for work in JobKind]
 
 
 def count_request(status: int, seconds: float) -> None:

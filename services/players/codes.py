@@ -4,8 +4,8 @@ import secrets
 from hashlib import sha256
 from typing import Literal
 
-from events.connection import Connection
-from services.core.refusals import Invalid
+from wyps._events.connection import Connection
+from wyps._services.core.refusals import Invalid
 
 Purpose = Literal["claim", "confirm", "reset"]
 

@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from events.connection import Connection, one
-from services.core.backend import Backend, Transaction
-from services.core.ids import new_id
-from services.core.paging import Page, page_of, read_cursor
-from services.core.projection import Document
-from services.core.refusals import Invalid, NotAllowed, NotFound, NotNow, NotSignedIn, Refusal
-from services.players import codes, names, passwords, tokens
+from wyps._events.connection import Connection, one
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.ids import new_id
+from wyps._services.core.paging import Page, page_of, read_cursor
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import (
+    Invalid,
+    NotAllowed,
+    NotFound,
+    NotSignedIn,
+    Refusal,
+    StateConflict,
+)
+from wyps._services.players import codes, names, passwords, tokens
 
 _PROFILE = """json_build_object(
     'id', id, 'name', name, 'bot', is_bot, 'guest', is_guest, 'created_at', created
@@ -23,7 +30,7 @@ def sign_up(backend: Backend, name: str, password: str, bot: bool = False) -> Do
     def create(transaction: Transaction) -> Document:
         id = register(transaction.connection, name, password_hash, bot)
         if id is None:
-            raise NotNow(f"the name {name} is taken")
+            raise StateConflict(f"the name {name} is taken")
         return {"name": name, **tokens.issue(transaction.connection, id)}
 
     return backend.transact(create)

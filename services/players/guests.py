@@ -4,11 +4,11 @@ import secrets
 
 from psycopg.errors import UniqueViolation
 
-from events.connection import Connection
-from services.core.backend import Backend, Transaction
-from services.core.projection import Document
-from services.core.refusals import NotNow
-from services.players import commands, names, passwords, tokens
+from wyps._events.connection import Connection
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import StateConflict
+from wyps._services.players import commands, names, passwords, tokens
 
 
 def admit(backend: Backend) -> Document:
@@ -28,7 +28,7 @@ def keep(backend: Backend, player: str, name: str, password: str) -> None:
     name, password_hash = names.checked(name), passwords.hashed(password)
     with backend.connection() as connection:
         if not _named(connection, player, name, password_hash):
-            raise NotNow("this account has a name and a password already")
+            raise StateConflict("this account has a name and a password already")
 
 
 def _named(connection: Connection, guest: str, name: str, password_hash: str) -> bool:
@@ -39,5 +39,5 @@ def _named(connection: Connection, guest: str, name: str, password_hash: str) ->
             (name, names.key_of(name), password_hash, guest),
         )
     except UniqueViolation:
-        raise NotNow(f"the name {name} is taken") from None
+        raise StateConflict(f"the name {name} is taken") from None
     return bool(changed.rowcount)

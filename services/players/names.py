@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from services.core.refusals import Invalid
+from wyps._services.core.refusals import Invalid
 
 LONGEST_NAME = 60
 HOUSE_PREFIX = "bot-"

@@ -6,7 +6,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from services.core.threads import off_the_event_loop
+from wyps._services.core.threads import off_the_event_loop
 
 SHORTEST, LONGEST = 8, 1024
 

@@ -3,9 +3,9 @@
 import secrets
 from hashlib import sha256
 
-from events.connection import Connection
-from services.core.ids import new_id
-from services.core.refusals import NotAllowed, NotFound, NotSignedIn
+from wyps._events.connection import Connection
+from wyps._services.core.ids import new_id
+from wyps._services.core.refusals import NotAllowed, NotFound, NotSignedIn
 
 OWNER_IN_GOOD_STANDING = (
     "SELECT player FROM tokens JOIN players ON players.id = player"

@@ -7,22 +7,22 @@ from functools import partial
 
 from psycopg import sql
 
-from events.connection import Connection, one
-from services.core import texts
-from services.core.acts import Act
-from services.core.backend import Transaction
-from services.core.ids import new_id
-from services.core.refusals import NotNow
-from services.games import commands as games
-from services.leagues import commands as leagues
-from services.leagues import decide as league_rules
-from services.leagues.events import LeagueFact
-from services.leagues.state import LEAGUES, League
-from services.privacy import holdings
-from services.tournaments import commands as tournaments
-from services.tournaments import directing, entries
-from services.tournaments.events import TournamentFact
-from services.tournaments.state import TOURNAMENTS, Tournament
+from wyps._events.connection import Connection, one
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.leagues import commands as leagues
+from wyps._services.competitions.leagues import decide as league_rules
+from wyps._services.competitions.leagues.events import LeagueFact
+from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.tournaments import commands as tournaments
+from wyps._services.competitions.tournaments import directing, entries
+from wyps._services.competitions.tournaments.events import TournamentFact
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core import texts
+from wyps._services.core.backend import Transaction
+from wyps._services.core.ids import new_id
+from wyps._services.core.refusals import StateConflict
+from wyps._services.games import commands as games
+from wyps._services.privacy import holdings
 
 # Each table's text, and the stream that it is about.
 _WRITTEN_BY_OTHERS = {
@@ -82,7 +82,7 @@ def _leave_league(player: str, farewell: Callable[[], Act], league: League) -> S
 def _give_up_games(transaction: Transaction, player: str) -> None:
     for game in games.unfinished_of(transaction, player):
         # It may have ended since, and the opponent's flag may be down.
-        with suppress(NotNow):
+        with suppress(StateConflict):
             if game.status == "playing":
                 games.resign(transaction, game.id, player)
             elif game.terms.creator == player:

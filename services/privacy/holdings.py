@@ -4,11 +4,11 @@ import re
 
 from psycopg import sql
 
-from events import store
-from events.connection import Connection, one
-from events.event import Head
-from services.core import texts
-from services.core.projection import Document
+from wyps._events import store
+from wyps._events.connection import Connection, one
+from wyps._events.event import Head
+from wyps._services.core import texts
+from wyps._services.core.projection import Document
 
 _TEXT = '"(?:name|reason)":"([0-9a-f]{64})"'
 _SECRET = re.compile("hash|secret")

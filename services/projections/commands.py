@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from events import store
-from services.core.backend import Transaction
-from services.core.projection import Document, Projection
-from services.core.streams import UnknownEvent
-from services.core.work import WHEN_IDLE, Work
-from services.games import projection as games
-from services.leagues import projection as leagues
-from services.ratings import projection as ratings
-from services.tournaments import projection as tournaments
-from services.vacations import projection as vacations
+from wyps._events import store
+from wyps._services.competitions.leagues import projection as leagues
+from wyps._services.competitions.tournaments import projection as tournaments
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
+from wyps._services.core.projection import Document, Projection
+from wyps._services.core.streams import UnknownEvent
+from wyps._services.games import projection as games
+from wyps._services.games.vacations import projection as vacations
+from wyps._services.ratings import projection as ratings
 
 _ALL: tuple[Projection[Any], ...] = (
     games.PROJECTION,
@@ -57,7 +57,7 @@ def rebuild(transaction: Transaction, bounds: str) -> None:
                 rows[projection.table].append(projection.row(replayed))
         except (store.BrokenChain, UnknownEvent, ValueError, LookupError):
             # Left to a job of its own, which fails where it can be seen and holds up no other.
-            transaction.ask(Work.REBUILD_ONE, stream, priority=WHEN_IDLE)
+            transaction.enqueue(JobKind.REBUILD_ONE, stream, priority=WHEN_IDLE)
     for projection in PROJECTIONS.values():
         projection.write(connection, rows[projection.table])
         projection.remove_orphans(connection, after, until)

@@ -2,16 +2,16 @@
 
 from itertools import permutations
 
-from events import store
-from events.connection import Connection
-from events.event import Event
-from services.core.backend import Transaction
-from services.core.streams import Replayed
-from services.games import commands as games
-from services.ratings import decide
-from services.ratings.events import GameRated, Rating
-from services.ratings.projection import of_players as of_players
-from services.ratings.state import RATINGS, PlayerRating, rating_id
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._events.event import Event
+from wyps._services.core.backend import Transaction
+from wyps._services.core.streams import Replayed
+from wyps._services.games import commands as games
+from wyps._services.ratings import decide
+from wyps._services.ratings.events import GameRated, Rating
+from wyps._services.ratings.projection import of_players as of_players
+from wyps._services.ratings.state import RATINGS, PlayerRating, rating_id
 
 
 def points_of(connection: Connection, player: str, variant: str) -> int:

@@ -1,8 +1,8 @@
 """What a game does to a rating. One game is one Glicko period."""
 
-from services.games.state import Game
-from services.ratings.events import GameRated, Rating, RatingAnnulled
-from services.ratings.glicko import Strength, after_period
+from wyps._services.games.state import Game
+from wyps._services.ratings.events import GameRated, Rating, RatingAnnulled
+from wyps._services.ratings.glicko import Strength, after_period
 
 MILLION = 1_000_000
 

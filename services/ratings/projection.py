@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.variants import VARIANTS
-from events import store
-from events.connection import Connection
-from services.core.paging import Page, page_of, read_cursor
-from services.core.projection import Document, Projection
-from services.players import commands as players
-from services.players.names import is_house
-from services.ratings.decide import MILLION
-from services.ratings.events import GameRated, Rating
-from services.ratings.state import RATINGS, rating_id
+from wyps._engine.variants import VARIANTS
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._services.core.paging import Page, page_of, read_cursor
+from wyps._services.core.projection import Document, Projection
+from wyps._services.players import commands as players
+from wyps._services.players.names import is_house
+from wyps._services.ratings.decide import MILLION
+from wyps._services.ratings.events import GameRated, Rating
+from wyps._services.ratings.state import RATINGS, rating_id
 
 PROVISIONAL_DEVIATION = 110
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from services.core.streams import StreamKind
-from services.ratings.events import FACTS, Rating, RatingFact
+from wyps._services.core.streams import StreamKind
+from wyps._services.ratings.events import FACTS, Rating, RatingFact
 
 
 @dataclass(frozen=True)

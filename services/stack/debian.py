@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 
 def is_available() -> bool:

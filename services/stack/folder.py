@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import NoReturn
 
 import psycopg
 
-from services.core import keys
-from services.core.refusals import CannotRun
-from services.core.settings import Settings
-from services.core.work import QUEUES, Work
-from services.stack.supervisor import Part
+from wyps._services.core import keys
+from wyps._services.core.job_kinds import QUEUES, JobKind
+from wyps._services.core.refusals import CannotRun
+from wyps._services.core.settings import Settings
+from wyps._services.stack.supervisor import Part
 
 # -P keeps the current folder out of the search for modules.
 _PYTHON = (sys.executable, "-P", "-m")
-_MAIL = Work.MAIL_NOTICES.queue
+_MAIL = JobKind.MAIL_NOTICES.queue
 
 
 def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
@@ -23,7 +23,7 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
         keys.publish(connection, keys.signer_in(settings.data))
     return Part(
         role="web",
-        command=[*_PYTHON, "services.web", f"fd://{listener.fileno()}", str(processes)],
+        command=[*_PYTHON, "wyps._services.web", f"fd://{listener.fileno()}", str(processes)],
         environment=_environment(settings),
         popen_options={"pass_fds": [listener.fileno()]},
     )
@@ -32,7 +32,7 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
 def worker(settings: Settings, queue: str) -> Part:
     if queue == _MAIL and settings.mail_server and not settings.public_url:
         raise CannotRun("mail needs WYPS_PUBLIC_URL, for the links in it")
-    return Part("worker", [*_PYTHON, "workers", queue], _environment(settings), queue)
+    return Part("worker", [*_PYTHON, "wyps._workers", queue], _environment(settings), queue)
 
 
 def become(part: Part) -> NoReturn:
@@ -43,7 +43,7 @@ def become(part: Part) -> NoReturn:
 
 def queues_to_serve(settings: Settings, bot_workers: int = 1) -> list[str]:
     """One entry for each worker process."""
-    counts = {Work.PLAY_BOT.queue: bot_workers, _MAIL: 1 if settings.mail_server else 0}
+    counts = {JobKind.PLAY_BOT.queue: bot_workers, _MAIL: 1 if settings.mail_server else 0}
     return [queue for queue in QUEUES for _ in range(counts.get(queue, 1))]
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 LOOPBACK = "127.0.0.1"
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from services.core.refusals import CannotRun
-from services.stack import debian
+from wyps._services.core.refusals import CannotRun
+from wyps._services.stack import debian
 
 OLDEST_POSTGRES = 13
 OLDEST_REDIS = 6

@@ -2,10 +2,10 @@
 
 from redis import Redis, RedisError
 
-from services.stack import programs
-from services.stack.folder import DataFolder
-from services.stack.ports import LOOPBACK
-from services.stack.supervisor import Part
+from wyps._services.stack import programs
+from wyps._services.stack.folder import DataFolder
+from wyps._services.stack.ports import LOOPBACK
+from wyps._services.stack.supervisor import Part
 
 
 class PrivateRedis:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from services.stack import ports
-from services.stack.folder import DataFolder
-from services.stack.postgres import PrivatePostgres
-from services.stack.redis import PrivateRedis
-from services.stack.supervisor import Supervisor, stop_leftovers
+from wyps._services.stack import ports
+from wyps._services.stack.folder import DataFolder
+from wyps._services.stack.postgres import PrivatePostgres
+from wyps._services.stack.redis import PrivateRedis
+from wyps._services.stack.supervisor import Supervisor, stop_leftovers
 
 
 def start_postgres(supervisor: Supervisor, folder: DataFolder) -> str:

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import psutil
 
-from services.core.refusals import CannotRun
+from wyps._services.core.refusals import CannotRun
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

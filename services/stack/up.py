@@ -8,17 +8,17 @@ from typing import Any
 
 import psycopg
 
-from events import jobs
-from services.core import schema
-from services.core.backend import Backend
-from services.core.refusals import CannotRun
-from services.core.settings import Settings
-from services.core.work import URGENT, ping_kind
-from services.stack import parts, ports, servers
-from services.stack.folder import DataFolder
-from services.stack.redis import why_not_answering
-from services.stack.supervisor import Supervisor, stop_leftovers
-from services.tournaments.demo import DEMO, start_demo
+from wyps._events import jobs
+from wyps._services.competitions.tournaments.demo import DEMO, start_demo
+from wyps._services.core import schema
+from wyps._services.core.backend import Backend
+from wyps._services.core.job_kinds import URGENT, ping_kind
+from wyps._services.core.refusals import CannotRun
+from wyps._services.core.settings import Settings
+from wyps._services.stack import parts, ports, servers
+from wyps._services.stack.folder import DataFolder
+from wyps._services.stack.redis import why_not_answering
+from wyps._services.stack.supervisor import Supervisor, stop_leftovers
 
 
 @dataclass(frozen=True)

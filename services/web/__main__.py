@@ -1,4 +1,4 @@
-"""gunicorn with gevent workers: `python -P -m services.web ADDRESS PROCESSES`.
+"""gunicorn with gevent workers: `python -P -m wyps._services.web ADDRESS PROCESSES`.
 
 Nothing here may import psycopg. Each worker must patch the standard library before it does.
 """
@@ -15,8 +15,8 @@ import gevent
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
-from services.core import logs
-from services.core.settings import Settings
+from wyps._services.core import logs
+from wyps._services.core.settings import Settings
 
 _CONNECTIONS = 10_000
 _SILENT_CLIENT_SECONDS = 30
@@ -49,14 +49,15 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        from services.web.app import create_app
+        from wyps._services.web.app import create_app
 
-        util.write_error = _write_problem
+        util.write_error = _write_error
         return create_app(self._settings)
 
 
 def _prepare(worker: Any) -> None:
-    from services.web import draining, heartbeat
+    from wyps._services.web import heartbeat
+    from wyps._services.web.live import draining
 
     def is_stopping() -> bool:
         return not worker.alive
@@ -96,15 +97,15 @@ def _allow_every_connection() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
-def _write_problem(client: socket.socket, status: int, reason: str, detail: str) -> None:
+def _write_error(client: socket.socket, status: int, reason: str, detail: str) -> None:
     """For requests too broken to reach Flask, which gunicorn would answer in HTML."""
-    from services.http.routes import PROBLEM_TYPE
-    from services.web.problems import document
+    from wyps._services.web.errors import document
+    from wyps._services.web.http.routes import ERROR_TYPE
 
     body = document(status, detail[:200] or reason)
     head = (
         f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\n"
-        f"Content-Type: {PROBLEM_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
+        f"Content-Type: {ERROR_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
     )
     util.write_nonblock(client, head.encode() + body)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import flask_swagger_ui
 from flask import Blueprint, Response, current_app, send_from_directory
 
-from services.http.routes import API_ROOT
+from wyps._services.web.http.routes import API_ROOT
 
 pages = Blueprint("api_browser", __name__)
 

@@ -1,21 +1,62 @@
 """The Flask app: every feature's routes, under one OpenAPI document."""
 
-from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
-from types import ModuleType
 
 from flask import Flask, Response, request
 from flask_smorest import Api
 
-from services.core.backend import Backend
-from services.core.settings import Settings
-from services.games import api as games
-from services.games.live import LiveGames
-from services.http.context import Context
-from services.http.reading import LARGEST_BODY, refuse_nul_in_address
-from services.http.routes import API_ROOT
-from services.web import api_browser, problems
+from wyps._services.core.backend import Backend
+from wyps._services.core.settings import Settings
+from wyps._services.web import api_browser, errors, probes, signing
+from wyps._services.web.api import (
+    announcements,
+    audit,
+    bots,
+    calls,
+    coach,
+    directing,
+    games,
+    leagues,
+    lexicons,
+    notices,
+    players,
+    privacy,
+    problems,
+    ratings,
+    rosters,
+    tournaments,
+    trophies,
+    vacations,
+)
+from wyps._services.web.http.context import Context
+from wyps._services.web.http.reading import LARGEST_BODY, refuse_nul_in_address
+from wyps._services.web.http.routes import API_ROOT
+from wyps._services.web.limits import admission
+from wyps._services.web.live import install as live
+from wyps._services.web.live.games import LiveGames
+from wyps._services.web.schemas.games import as_json
+from wyps._services.web.site import install as site
+
+_RESOURCES = (
+    audit,
+    bots,
+    coach,
+    games,
+    announcements,
+    calls,
+    leagues,
+    lexicons,
+    notices,
+    players,
+    privacy,
+    problems,
+    ratings,
+    rosters,
+    tournaments,
+    directing,
+    trophies,
+    vacations,
+)
 
 _CONNECTIONS = 10
 _CONTENT_POLICY = (
@@ -43,25 +84,19 @@ def create_app(settings: Settings) -> Flask:
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for feature in _modules("*/*api.py"):
+    for feature in _RESOURCES:
         api.register_blueprint(feature.route.blueprint)
     app.register_blueprint(api_browser.pages)
-    problems.register(app)
+    errors.register(app)
     app.before_request(lambda: refuse_nul_in_address(request))
     app.after_request(_with_safe_headers)
 
     backend = Backend(settings, _CONNECTIONS)
     app.extensions["wyps"] = Context(backend)
-    app.extensions["live_games"] = LiveGames(backend, games.as_json)
-    for feature in _modules("*/in_web.py"):
+    app.extensions["live_games"] = LiveGames(backend, as_json)
+    for feature in (signing, live, admission, probes, site):
         feature.install(app)
     return app
-
-
-def _modules(pattern: str) -> list[ModuleType]:
-    """A feature has its routes in `*api.py`, and any hooks, pages or threads in `in_web.py`."""
-    files = sorted(Path(__file__).parents[1].glob(pattern))
-    return [import_module(f"services.{file.parent.name}.{file.stem}") for file in files]
 
 
 def _with_safe_headers(response: Response) -> Response:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from psycopg import Error as DatabaseError
 
-from services.core import outages
-from services.core.backend import Backend
+from wyps._services.core import outages
+from wyps._services.core.backend import Backend
 
 log = logging.getLogger(__name__)
 

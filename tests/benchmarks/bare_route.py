@@ -3,7 +3,7 @@
 import os
 import sys
 
-from services.web.__main__ import Server
+from wyps._services.web.__main__ import Server
 
 
 class BareServer(Server):
@@ -11,7 +11,7 @@ class BareServer(Server):
         from flask import Flask, request
         from marshmallow import Schema, fields
 
-        from services.core.database import Pool
+        from wyps._services.core.database import Pool
 
         app, pool = Flask(__name__), Pool(os.environ["WYPS_DATABASE_URL"], 10, "bare")
         schema = Schema.from_dict({"move": fields.String(), "ply": fields.Integer()})()

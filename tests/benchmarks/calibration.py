@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.bots.chances import POSITIONS, SLOPES, chance
-from engine.bots.evaluation import FITTED_TO
-from engine.bots.levels import LEVELS
-from engine.bots.player import think, warm_up
-from services.bots.cores import every_core
 from wyps import Game
+from wyps._engine.bots.chances import POSITIONS, SLOPES, chance
+from wyps._engine.bots.evaluation import FITTED_TO
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think, warm_up
+from wyps._services.botkit.cores import every_core
 
 GAMES = {"standard": 150, "full-board": 45, "modern": 30}
 BANDS = (0.5, 0.6, 0.7, 0.8, 0.9, 1.01)

@@ -12,11 +12,11 @@ from timeit import repeat
 
 import numpy as np
 
-from engine.kernels import listing
-from engine.kernels.layout import geometry_of, layout_of
-from engine.kernels.trie import trie_for
 from tests.benchmarks.positions import from_games
 from tests.support.stack import WYPS
+from wyps._engine.kernels import listing
+from wyps._engine.kernels.layout import geometry_of, layout_of
+from wyps._engine.kernels.trie import trie_for
 
 
 def compiled(scratch):

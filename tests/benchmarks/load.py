@@ -14,11 +14,11 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from events import fair_bag
-from services.stack import ports
 from tests.support.client import Client
 from tests.support.stack import ROOT, Service, Stack, eventually
 from wyps import Position
+from wyps._events import fair_bag
+from wyps._services.stack import ports
 
 ROUNDS = 3
 GAMES = 100

@@ -2,9 +2,9 @@
 
 from numpy.random import default_rng
 
-from engine.bots.levels import LEVELS
-from engine.bots.player import think
 from wyps import Game
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think
 
 
 def from_games(variant, size, games):

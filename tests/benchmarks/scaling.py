@@ -7,12 +7,12 @@ from statistics import median
 
 import psutil
 
-from services.core.backend import Backend
-from services.core.ids import new_id
-from services.core.settings import Settings
-from services.games import commands, decide
 from tests.support.client import Client
 from tests.support.stack import Stack
+from wyps._services.core.backend import Backend
+from wyps._services.core.ids import new_id
+from wyps._services.core.settings import Settings
+from wyps._services.games import commands, decide
 
 GAMES = 200
 SECONDS = 20

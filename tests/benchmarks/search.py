@@ -4,10 +4,10 @@ from statistics import median
 
 from numpy.random import default_rng
 
-from engine.bots.levels import LEVELS
-from engine.bots.player import think, warm_up
-from services.bots.timing import Timer
 from tests.benchmarks.positions import from_games
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think, warm_up
+from wyps._services.bots.timing import Timer
 
 BOARDS = [("standard", size) for size in (7, 10, 13, 16)] + [("modern", s) for s in (7, 10, 13)]
 

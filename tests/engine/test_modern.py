@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.board import board_of
 from tests.support.positions import modern
 from wyps import Game, IllegalMove, InvalidPosition, Move, Position
+from wyps._engine.board import board_of
 
 ALMOST = {f"a{row}": "Z" for row in range(1, 7)}
 

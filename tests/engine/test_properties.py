@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.board import board_of, cells_in
-from engine.variants import VARIANTS
 from tests.support.positions import position
 from wyps import Game, IllegalMove
+from wyps._engine.board import board_of, cells_in
+from wyps._engine.variants import VARIANTS
 
 BOARDS = [(variant.name, size) for variant in VARIANTS.values() for size in variant.sizes]
 boards = st.sampled_from(BOARDS)

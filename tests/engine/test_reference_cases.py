@@ -2,9 +2,9 @@ from hashlib import sha256
 
 import pytest
 
-from engine.kernels import listing
 from tests.support.positions import cases
 from wyps import Game, Position
+from wyps._engine.kernels import listing
 
 
 def digest(moves):

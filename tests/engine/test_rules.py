@@ -4,10 +4,10 @@ import pickle
 import pytest
 
 import wyps
-from engine.board import board_of, cells_in
-from engine.lexicons.words import ENGLISH
 from tests.support.positions import position, standard
 from wyps import Game, IllegalMove, InvalidPosition, Move, Position
+from wyps._engine.board import board_of, cells_in
+from wyps._engine.lexicons.words import ENGLISH
 
 
 def test_b3_touches_its_six_neighbours():

@@ -9,16 +9,16 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.lexicons.shipped import SHIPPED
-from engine.lexicons.words import WordList
-from engine.variants import VARIANTS
-from events import fair_bag, notes
-from events.event import Event, Head, NewEvent, canonical
-from events.signing import Signer, is_signed
-from services.audit.checkpoints import Checkpoint, hash_of
-from services.audit.verify import verify
 from tests.support.forgery import SIGNER
 from tests.support.stack import ROOT
+from wyps._engine.lexicons.shipped import SHIPPED
+from wyps._engine.lexicons.words import WordList
+from wyps._engine.variants import VARIANTS
+from wyps._events import fair_bag, notes
+from wyps._events.event import Event, Head, NewEvent, canonical
+from wyps._events.signing import Signer, is_signed
+from wyps._services.audit.checkpoints import Checkpoint, hash_of
+from wyps._services.audit.verify import verify
 
 VECTORS = json.loads((ROOT / "docs" / "test-vectors.json").read_text())
 

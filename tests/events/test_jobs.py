@@ -1,8 +1,8 @@
 import pytest
 
-from events import jobs, store
-from events.connection import now
-from events.event import Head, NewEvent
+from wyps._events import jobs, store
+from wyps._events.connection import now
+from wyps._events.event import Head, NewEvent
 
 
 def ask(connection, stream="a", version=1, priority=5, due=0, queue="q"):

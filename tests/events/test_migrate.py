@@ -1,9 +1,9 @@
 import psycopg
 import pytest
 
-from events.migrate import NewerDatabase, migrate
-from services.core.schema import MIGRATIONS
 from tests.support.client import at_once
+from wyps._events.migrate import NewerDatabase, migrate
+from wyps._services.core.schema import MIGRATIONS
 
 
 def test_servers_that_start_together_migrate_once(empty_database):

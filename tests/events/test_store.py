@@ -1,9 +1,9 @@
 import psycopg
 import pytest
 
-from events import store
-from events.event import Head, NewEvent
 from tests.support.client import at_once
+from wyps._events import store
+from wyps._events.event import Head, NewEvent
 
 NOTE = NewEvent("note", 1, {"z": 1, "a": "é"})
 

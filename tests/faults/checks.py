@@ -7,15 +7,15 @@ from contextlib import suppress
 
 import psycopg
 
-from events import jobs
-from events.connection import now
-from services.core.work import URGENT, WHEN_IDLE, ping_kind
-from services.projections.commands import PROJECTIONS
-from services.stack import ports
 from tests.faults.saboteur import QUEUES
 from tests.support.client import Client
 from tests.support.organiser import pairings
 from tests.support.stack import wyps
+from wyps._events import jobs
+from wyps._events.connection import now
+from wyps._services.core.job_kinds import URGENT, WHEN_IDLE, ping_kind
+from wyps._services.projections.commands import PROJECTIONS
+from wyps._services.stack import ports
 
 RESUMES_WITHIN = 15
 PATIENCE = 45

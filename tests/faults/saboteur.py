@@ -11,11 +11,11 @@ from celery import Celery
 from kombu.exceptions import KombuError
 from redis import Redis, RedisError
 
-from events import jobs
-from services.core.broker import WAKE_TASK, celery_queue
-from services.core.work import USUAL, Work
 from tests.support import signals
 from tests.support.stack import eventually
+from wyps._events import jobs
+from wyps._services.core.broker import WAKE_TASK, celery_queue
+from wyps._services.core.job_kinds import USUAL, JobKind
 
 QUEUES = ("projections", "deadlines", "pairings", "bots")
 PARTS = ("worker", "web", "redis", "postgres")
@@ -28,14 +28,14 @@ DECK = [
 ]
 _REPEATED = {
     "game": (
-        Work.PROJECT,
-        Work.WATCH_CLOCK,
-        Work.PLAY_BOT,
-        Work.NOTIFY_PLAYERS,
-        Work.RATE_GAME,
-        Work.REPORT_RESULT,
+        JobKind.PROJECT,
+        JobKind.WATCH_CLOCK,
+        JobKind.PLAY_BOT,
+        JobKind.NOTIFY_PLAYERS,
+        JobKind.RATE_GAME,
+        JobKind.REPORT_RESULT,
     ),
-    "tournament": (Work.PROJECT, Work.ADVANCE_TOURNAMENT),
+    "tournament": (JobKind.PROJECT, JobKind.ADVANCE_TOURNAMENT),
 }
 
 # Each is taken away in the database, so that the product needs no switch for it.

@@ -6,9 +6,9 @@ import re
 from hashlib import sha256
 
 import wyps
-from services.cli.main import _parser
-from services.core.schema import MIGRATIONS
 from tests.support.stack import ROOT
+from wyps._services.cli.main import _parser
+from wyps._services.core.schema import MIGRATIONS
 
 METHODS = ("get", "post", "put", "patch", "delete")
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from services.stack import debian
+from wyps._services.stack import debian
 
 MAC_CHROME = Path("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
 

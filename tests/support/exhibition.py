@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.bots.levels import LEVELS
-from engine.bots.player import think
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.stack import eventually
 from wyps import Position
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think
 
 NAMES = ("Ada", "Bruno", "Chiara", "Dmitri", "Esme", "Farid", "Greta", "Hiro")
 RAPID = {"initial": 1800, "increment": 30}

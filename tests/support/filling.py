@@ -9,18 +9,18 @@ from random import Random
 
 import psycopg
 
-from engine.board import board_of, cells_in
-from engine.lexicons.words import ENGLISH
-from events.connection import now
-from events.event import Event, Head
-from services.core.ids import derived_id
-from services.games import decide
-from services.games.decide import Moment
-from services.games.events import TimeControl
-from services.games.state import GAMES
-from services.ratings import decide as glicko
-from services.ratings.events import Rating
-from services.ratings.state import RATINGS, rating_id
+from wyps._engine.board import board_of, cells_in
+from wyps._engine.lexicons.words import ENGLISH
+from wyps._events.connection import now
+from wyps._events.event import Event, Head
+from wyps._services.core.ids import derived_id
+from wyps._services.games import decide
+from wyps._services.games.decide import Moment
+from wyps._services.games.events import TimeControl
+from wyps._services.games.state import GAMES
+from wyps._services.ratings import decide as glicko
+from wyps._services.ratings.events import Rating
+from wyps._services.ratings.state import RATINGS, rating_id
 
 PLAYERS = {derived_id("filler", number): f"filler {number}" for number in range(200)}
 _CLOCK = TimeControl(900_000, 10_000)

@@ -6,11 +6,11 @@ from hashlib import sha256
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from events.event import canonical
-from events.signing import Signer
-from services.audit.findings import Fault
-from services.audit.verify import verify
-from services.cli.main import main
+from wyps._events.event import canonical
+from wyps._events.signing import Signer
+from wyps._services.audit.findings import Fault
+from wyps._services.audit.verify import verify
+from wyps._services.cli.main import main
 
 SIGNER = Signer(Ed25519PrivateKey.from_private_bytes(bytes(range(32))))
 

@@ -5,7 +5,7 @@ import email.policy
 
 from aiosmtpd.controller import Controller
 
-from services.stack.ports import LOOPBACK, free_port
+from wyps._services.stack.ports import LOOPBACK, free_port
 
 
 class PostOffice:

@@ -1,8 +1,8 @@
 """A tournament decided and evolved in memory, with no server and no games."""
 
-from services.tournaments import entries, progress, terms
-from services.tournaments.events import Result, ResultRecorded, TournamentCreated
-from services.tournaments.state import begin, evolve
+from wyps._services.competitions.tournaments import entries, progress, terms
+from wyps._services.competitions.tournaments.events import Result, ResultRecorded, TournamentCreated
+from wyps._services.competitions.tournaments.state import begin, evolve
 
 
 class OnPaper:

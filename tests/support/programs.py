@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from services.stack import debian
+from wyps._services.stack import debian
 
 DEBIAN_PACKAGES = {"caddy": "caddy", "promtool": "prometheus"}
 

@@ -1,0 +1,1 @@
+"""For bot authors: matches and `wyps connect`. Neither needs a database."""

@@ -1,0 +1,86 @@
+"""One game of a match, in a process of the pool."""
+
+import atexit
+import math
+import shlex
+import signal
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+
+import numpy as np
+
+from wyps._engine.board import opponent
+from wyps._engine.bots import baseline, player
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.search import MOST_POSITIONS
+from wyps._engine.errors import IllegalMove
+from wyps._engine.game import Game
+from wyps._engine.position import Position
+from wyps._services.botkit.matches.terms import BASELINE, Played, Terms
+from wyps._services.botkit.program import Program, ProgramFault
+from wyps._services.bots.timing import Timer
+
+Chooser = Callable[[Position], str]
+
+
+def play(terms: Terms, patience: float, number: int) -> Played:
+    game = Game.new(terms.variant, terms.size, seed=terms.bag_of(number))
+    bag = game.position._supply.stones + game._bag
+    first = terms.colour_of_first(number)
+    seats = {first: 0, opponent(first): 1}
+    choosers = {colour: _chooser(terms, seat, number, patience) for colour, seat in seats.items()}
+    fault = None
+    while game.winner is None and fault is None:
+        mover = game.position.to_move
+        try:
+            game = game.play(choosers[mover](game.position))
+        except ProgramFault as error:
+            fault = str(error)
+        except IllegalMove as error:
+            fault = f"its move was illegal: {error}"
+            # It may be out of step with the questions.
+            _program(terms.players[seats[mover]], seats[mover]).close()
+    return Played(
+        game=number,
+        black=terms.players[seats["black"]],
+        white=terms.players[seats["white"]],
+        bag=bag,
+        moves=tuple(map(str, game.history)),
+        winner=game.winner or opponent(game.position.to_move),
+        reason=game.position.reason or "forfeit",
+        fault=fault,
+    )
+
+
+def _chooser(terms: Terms, seat: int, number: int, patience: float) -> Chooser:
+    name = terms.players[seat]
+    random = np.random.default_rng(list(sha256(f"{terms.seed} {number} {seat}".encode()).digest()))
+    if name == BASELINE:
+        return lambda position: baseline.choose(position, random)
+    if name not in LEVELS:
+        program = _program(name, seat)
+        return lambda position: program.ask(position.to_json() | {"game": str(number)}, patience)
+    _warm_up()
+
+    def think(position: Position) -> str:
+        # The process's own time, so that a busy machine makes a match longer but not weaker.
+        timer = Timer(terms.seconds or math.inf, time.process_time)
+        positions = terms.positions or MOST_POSITIONS
+        return player.think(position, LEVELS[name], random, timer, positions, timer.seconds).move
+
+    return think
+
+
+_warm_up = cache(player.warm_up)
+
+
+@cache
+def _program(command: str, seat: int) -> Program:
+    """Kept from game to game, and ended with this process."""
+    program = Program(shlex.split(command))
+    atexit.register(program.close)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    return program

@@ -1,1 +1,0 @@
-"""Reviews of finished games, and the analysis board."""

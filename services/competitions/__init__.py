@@ -1,0 +1,1 @@
+"""Tournaments and leagues, with their rosters, announcements and calls to a director."""

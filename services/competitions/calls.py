@@ -1,0 +1,53 @@
+"""A player calls the director to a game. A call stays open until either of them closes it."""
+
+from wyps._events.connection import Connection
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core.backend import Transaction
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import NotAllowed
+from wyps._services.notices.commands import notify
+from wyps._services.players import commands as players
+
+
+def open_calls(connection: Connection, tournament: Tournament, reader: str) -> list[Document]:
+    """A director sees all, and a player their own."""
+    rows = connection.execute(
+        "SELECT id, game, player, message, created FROM director_calls"
+        " WHERE tournament = %s AND closed IS NULL AND (%s OR player = %s) ORDER BY id",
+        (tournament.id, reader in tournament.directors, reader),
+    ).fetchall()
+    names = players.names_of(connection, (row[2] for row in rows))
+    return [
+        {"id": id, "game": game, "player": names[player], "message": message, "created_at": created}
+        for id, game, player, message, created in rows
+    ]
+
+
+def call(
+    transaction: Transaction, tournament: Tournament, player: str, game: str, message: str | None
+) -> None:
+    """Calling again while a call is open changes only its message."""
+    pair = tournament.pair_of(game)
+    if player not in (pair.black, pair.white):
+        raise NotAllowed("only a player of this game can call the director to it")
+    for (id,) in transaction.connection.execute(
+        """
+        INSERT INTO director_calls (tournament, game, player, message) VALUES (%s, %s, %s, %s)
+        ON CONFLICT (game, player) WHERE closed IS NULL DO UPDATE SET message = excluded.message
+        RETURNING id
+        """,
+        (tournament.id, game, player, message),
+    ).fetchall():
+        stream, title = TOURNAMENTS.stream(tournament.id), tournament.terms.name
+        for director in tournament.directors:
+            notify(transaction, director, "director-called", stream, id, other=player, title=title)
+
+
+def close(connection: Connection, tournament: Tournament, closer: str, id: int) -> None:
+    closed = connection.execute(
+        "UPDATE director_calls SET closed = coalesce(closed, now_ms())"
+        " WHERE tournament = %s AND id = %s AND (%s OR player = %s)",
+        (tournament.id, id, closer in tournament.directors, closer),
+    )
+    if not closed.rowcount:
+        raise NotAllowed("there is no such call that you could close")

@@ -1,0 +1,245 @@
+"""What may happen in a league. Each function gives the facts to store, or none."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.leagues import events, placement
+from wyps._services.competitions.leagues.events import (
+    Division,
+    LeagueEnded,
+    LeagueFact,
+    LeagueTerms,
+    MemberLeft,
+)
+from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.tournaments import directing
+from wyps._services.competitions.tournaments import terms as tournament_terms
+from wyps._services.competitions.tournaments.entries import Listed
+from wyps._services.competitions.tournaments.events import Terms
+from wyps._services.competitions.tournaments.progress import NOW
+from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.ids import derived_id
+from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
+from wyps._services.games.events import TimeControl
+from wyps._services.players.names import is_house
+
+MOST_MEMBERS = 512
+_HOUR = 3_600_000
+LITTLE_GOLEM_CLOCK = TimeControl(initial=240 * _HOUR, increment=36 * _HOUR, cap=240 * _HOUR)
+
+
+def with_defaults(**given: Any) -> LeagueTerms:
+    given = {name: value for name, value in given.items() if value is not None}
+    clock = given.setdefault("clock", LITTLE_GOLEM_CLOCK)
+    given.setdefault("first_move_within", tournament_terms.usual_first_move_limit(clock))
+    given.setdefault("tiebreaks", tournament_terms.TIEBREAKS["round-robin"])
+    usual_places = 2 if given.get("group_size", LeagueTerms.group_size) >= 6 else 1
+    given.setdefault("up", usual_places)
+    given.setdefault("down", usual_places)
+    return _checked(LeagueTerms(**given))
+
+
+def _checked(terms: LeagueTerms) -> LeagueTerms:
+    if terms.up + terms.down > terms.group_size:
+        raise Invalid("up and down together cannot be more than group_size")
+    if terms.up * terms.branching > terms.group_size - terms.up:
+        raise Invalid("up: more players would come up than a division has room for")
+    # One more than a group, for the player who would otherwise be left over.
+    if terms.group_size + 1 > tournament_terms.largest_field(division_terms(terms, terms.name, 0)):
+        raise Invalid("group_size: a division would have too many games at once")
+    return terms
+
+
+def division_terms(terms: LeagueTerms, name: str, deadline: int) -> Terms:
+    shared = ("variant", "size", "clock", "first_move_within", "tiebreaks", "rated", "vacation")
+    kept = {
+        field: getattr(terms, field)
+        for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
+    }
+    return tournament_terms.with_defaults(
+        name=name, format="round-robin", deadline=deadline, lexicon=terms.lexicon, **kept
+    )
+
+
+def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[LeagueFact]:
+    new = _checked(replace(league.terms, **changes))
+    if new == league.terms:
+        return []
+    league.require_not_over()
+    if league.seasons and new.starts_at != league.terms.starts_at:
+        raise StateConflict("starts_at is for the first season, which has started")
+    return [events.LeagueTermsChanged(new, act)]
+
+
+def name_directors(league: League, act: Act, players: Sequence[str]) -> list[LeagueFact]:
+    named = directing.co_directors(league.director, act, players)
+    return [] if named == league.co_directors else [events.LeagueDirectorsNamed(named, act)]
+
+
+def join(league: League, player: str, rating: int, is_bot: bool = False) -> list[LeagueFact]:
+    if player in league.members:
+        return []
+    if is_bot and not league.terms.allow_bots:
+        raise NotAllowed("this league does not allow bots")
+    if league.former.get(player) == "removed":
+        raise NotAllowed("a director has removed you from this league")
+    _require_room(league, 1)
+    return [events.MemberJoined(player, rating)]
+
+
+def admit(league: League, act: Act, player: str, rating: int) -> list[LeagueFact]:
+    if player in league.members:
+        return []
+    if league.former.get(player) not in ("removed", "inactive"):
+        raise StateConflict("only a player who was removed or dropped can be taken back")
+    _require_room(league, 1)
+    return [events.MemberJoined(player, rating, act)]
+
+
+def enter_listed(league: League, act: Act, listed: Mapping[str, Listed]) -> list[LeagueFact]:
+    """All or none. Someone who has left is not put back in."""
+    new = listed.keys() - league.members.keys() - league.former.keys()
+    _require_room(league, len(new))
+    return [
+        events.MemberJoined(player, entry.rating, act)
+        for player, entry in listed.items()
+        if player in new
+        or (
+            not league.seasons
+            and entry.rating_was_given
+            and league.members.get(player, entry.rating) != entry.rating
+        )
+    ]
+
+
+def _require_room(league: League, more: int) -> None:
+    league.require_not_over()
+    if len(league.members) + more > MOST_MEMBERS:
+        raise StateConflict(f"there is no room: a league can have {MOST_MEMBERS} members")
+
+
+def confirm(league: League, player: str) -> list[LeagueFact]:
+    league.require_not_over()
+    if player not in league.members:
+        raise StateConflict("you are not a member of this league: join it first")
+    return [] if player in league.confirmed else [events.MemberConfirmed(player)]
+
+
+def withdraw(league: League, player: str) -> list[LeagueFact]:
+    if player not in league.members:
+        return []
+    league.require_not_over()
+    return [MemberLeft(player, "withdrew")]
+
+
+def remove(league: League, act: Act, player: str) -> list[LeagueFact]:
+    if league.former.get(player) == "removed":
+        return []
+    league.require_not_over()
+    if player not in league.members and player not in league.former:
+        raise StateConflict("that player has not joined this league")
+    return [MemberLeft(player, "removed", act)]
+
+
+def seed_by_hand(league: League, act: Act, players: Sequence[str]) -> list[LeagueFact]:
+    if league.status != "open":
+        raise StateConflict("only the first season can be seeded by hand")
+    if len(set(players) & league.members.keys()) < len(players):
+        raise Invalid("players: name only members of the league, and each once")
+    return [] if tuple(players) == league.by_hand else [events.SeededByHand(tuple(players), act)]
+
+
+def order_start(league: League, act: Act, season: int) -> list[LeagueFact]:
+    """The season is named, so that a late second click cannot cut a later break short."""
+    if season <= len(league.seasons) or league.is_start_ordered:
+        return []
+    league.require_not_over()
+    if league.status == "playing" or season != len(league.seasons) + 1:
+        raise StateConflict(f"season {season} cannot start before season {season - 1} has ended")
+    if len(league.members) < 2:
+        raise StateConflict(f"too few players: {len(league.members)} have joined, and 2 are needed")
+    return [events.StartOrdered(act)]
+
+
+def cancel(league: League, act: Act) -> list[LeagueFact]:
+    if league.status == "cancelled":
+        return []
+    league.require_not_over()
+    return [LeagueEnded("cancelled", "a director cancelled it", act)]
+
+
+def due_at(league: League) -> int | None:
+    """When the next season should start."""
+    if league.is_over or league.status == "playing":
+        return None
+    if league.is_start_ordered or _has_had_its_seasons(league):
+        return NOW
+    if not league.seasons:
+        return league.terms.starts_at
+    return (league.seasons[-1].ended_at or 0) + league.terms.season_break
+
+
+def _has_had_its_seasons(league: League) -> bool:
+    return league.terms.seasons is not None and len(league.seasons) >= league.terms.seasons
+
+
+def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[LeagueFact]:
+    """`divisions` are the latest season's tournaments as they stand, corrections included."""
+    if league.is_over or not all(division.is_over for division in divisions):
+        return []
+    if league.status == "playing":
+        last = [LeagueEnded("finished")] if _has_had_its_seasons(league) else []
+        return [events.SeasonEnded(), *last]
+    due = due_at(league)
+    if due is None or due > now:
+        return []
+    if _has_had_its_seasons(league):
+        return [LeagueEnded("finished")]
+    dropped = idle_members(league, divisions)
+    facts: list[LeagueFact] = [MemberLeft(player, "inactive") for player in dropped]
+    members = [player for player in league.members if player not in dropped]
+    if len(members) < 2:
+        season = len(league.seasons) + 1
+        cause = f"too few players: {len(members)} for season {season}, and 2 are needed"
+        return [*facts, LeagueEnded("finished" if league.seasons else "cancelled", cause)]
+    tables = tuple(
+        replace(division, players=tuple(row.player for row in standings(tournament)))
+        for division, tournament in zip(league.divisions, divisions, strict=True)
+    )
+    return [*facts, season_after(league, tables, members, now)]
+
+
+def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
+    """Those who had a turn, made no move all season, and have not confirmed."""
+    had_a_turn, played = set(), set()
+    for division in divisions:
+        for pair in division.pairs() if division.status != "cancelled" else ():
+            if result := division.results.get(pair.game or ""):
+                seats = {"black": pair.black, "white": pair.white}
+                had_a_turn |= {pair.black, pair.white if result.moved else None}
+                # A director's ruling that a game was played, such as on a real board, counts too.
+                is_ruled_played = result.played and result.reason == "ruling"
+                played |= {seats[colour] for colour in (seats if is_ruled_played else result.moved)}
+    idle = had_a_turn - played - league.confirmed
+    return [player for player in league.members if player in idle and not is_house(player)]
+
+
+def season_after(
+    league: League, tables: tuple[Division, ...], members: list[str], now: int
+) -> events.SeasonStarted:
+    by_hand = {} if league.seasons else {player: n for n, player in enumerate(league.by_hand)}
+    newcomers = sorted(
+        (player for player in members if league.division_of(player) is None),
+        key=lambda player: (by_hand.get(player, len(by_hand)), -league.members[player]),
+    )
+    levels = placement.place(league.terms, tables, set(members), newcomers)
+    season = len(league.seasons) + 1
+    new = tuple(
+        Division(derived_id(league.id, season, level, group), level, tuple(players))
+        for level, groups in enumerate(levels, 1)
+        for group, players in enumerate(groups)
+    )
+    return events.SeasonStarted(new, now + league.terms.season_length, tables)

@@ -1,0 +1,142 @@
+"""The facts in a league's stream. Stored for ever: see docs/formats.md before changing one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.tournaments.events import DeadlineRule, TieBreak
+from wyps._services.games.events import TimeControl
+
+_DAY = 24 * 3_600_000
+
+LeavingCause = Literal["withdrew", "removed", "inactive"]
+
+
+@dataclass(frozen=True)
+class LeagueTerms:
+    name: str  # The salted hash of the text.
+    variant: str
+    size: int
+    clock: TimeControl
+    first_move_within: int
+    tiebreaks: tuple[TieBreak, ...]
+    rated: bool = True
+    vacation: bool = True
+    exchange: bool = True
+    allow_bots: bool = False
+    cycles: int = 1
+    all_at_once: bool = True
+    group_size: int = 8
+    up: int = 2
+    down: int = 2
+    branching: int = 1
+    starts_at: int | None = None
+    season_length: int = 90 * _DAY
+    season_break: int = 3 * _DAY
+    deadline_rule: DeadlineRule = "more-time-left"
+    seasons: int | None = None
+    lexicon: str | None = None
+
+
+@dataclass(frozen=True)
+class Division:
+    tournament: str
+    level: int  # 1 is the top.
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class LeagueCreated:
+    terms: LeagueTerms
+    act: Act
+
+
+@dataclass(frozen=True)
+class LeagueTermsChanged:
+    terms: LeagueTerms
+    act: Act
+
+
+@dataclass(frozen=True)
+class LeagueDirectorsNamed:
+    co_directors: tuple[str, ...]
+    act: Act
+
+
+@dataclass(frozen=True)
+class MemberJoined:
+    player: str
+    rating: int
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class MemberConfirmed:
+    player: str
+
+
+@dataclass(frozen=True)
+class MemberLeft:
+    player: str
+    cause: LeavingCause
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class SeededByHand:
+    players: tuple[str, ...]
+    act: Act
+
+
+@dataclass(frozen=True)
+class StartOrdered:
+    act: Act
+
+
+@dataclass(frozen=True)
+class SeasonStarted:
+    divisions: tuple[Division, ...]
+    deadline: int
+    # What the divisions were made from: the last season's, each in the order of its final table.
+    tables: tuple[Division, ...]
+
+
+@dataclass(frozen=True)
+class SeasonEnded:
+    pass
+
+
+@dataclass(frozen=True)
+class LeagueEnded:
+    status: Literal["finished", "cancelled"]
+    cause: str | None = None
+    act: Act | None = None
+
+
+LeagueFact = (
+    LeagueCreated
+    | LeagueTermsChanged
+    | LeagueDirectorsNamed
+    | MemberJoined
+    | MemberConfirmed
+    | MemberLeft
+    | SeededByHand
+    | StartOrdered
+    | SeasonStarted
+    | SeasonEnded
+    | LeagueEnded
+)
+
+FACTS: dict[str, type[LeagueFact]] = {
+    "league-created": LeagueCreated,
+    "terms-changed": LeagueTermsChanged,
+    "directors-named": LeagueDirectorsNamed,
+    "member-joined": MemberJoined,
+    "member-confirmed": MemberConfirmed,
+    "member-left": MemberLeft,
+    "seeded-by-hand": SeededByHand,
+    "start-ordered": StartOrdered,
+    "season-started": SeasonStarted,
+    "season-ended": SeasonEnded,
+    "league-ended": LeagueEnded,
+}

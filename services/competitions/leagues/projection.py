@@ -1,0 +1,99 @@
+"""Leagues as they are shown and searched."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from wyps._events.connection import Connection
+from wyps._services.competitions.leagues import decide
+from wyps._services.competitions.leagues.placement import labels
+from wyps._services.competitions.leagues.state import LEAGUES, League, Season
+from wyps._services.competitions.tournaments import commands as tournaments
+from wyps._services.competitions.tournaments.progress import NOW
+from wyps._services.core.paging import Page, newest_first
+from wyps._services.core.projection import Document, Projection
+from wyps._services.players import commands as players
+
+_CONDITIONS = {
+    "status": "status = %(status)s",
+    "variant": "variant = %(variant)s",
+    "director": "directors @> ARRAY[%(director)s]",
+    "player": "members @> ARRAY[%(player)s]",
+}
+
+
+def _season(number: int, season: Season) -> Document:
+    named = zip(season.divisions, labels(season.divisions), strict=True)
+    divisions = [asdict(division) | {"name": label} for division, label in named]
+    return vars(season) | {"number": number, "divisions": divisions}
+
+
+def _summary(league: League) -> Document:
+    terms = asdict(league.terms)
+    # In what is shown, `seasons` is the list of them.
+    planned = terms.pop("seasons")
+    return terms | {
+        "id": league.id,
+        "status": league.status,
+        "reason": league.cause,
+        "reason_text": league.cause_text,
+        "director": league.director,
+        "co_directors": list(league.co_directors),
+        "created_at": league.created_at,
+        "planned_seasons": planned,
+        "season": len(league.seasons),
+        "players": len(league.members),
+    }
+
+
+def describe(league: League) -> Document:
+    due = decide.due_at(league)
+    return _summary(league) | {
+        "next_season_at": None if due == NOW else due,
+        "members": [
+            {"name": player, "rating": rating, "confirmed": player in league.confirmed}
+            for player, rating in league.members.items()
+        ],
+        "former_members": [
+            {"name": player, "cause": cause} for player, cause in league.former.items()
+        ],
+        "seeding": list(league.by_hand),
+        "seasons": [_season(number, season) for number, season in enumerate(league.seasons, 1)],
+    }
+
+
+def _columns(league: League) -> dict[str, object]:
+    return {
+        "summary": _summary(league),
+        "created": league.created_at,
+        "status": league.status,
+        "variant": league.terms.variant,
+        "directors": list(league.directors),
+        "members": list(league.members),
+    }
+
+
+PROJECTION = Projection(LEAGUES, "leagues", describe, _columns)
+
+
+def search(connection: Connection, query: Mapping[str, Any]) -> Page:
+    query = players.with_ids(connection, query, "player", "director")
+    page = newest_first(connection, PROJECTION.table, _CONDITIONS, query, shown="summary")
+    return Page(tournaments.named_summaries(connection, page.items), page.next)
+
+
+def read(connection: Connection, id: str) -> Document:
+    """With names, and with the latest season's tables as they stand."""
+    league = tournaments.named_summaries(connection, [PROJECTION.read(connection, id)])[0]
+    everyone = [*league["members"], *league["former_members"]]
+    names = players.names_of(connection, (member["name"] for member in everyone))
+    for member in everyone:
+        member["name"] = names[member["name"]]
+    for season in league["seasons"]:
+        for division in season["divisions"]:
+            division["players"] = [names[player] for player in division["players"]]
+            if season is league["seasons"][-1]:
+                division["standings"] = tournaments.shown_standings(
+                    connection, division["tournament"]
+                )
+    return league | {"seeding": [names[player] for player in league["seeding"]]}

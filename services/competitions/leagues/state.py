@@ -1,0 +1,110 @@
+"""A league as its events leave it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from wyps._services.competitions.leagues import events
+from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
+from wyps._services.core.refusals import StateConflict
+from wyps._services.core.streams import StreamKind, UnknownEvent
+
+Status = Literal["open", "playing", "between-seasons", "finished", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Season:
+    divisions: tuple[Division, ...]
+    started_at: int
+    deadline: int
+    ended_at: int | None = None
+
+
+@dataclass(frozen=True)
+class League:
+    id: str
+    director: str
+    terms: LeagueTerms
+    created_at: int
+    co_directors: tuple[str, ...] = ()
+    status: Status = "open"
+    cause: str | None = None
+    cause_text: str | None = None
+    # Each member's rating for seeding, in the order of joining.
+    members: Mapping[str, int] = field(default_factory=dict)
+    former: Mapping[str, LeavingCause] = field(default_factory=dict)
+    # Those who have confirmed or joined since the latest season started.
+    confirmed: frozenset[str] = frozenset()
+    by_hand: tuple[str, ...] = ()
+    is_start_ordered: bool = False
+    seasons: tuple[Season, ...] = ()
+
+    @property
+    def directors(self) -> tuple[str, ...]:
+        return (self.director, *self.co_directors)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
+    def divisions(self) -> tuple[Division, ...]:
+        return self.seasons[-1].divisions if self.seasons else ()
+
+    def require_not_over(self) -> None:
+        if self.is_over:
+            raise StateConflict(f"the league is {self.status}")
+
+    def division_of(self, player: str) -> Division | None:
+        return next((division for division in self.divisions if player in division.players), None)
+
+
+def begin(id: str, fact: events.LeagueFact, time: int) -> League:
+    if not isinstance(fact, events.LeagueCreated):
+        raise UnknownEvent(f"league {id} does not begin with its creation")
+    return League(id, fact.act.by, fact.terms, time)
+
+
+def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
+    match fact:
+        case events.LeagueTermsChanged():
+            return replace(league, terms=fact.terms)
+        case events.LeagueDirectorsNamed():
+            return replace(league, co_directors=fact.co_directors)
+        case events.MemberJoined():
+            return replace(
+                league,
+                members={**league.members, fact.player: fact.rating},
+                former={p: cause for p, cause in league.former.items() if p != fact.player},
+                confirmed=league.confirmed | {fact.player},
+            )
+        case events.MemberConfirmed():
+            return replace(league, confirmed=league.confirmed | {fact.player})
+        case events.MemberLeft():
+            members = {p: rating for p, rating in league.members.items() if p != fact.player}
+            return replace(
+                league, members=members, former={**league.former, fact.player: fact.cause}
+            )
+        case events.SeededByHand():
+            return replace(league, by_hand=fact.players)
+        case events.StartOrdered():
+            return replace(league, is_start_ordered=True)
+        case events.SeasonStarted():
+            return replace(
+                league,
+                status="playing",
+                seasons=(*league.seasons, Season(fact.divisions, time, fact.deadline)),
+                confirmed=frozenset(),
+                is_start_ordered=False,
+            )
+        case events.SeasonEnded():
+            seasons = (*league.seasons[:-1], replace(league.seasons[-1], ended_at=time))
+            return replace(league, status="between-seasons", seasons=seasons)
+        case events.LeagueEnded():
+            text = fact.act.reason if fact.act else None
+            return replace(league, status=fact.status, cause=fact.cause, cause_text=text)
+        case events.LeagueCreated():
+            raise UnknownEvent(f"league {league.id} is created twice")
+
+
+LEAGUES: StreamKind[League, events.LeagueFact] = StreamKind("league", events.FACTS, begin, evolve)

@@ -1,0 +1,219 @@
+"""Deciding a director's acts. Each gives the facts to store, or none if that is so already."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from wyps._engine.board import Colour
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.tournaments import events, terms
+from wyps._services.competitions.tournaments.events import Pair, Pairing, TournamentFact
+from wyps._services.competitions.tournaments.formats import berger, swiss
+from wyps._services.competitions.tournaments.state import ANNULLED, Tournament
+from wyps._services.core.ids import derived_id
+from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
+
+BY_HAND = "director"
+
+_ONLY_BEFORE_THE_START = ("starts_at", "min_players", "check_in", "repeat", "first_move_within")
+
+
+def change_terms(
+    tournament: Tournament, act: Act, changes: Mapping[str, Any]
+) -> list[TournamentFact]:
+    changed = {name for name, value in changes.items() if getattr(tournament.terms, name) != value}
+    if not changed:
+        return []
+    tournament.require_not_over()
+    new = terms.checked(replace(tournament.terms, **changes))
+    if tournament.status == "playing":
+        if too_late := sorted(changed.intersection(_ONLY_BEFORE_THE_START)):
+            raise StateConflict(f"{too_late[0]} cannot be changed once the tournament has started")
+        if "rounds" in changed:
+            _check_rounds(tournament, new.rounds or 0)
+    if new.max_players and new.max_players < len(tournament.active()):
+        raise StateConflict(f"{len(tournament.active())} players have entered already")
+    return [events.TermsChanged(new, act)]
+
+
+def _check_rounds(tournament: Tournament, rounds: int) -> None:
+    if tournament.terms.all_at_once:
+        raise StateConflict("all the rounds have started already")
+    if rounds < len(tournament.rounds):
+        raise StateConflict(f"{len(tournament.rounds)} rounds have been paired already")
+    whole = berger.rounds_in_cycle(len(tournament.seeding)) * tournament.terms.cycles
+    if tournament.terms.format == "round-robin" and rounds > whole:
+        raise Invalid(f"rounds: this round robin has only {whole}")
+
+
+def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:
+    if act.by != director:
+        raise NotAllowed("only the director who created this event can name co-directors")
+    return tuple(player for player in dict.fromkeys(players) if player != director)
+
+
+def name_directors(
+    tournament: Tournament, act: Act, players: Sequence[str]
+) -> list[TournamentFact]:
+    named = co_directors(tournament.director, act, players)
+    return [] if named == tournament.co_directors else [events.DirectorsNamed(named, act)]
+
+
+def forbid(
+    tournament: Tournament, act: Act, players: tuple[str, str], forbidden: bool
+) -> list[TournamentFact]:
+    if tournament.terms.format != "swiss":
+        raise StateConflict("a pair can be forbidden only in a Swiss")
+    if len(set(players) & tournament.entrants.keys()) != 2:
+        raise Invalid("players: name two different players who have entered")
+    if (frozenset(players) in tournament.forbidden) == forbidden:
+        return []
+    fact = events.PairForbidden(players, forbidden, act)
+    ended_early = (
+        tournament.status == "finished" and len(tournament.rounds) != tournament.planned_rounds
+    )
+    if ended_early and not forbidden:
+        # This pair may have been all that stood in the way of the next round.
+        return [fact, events.TournamentReopened()]
+    tournament.require_not_over()
+    return [fact]
+
+
+def change_pairings(
+    tournament: Tournament, act: Act, pairs: Sequence[Pair]
+) -> list[TournamentFact]:
+    proposal = _proposal(tournament)
+    seated = _seated(pairs)
+    if max(seated.values(), default=1) > 1:
+        raise Invalid("pairings: a player can be named only once")
+    if tournament.terms.format == "swiss":
+        swiss.check(tournament, pairs)
+    elif tournament.terms.format == "round-robin":
+        if _meetings(pairs) != _meetings(proposal.pairs):
+            raise Invalid("pairings: in a round robin, only colours and the order can change")
+    else:
+        if seated != _seated(proposal.pairs) or len(pairs) != len(proposal.pairs):
+            raise Invalid("pairings: keep the same players, in the same number of matches")
+        pairs = [
+            replace(new, match=old.match) for new, old in zip(pairs, proposal.pairs, strict=True)
+        ]
+    if tuple(pairs) == proposal.pairs:
+        return []
+    absent = tuple(player for player in tournament.by_rating() if player not in seated)
+    changed = replace(proposal, pairs=tuple(pairs), pairer=BY_HAND, absent=absent)
+    return [events.RoundProposed(changed, act)]
+
+
+def _seated(pairs: Sequence[Pair]) -> Counter[str]:
+    return Counter(player for pair in pairs for player in (pair.black, pair.white) if player)
+
+
+def _meetings(pairs: Sequence[Pair]) -> set[frozenset[str | None]]:
+    return {frozenset((pair.black, pair.white)) for pair in pairs}
+
+
+def approve_pairings(tournament: Tournament, act: Act, round: int) -> list[TournamentFact]:
+    """The round is named, so that a late second click cannot approve the next one unseen."""
+    if round <= len(tournament.rounds):
+        return []
+    proposal = _proposal(tournament)
+    if round != proposal.round:
+        raise StateConflict(f"the pairings that are waiting are for round {proposal.round}")
+    return [] if tournament.approved else [events.ProposalAnswered(approved=True, act=act)]
+
+
+def redo_pairings(tournament: Tournament, act: Act) -> list[TournamentFact]:
+    tournament.require_not_over()
+    return [events.ProposalAnswered(approved=False, act=act)] if tournament.proposal else []
+
+
+def _proposal(tournament: Tournament) -> Pairing:
+    if tournament.proposal is None:
+        raise StateConflict(
+            "no pairings are waiting: set review_pairings to see each round before it starts"
+        )
+    return tournament.proposal
+
+
+def pause(tournament: Tournament, act: Act, paused: bool) -> list[TournamentFact]:
+    if tournament.paused == paused:
+        return []
+    tournament.require_not_over()
+    return [events.PauseSet(paused, act)]
+
+
+def set_clocks(
+    tournament: Tournament, act: Act, round: int | None, stopped: bool
+) -> list[TournamentFact]:
+    """Of one round, or of every round that has a game running."""
+    running = {tournament.round_of(game) for game in tournament.unfinished()}
+    rounds = running - tournament.stopped_rounds if stopped else set(tournament.stopped_rounds)
+    if stopped and not (round in running if round else running):
+        raise StateConflict("no game is running" + (f" in round {round}" if round else ""))
+    rounds &= {round} if round else rounds
+    return [events.ClocksSet(tuple(sorted(rounds)), stopped, act)] if rounds else []
+
+
+def give_time(
+    tournament: Tournament,
+    act: Act,
+    game: str,
+    colours: Sequence[Colour],
+    amount: int,
+    request: str,
+) -> list[TournamentFact]:
+    tournament.pair_of(game)
+    if request in tournament.requests:
+        return []
+    return [events.TimeGiven(game, tuple(colours), amount, request, act)]
+
+
+def annul(
+    tournament: Tournament, act: Act, game: str, replay: bool, now: int
+) -> list[TournamentFact]:
+    if game in tournament.replays or (tournament.results.get(game) == ANNULLED and not replay):
+        return []
+    pair = tournament.pair_of(game)
+    entrants = {
+        player: tournament.entrants[player] for player in (pair.black, pair.white) if player
+    }
+    excused = [p for p, e in entrants.items() if e.status == "no-shows" and game in e.no_shows]
+    objection = _objection_to_replay(tournament, game, entrants.keys() - excused, now)
+    if replay and objection:
+        raise StateConflict(f"the game cannot be replayed: {objection}")
+    # A knockout match must have a winner.
+    replay = replay or (tournament.terms.format == "knockout" and not objection)
+    back = [
+        events.PlayerEntered(p, entrants[p].rating, act=act)
+        for p in excused
+        if replay or not tournament.is_over
+    ]
+    return [*back, events.GameAnnulled(game, derived_id(game, "replay") if replay else None, act)]
+
+
+def _objection_to_replay(
+    tournament: Tournament, game: str, needed: set[str], now: int
+) -> str | None:
+    if tournament.status == "cancelled":
+        return "the tournament is cancelled"
+    if tournament.terms.deadline and tournament.terms.deadline <= now:
+        return "the deadline has passed"
+    if tournament.terms.format == "knockout" and tournament.round_of(game) < len(tournament.rounds):
+        return "the next round has been paired"
+    return None if all(map(tournament.is_active, needed)) else "one of its players has left"
+
+
+def require_open_to_rulings(tournament: Tournament, game: str) -> None:
+    if game in tournament.replays:
+        raise StateConflict(f"that game was annulled, and replayed as {tournament.replays[game]}")
+    tournament.pair_of(game)
+    if tournament.status == "cancelled":
+        raise StateConflict("the tournament is cancelled, so its games can only be annulled")
+
+
+def cancel(tournament: Tournament, act: Act) -> list[TournamentFact]:
+    if tournament.status == "cancelled":
+        return []
+    tournament.require_not_over()
+    return [events.TournamentEnded("cancelled", "a director cancelled it", act)]

@@ -1,0 +1,132 @@
+"""What a tournament's facts do to its games and its players' inboxes, in the same transaction."""
+
+from wyps._engine.board import COLOURS
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.backend import Transaction
+from wyps._services.core.streams import Replayed
+from wyps._services.games import commands as games
+from wyps._services.games import decide as game_rules
+from wyps._services.games.events import GameCreated
+from wyps._services.games.state import Game
+from wyps._services.notices import commands as notices
+
+_CAUSES = {
+    "removed": "a director removed you",
+    "no-shows": "you did not start two of your games",
+    "not-checked-in": "you had not checked in",
+    "not-admitted": "it started before your entry was approved",
+}
+
+
+def result_of(game: Game) -> Result:
+    """As FIDE has it, a game in which both moved was played, however it ended."""
+    moved = tuple(filter(game.has_moved, COLOURS))
+    played = game.winner is not None and (len(moved) == 2 or game.reason == "resignation")
+    return Result(game.winner, game.reason or "", played, moved)
+
+
+def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: TournamentFact) -> None:
+    tournament = after.state
+    match fact:
+        case events.RoundPaired():
+            for pair in fact.pairing.pairs:
+                _start_game(transaction, tournament, pair)
+        case events.MatchContinued():
+            _start_game(transaction, tournament, fact.pair)
+        case events.ResultRecorded(act=Act()):
+            games.rule(transaction, fact.game, fact.result.winner, fact.result.reason)
+        case events.GameAnnulled():
+            games.rule(transaction, fact.game, None, "annulled")
+            if fact.replay:
+                _start_game(transaction, tournament, tournament.pair_of(fact.replay))
+        case events.ClocksSet():
+            for game in tournament.unfinished():
+                if tournament.round_of(game) in fact.rounds:
+                    games.stop_clocks(transaction, game, stopped=fact.stopped)
+        case events.TimeGiven():
+            games.add_time(transaction, fact.game, fact.colours, fact.amount)
+    _tell_players(transaction, after, fact)
+
+
+def end_games_that_cannot_go_on(
+    transaction: Transaction, tournament: Tournament
+) -> list[TournamentFact]:
+    """Those of players who have left, and all of them after a deadline or a cancellation."""
+    ended = []
+    for id, pair in tournament.unfinished().items():
+        seats = zip(COLOURS, (pair.black, pair.white), strict=True)
+        absent = [colour for colour, player in seats if not tournament.is_active(player)]
+        if tournament.status == "cancelled":
+            ended.append(games.end(transaction, id, None, "cancelled"))
+        elif knockout.is_superfluous(tournament, id):
+            ended.append(games.end(transaction, id, None, "superfluous"))
+        elif absent:
+            ended.append(games.forfeit(transaction, id, absent))
+        elif tournament.is_past_deadline and tournament.terms.deadline_rule == "no-result":
+            ended.append(games.end(transaction, id, None, "deadline"))
+        elif tournament.is_past_deadline:
+            ended.append(games.end_on_time_left(transaction, id, "deadline"))
+    return [events.ResultRecorded(game.id, result_of(game)) for game in ended]
+
+
+def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
+    terms = tournament.terms
+    return game_rules.create(
+        terms.variant,
+        terms.size,
+        pair.black,
+        pair.white,
+        rated=terms.rated,
+        clock=terms.clock,
+        tournament=tournament.id,
+        first_move_within=terms.first_move_within,
+        vacation=terms.vacation,
+        exchange=terms.exchange,
+        lexicon=terms.lexicon,
+    )
+
+
+def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) -> None:
+    if pair.game is None:
+        return
+    games.create(transaction, pair.game, game_terms(tournament, pair))
+    if tournament.round_of(pair.game) in tournament.stopped_rounds:
+        games.stop_clocks(transaction, pair.game, stopped=True)
+
+
+def _tell_players(
+    transaction: Transaction, after: Replayed[Tournament], fact: TournamentFact
+) -> None:
+    tournament, head = after.state, after.head
+
+    def notify(player: str, kind: str, **details: object) -> None:
+        title = tournament.terms.name
+        notices.notify(transaction, player, kind, head.stream, head.version, title=title, **details)
+
+    def tell_pair(pair: Pair, kind: str, **details: object) -> None:
+        for player, other in ((pair.black, pair.white), (pair.white, pair.black)):
+            if player and tournament.is_active(player):
+                notify(player, kind if other else "bye", other=other, game=pair.game, **details)
+
+    match fact:
+        case events.RoundPaired() if tournament.terms.all_at_once:
+            for player in tournament.active() if fact.pairing.round == 1 else ():
+                notify(player, "games-started")
+        case events.RoundPaired():
+            for pair in fact.pairing.pairs:
+                tell_pair(pair, "round-paired", round=fact.pairing.round)
+        case events.MatchContinued():
+            tell_pair(fact.pair, "game-added")
+        case events.GameAnnulled(replay=str(replay)):
+            tell_pair(tournament.pair_of(replay), "game-added")
+        case events.PlayerEntered(act=Act(by=director)) if director != fact.player:
+            notify(fact.player, "entered", other=director)
+        case events.PlayerLeft() if fact.cause in _CAUSES:
+            notify(fact.player, "removed", cause=_CAUSES[fact.cause])
+        case events.TournamentEnded(status="cancelled"):
+            for player in tournament.active():
+                notify(player, "cancelled")

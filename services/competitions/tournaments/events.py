@@ -1,0 +1,273 @@
+"""The facts in a tournament's stream. Stored for ever: see docs/formats.md before changing one.
+
+Players are ids, and times are milliseconds. A fact that a director caused has their `act`.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wyps._engine.board import Colour
+from wyps._services.competitions.acts import Act
+from wyps._services.games.events import TimeControl
+
+Format = Literal["round-robin", "swiss", "knockout"]
+TieBreak = Literal["head-to-head", "buchholz", "buchholz-cut-1", "sonneborn-berger", "wins"]
+Period = Literal["daily", "weekly", "monthly"]
+DeadlineRule = Literal["more-time-left", "no-result"]
+LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in", "not-admitted"]
+
+
+@dataclass(frozen=True)
+class Terms:
+    name: str  # The salted hash of the text.
+    format: Format
+    variant: str
+    size: int
+    clock: TimeControl
+    first_move_within: int
+    tiebreaks: tuple[TieBreak, ...]
+    rated: bool = True
+    vacation: bool = True
+    exchange: bool = True
+    allow_bots: bool = False
+    rounds: int | None = None
+    cycles: int = 1
+    all_at_once: bool = False
+    best_of: int = 1
+    min_players: int = 2
+    max_players: int | None = None
+    approval: bool = False
+    check_in: bool = False
+    review_pairings: bool = False
+    starts_at: int | None = None
+    round_starts: tuple[int | None, ...] = ()
+    rest: int = 0
+    repeat: Period | None = None
+    deadline: int | None = None
+    deadline_rule: DeadlineRule = "more-time-left"
+    lexicon: str | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    previous: str | None
+    edition: int
+    # The start from which later ones are counted, so that the 31st comes back after February.
+    anchor: int
+
+
+@dataclass(frozen=True)
+class Pair:
+    black: str
+    white: str | None = None
+    game: str | None = None
+    match: int | None = None  # Its place in a knockout round, from 0 at the top.
+
+
+@dataclass(frozen=True)
+class Pairing:
+    round: int
+    pairs: tuple[Pair, ...]
+    pairer: str
+    # The pairer's inputs that earlier events do not fix: start numbers, and who sat out.
+    seeding: tuple[str, ...]
+    absent: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: Colour | None
+    reason: str
+    played: bool
+    moved: tuple[Colour, ...]
+
+
+@dataclass(frozen=True)
+class TournamentCreated:
+    director: str
+    terms: Terms
+    co_directors: tuple[str, ...] = ()
+    series: Series | None = None
+    league: str | None = None
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class TermsChanged:
+    terms: Terms
+    act: Act
+
+
+@dataclass(frozen=True)
+class DirectorsNamed:
+    co_directors: tuple[str, ...]
+    act: Act
+
+
+@dataclass(frozen=True)
+class PlayerEntered:
+    """Also a return, an approval, and a new rating for seeding."""
+
+    player: str
+    rating: int
+    pending: bool = False
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class PlayerCheckedIn:
+    player: str
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class PlayerLeft:
+    player: str
+    cause: LeavingCause
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class RoundSkipped:
+    player: str
+    round: int
+    skipped: bool
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class PairForbidden:
+    players: tuple[str, str]
+    forbidden: bool
+    act: Act
+
+
+@dataclass(frozen=True)
+class TournamentStarted:
+    seeding: tuple[str, ...]
+    rounds: int
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class RoundProposed:
+    pairing: Pairing
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class ProposalAnswered:
+    approved: bool
+    act: Act
+
+
+@dataclass(frozen=True)
+class RoundPaired:
+    pairing: Pairing
+
+
+@dataclass(frozen=True)
+class MatchContinued:
+    pair: Pair
+
+
+@dataclass(frozen=True)
+class ResultRecorded:
+    game: str
+    result: Result
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class GameAnnulled:
+    game: str
+    replay: str | None
+    act: Act
+
+
+@dataclass(frozen=True)
+class PauseSet:
+    paused: bool
+    act: Act
+
+
+@dataclass(frozen=True)
+class ClocksSet:
+    rounds: tuple[int, ...]
+    stopped: bool
+    act: Act
+
+
+@dataclass(frozen=True)
+class TimeGiven:
+    game: str
+    colours: tuple[Colour, ...]
+    amount: int
+    request: str
+    act: Act
+
+
+@dataclass(frozen=True)
+class DeadlinePassed:
+    pass
+
+
+@dataclass(frozen=True)
+class TournamentEnded:
+    status: Literal["finished", "cancelled"]
+    cause: str | None = None
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class TournamentReopened:
+    pass
+
+
+TournamentFact = (
+    TournamentCreated
+    | TermsChanged
+    | DirectorsNamed
+    | PlayerEntered
+    | PlayerCheckedIn
+    | PlayerLeft
+    | RoundSkipped
+    | PairForbidden
+    | TournamentStarted
+    | RoundProposed
+    | ProposalAnswered
+    | RoundPaired
+    | MatchContinued
+    | ResultRecorded
+    | GameAnnulled
+    | PauseSet
+    | ClocksSet
+    | TimeGiven
+    | DeadlinePassed
+    | TournamentEnded
+    | TournamentReopened
+)
+
+FACTS: dict[str, type[TournamentFact]] = {
+    "tournament-created": TournamentCreated,
+    "terms-changed": TermsChanged,
+    "directors-named": DirectorsNamed,
+    "player-entered": PlayerEntered,
+    "player-checked-in": PlayerCheckedIn,
+    "player-left": PlayerLeft,
+    "round-skipped": RoundSkipped,
+    "pair-forbidden": PairForbidden,
+    "tournament-started": TournamentStarted,
+    "round-proposed": RoundProposed,
+    "proposal-answered": ProposalAnswered,
+    "round-paired": RoundPaired,
+    "match-continued": MatchContinued,
+    "result-recorded": ResultRecorded,
+    "game-annulled": GameAnnulled,
+    "pause-set": PauseSet,
+    "clocks-set": ClocksSet,
+    "time-given": TimeGiven,
+    "deadline-passed": DeadlinePassed,
+    "tournament-ended": TournamentEnded,
+    "tournament-reopened": TournamentReopened,
+}

@@ -1,0 +1,116 @@
+"""The cross table, and the files made from it."""
+
+import csv
+import io
+from dataclasses import dataclass
+
+from wyps._events.connection import Connection
+from wyps._services.competitions.tournaments.formats import trf
+from wyps._services.competitions.tournaments.scores import Score, report_of, scores_of
+from wyps._services.competitions.tournaments.standings import Standing, standings
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core import texts
+from wyps._services.core.projection import Document
+from wyps._services.players import commands as players
+
+# A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
+FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+
+
+@dataclass(frozen=True)
+class Table:
+    tournament: Tournament
+    title: str
+    names: dict[str, str]
+    rows: list[Standing]
+    scores: dict[str, list[Score]]
+
+
+def table_of(connection: Connection, id: str) -> Table:
+    tournament = TOURNAMENTS.load(connection, id).state
+    title = texts.read(connection, [tournament.terms.name]).get(tournament.terms.name, "")
+    names = players.names_of(connection, tournament.entrants)
+    return Table(tournament, title, names, standings(tournament), scores_of(tournament))
+
+
+def cross_table(table: Table) -> Document:
+    lines = {row.player: line for line, row in enumerate(table.rows, 1)}
+
+    def result(score: Score) -> Document:
+        other = score.opponent or ""
+        return vars(score) | {"opponent": table.names.get(other), "opponent_line": lines.get(other)}
+
+    rows = [
+        vars(row)
+        | {
+            "line": lines[row.player],
+            "player": table.names[row.player],
+            "rating": table.tournament.entrants[row.player].rating,
+            "results": list(map(result, table.scores[row.player])),
+        }
+        for row in table.rows
+    ]
+    return {"rows": rows}
+
+
+def _cell(result: Document) -> str:
+    """`12b1` is a win as Black against line 12. `+` and `-` are forfeits, and `*` is unfinished."""
+    if result["opponent"] is None:
+        return "bye" if result["points"] else ""
+    outcome = ("01" if result["played"] else "-+")[result["points"]] if result["finished"] else "*"
+    return f"{result['opponent_line']}{result['colour'][0]}{outcome}"
+
+
+def _sheet(table: Table) -> list[list[str | float]]:
+    rows = cross_table(table)["rows"]
+    tiebreaks = list(rows[0]["tiebreaks"] if rows else table.tournament.terms.tiebreaks)
+    rounds = [f"round {result['round']}" for row in rows[:1] for result in row["results"]]
+    heading = ["line", "rank", "player", "rating", "points"]
+    return [
+        [*heading, *tiebreaks, *rounds],
+        *(
+            [*map(row.get, heading), *row["tiebreaks"].values(), *map(_cell, row["results"])]
+            for row in rows
+        ),
+    ]
+
+
+def as_csv(table: Table) -> bytes:
+    def harmless(value: str | float) -> str:
+        if isinstance(value, str):
+            return f"'{value}" if value.startswith(FORMULA_STARTS) else value
+        return f"{value:.10g}"
+
+    text = io.StringIO()
+    # Always quoted: a spreadsheet that splits at semicolons must not find a formula inside a name.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerows(map(harmless, row) for row in _sheet(table))
+    # Without the mark, Excel reads the names in its own code page.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_xlsx(table: Table) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Standings", "D2"
+    for row in _sheet(table):
+        sheet.append(row)
+    for column in sheet.iter_cols():
+        column[0].font = Font(bold=True)
+        width = 2 + max(len(str(cell.value)) for cell in column)
+        sheet.column_dimensions[column[0].coordinate.removesuffix("1")].width = width
+        for cell in column:
+            if isinstance(cell.value, str):
+                # openpyxl would store a name such as =1+1 as a formula.
+                cell.data_type = "s"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def as_trf(table: Table) -> bytes:
+    ranks = {row.player: row.rank for row in table.rows}
+    return trf.write(report_of(table.tournament, table.title, table.names, ranks)).encode()

@@ -1,0 +1,95 @@
+"""A seeded bracket of matches, each the best of an odd number of games."""
+
+from collections import Counter, defaultdict
+
+from wyps._services.competitions.tournaments.events import Pair
+from wyps._services.competitions.tournaments.state import Tournament
+
+PAIRER = "bracket 1"
+
+
+def bracket(rounds: int) -> list[int]:
+    """Seeds from 0, top to bottom, placed so that the best meet as late as possible."""
+    order = [0]
+    for _ in range(rounds):
+        order = [seed for upper in order for seed in (upper, 2 * len(order) - 1 - upper)]
+    return order
+
+
+def pair(tournament: Tournament) -> tuple[Pair, ...]:
+    """The first game of each match in the next round. The better seed is Black."""
+    seeding = tournament.seeding
+    through: dict[int, str | None]
+    if tournament.rounds:
+        latest = matches(tournament, len(tournament.rounds))
+        through = {place: winner(tournament, games) for place, games in latest.items()}
+    else:
+        seeds = enumerate(bracket((len(seeding) - 1).bit_length()))
+        through = {place: seeding[seed] for place, seed in seeds if seed < len(seeding)}
+    meeting = defaultdict(list)
+    for place, player in sorted(through.items()):
+        if player:
+            meeting[place // 2].append(player)
+    pairs = []
+    for place, players in meeting.items():
+        black, *white = sorted(players, key=seeding.index)
+        pairs.append(Pair(black, white[0] if white else None, match=place))
+    return tuple(pairs)
+
+
+def matches(tournament: Tournament, round: int) -> dict[int, list[Pair]]:
+    games = defaultdict(list)
+    for pair in tournament.rounds[round - 1]:
+        games[pair.match or 0].append(pair)
+    return games
+
+
+def winner(tournament: Tournament, games: list[Pair]) -> str | None:
+    """Whoever first won enough games, or else is the only one still there."""
+    present = [p for p in (games[0].black, games[0].white) if tournament.is_active(p)]
+    return _first_to_enough(tournament, games) or (present[0] if len(present) == 1 else None)
+
+
+def _first_to_enough(tournament: Tournament, games: list[Pair]) -> str | None:
+    wins: Counter[str] = Counter()
+    for player in filter(None, map(tournament.winner_of, games)):
+        wins[player] += 1
+        if 2 * wins[player] > tournament.terms.best_of:
+            return player
+    return None
+
+
+def is_superfluous(tournament: Tournament, game: str) -> bool:
+    """Whether a correction has decided the match of this running game."""
+    if tournament.terms.format != "knockout":
+        return False
+    match, round = tournament.pair_of(game).match, tournament.rounds[tournament.round_of(game) - 1]
+    return bool(_first_to_enough(tournament, [pair for pair in round if pair.match == match]))
+
+
+def next_games(tournament: Tournament) -> list[Pair]:
+    """For each match of the current round that needs another game, with the colours changed."""
+    if tournament.terms.format != "knockout" or not tournament.rounds:
+        return []
+    return [
+        Pair(last.white, last.black, match=place)
+        for place, games in matches(tournament, len(tournament.rounds)).items()
+        if (last := games[-1]).white
+        and all(pair.game in tournament.results for pair in games)
+        and tournament.is_active(last.black)
+        and winner(tournament, games) is None
+    ]
+
+
+def rounds_survived(tournament: Tournament) -> dict[str, int]:
+    """One for each round reached, and one more for having won the latest match."""
+    reached = dict.fromkeys(tournament.by_rating(), 0)
+    for round, pairs in enumerate(tournament.rounds, 1):
+        reached |= {
+            player: round for pair in pairs for player in (pair.black, pair.white) if player
+        }
+    if tournament.rounds:
+        for games in matches(tournament, len(tournament.rounds)).values():
+            if won := winner(tournament, games):
+                reached[won] += 1
+    return reached

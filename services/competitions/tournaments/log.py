@@ -1,0 +1,91 @@
+"""How a director's acts read in the public log."""
+
+from wyps._services.competitions.acts import Entry
+from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments.events import Pair, TournamentFact
+from wyps._services.competitions.tournaments.state import Tournament
+
+
+def entry(before: Tournament | None, fact: TournamentFact) -> Entry:
+    if before is None:
+        return Entry("created the tournament")
+    what, players = _wording(before, fact)
+    touched = _games_touched(before, fact)
+    own_game = any({pair.black, pair.white} & set(before.directors) for pair in touched)
+    return Entry(what, players, {"game": getattr(fact, "game", None), "own_game": own_game})
+
+
+def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
+    running = before.unfinished()
+    match fact:
+        case events.ResultRecorded() | events.GameAnnulled() | events.TimeGiven():
+            return [before.pair_of(fact.game)]
+        case events.PlayerLeft():
+            return [pair for pair in running.values() if fact.player in (pair.black, pair.white)]
+        case events.ClocksSet():
+            return [pair for game, pair in running.items() if before.round_of(game) in fact.rounds]
+        case events.TournamentEnded():
+            return list(running.values())
+        case events.PairForbidden():
+            return [Pair(*fact.players)]
+        case events.RoundProposed() if before.proposal:
+            return list(set(fact.pairing.pairs) ^ set(before.proposal.pairs))
+    return []
+
+
+def changed_terms(before: object, after: object) -> str:
+    old, new = vars(before), vars(after)
+    return "changed " + ", ".join(name for name in new if new[name] != old[name])
+
+
+def named_directors(players: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    return f"named as co-directors: {', '.join(['{}'] * len(players)) or 'nobody'}", players
+
+
+def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, ...]]:
+    match fact:
+        case events.TermsChanged():
+            return changed_terms(before.terms, fact.terms), ()
+        case events.DirectorsNamed():
+            return named_directors(fact.co_directors)
+        case events.PlayerEntered():
+            return f"entered {{}}, seeded at {fact.rating}", (fact.player,)
+        case events.PlayerCheckedIn():
+            return "checked {} in", (fact.player,)
+        case events.PlayerLeft():
+            return "removed {}", (fact.player,)
+        case events.RoundSkipped():
+            how = "out of" if fact.skipped else "back into"
+            return f"took {{}} {how} round {fact.round}", (fact.player,)
+        case events.PairForbidden():
+            return f"{'forbade' if fact.forbidden else 'allowed'} {{}} to meet {{}}", fact.players
+        case events.TournamentStarted():
+            return "started the tournament", ()
+        case events.RoundProposed():
+            return f"changed the pairings of round {fact.pairing.round}", ()
+        case events.ProposalAnswered():
+            verb = "approved" if fact.approved else "discarded"
+            return f"{verb} the pairings of round {len(before.rounds) + 1}", ()
+        case events.PauseSet():
+            return "paused the tournament" if fact.paused else "resumed the tournament", ()
+        case events.ClocksSet():
+            verb = "stopped" if fact.stopped else "restarted"
+            return f"{verb} the clocks of round {', '.join(map(str, fact.rounds))}", ()
+        case events.ResultRecorded() | events.GameAnnulled() | events.TimeGiven():
+            pair = before.pair_of(fact.game)
+            return f"{_ruling(before, fact)}, in {{}} against {{}}", (pair.black, pair.white or "")
+    return "cancelled the tournament", ()
+
+
+def _ruling(
+    before: Tournament, fact: events.ResultRecorded | events.GameAnnulled | events.TimeGiven
+) -> str:
+    match fact:
+        case events.ResultRecorded():
+            verb = "corrected the result" if fact.game in before.results else "ruled"
+            how = " by forfeit" if fact.result.reason == "forfeit" else ""
+            return f"{verb}: {fact.result.winner or 'nobody'} wins{how}"
+        case events.GameAnnulled():
+            return "annulled the game" + (" and ordered a replay" if fact.replay else "")
+        case events.TimeGiven():
+            return f"gave {' and '.join(fact.colours)} {fact.amount / 1000:.10g} seconds"

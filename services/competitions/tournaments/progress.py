@@ -1,0 +1,144 @@
+"""Deciding what a tournament does by itself: start, pair, finish."""
+
+from dataclasses import replace
+
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments.events import (
+    Pair,
+    Pairing,
+    TournamentEnded,
+    TournamentFact,
+)
+from wyps._services.competitions.tournaments.formats import berger, knockout, swiss
+from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.ids import derived_id
+from wyps._services.core.refusals import StateConflict
+from wyps._services.players.names import is_house
+
+NOW = 1
+
+
+def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
+    """With too few players, a director is told so, and a start by the clock cancels."""
+    if tournament.status in ("playing", "finished"):
+        return []
+    tournament.require_not_over()
+    terms = tournament.terms
+    absent = [
+        player
+        for player in tournament.active()
+        if terms.check_in and not (tournament.entrants[player].checked_in or is_house(player))
+    ]
+    seeding = tuple(player for player in tournament.by_rating() if player not in absent)
+    if len(seeding) < terms.min_players:
+        counted = "checked in" if terms.check_in else "entered"
+        cause = f"too few players: {len(seeding)} {counted}, and {terms.min_players} are needed"
+        if act:
+            raise StateConflict(cause)
+        return [TournamentEnded("cancelled", cause)]
+    left = [events.PlayerLeft(player, "not-checked-in") for player in absent]
+    # Only a Swiss can still take them once it has started.
+    left += [
+        events.PlayerLeft(player, "not-admitted")
+        for player, entrant in tournament.entrants.items()
+        if entrant.status == "pending" and terms.format != "swiss"
+    ]
+    return [*left, events.TournamentStarted(seeding, _rounds(tournament, len(seeding)), act)]
+
+
+def _rounds(tournament: Tournament, players: int) -> int:
+    terms = tournament.terms
+    if terms.format == "round-robin":
+        whole = berger.rounds_in_cycle(players) * terms.cycles
+        return min(terms.rounds or whole, whole)
+    # Enough to leave one player unbeaten.
+    return terms.rounds or (players - 1).bit_length()
+
+
+def reopen(tournament: Tournament) -> list[TournamentFact]:
+    """After a ruling that leaves a finished tournament with a game to play."""
+    has_a_game = tournament.unfinished() or knockout.next_games(tournament)
+    return [events.TournamentReopened()] if tournament.status == "finished" and has_a_game else []
+
+
+def due_at(tournament: Tournament) -> int | None:
+    """When `advance` will next have something to do, if nobody does anything meanwhile."""
+    if tournament.status != "playing":
+        return None if tournament.is_over else tournament.terms.starts_at
+    deadline = None if tournament.is_past_deadline else tournament.terms.deadline
+    return min(filter(None, (deadline, next_step_at(tournament))), default=None)
+
+
+def next_step_at(tournament: Tournament) -> int | None:
+    if knockout.next_games(tournament):
+        return NOW
+    if tournament.unfinished():
+        return None
+    if is_played_out(tournament):
+        return NOW
+    if tournament.paused:
+        return None
+    terms, index = tournament.terms, len(tournament.rounds)
+    if terms.review_pairings and not tournament.approved:
+        return None if tournament.proposal else NOW
+    scheduled = terms.round_starts[index] if index < len(terms.round_starts) else None
+    rested = (tournament.last_result_at or 0) + terms.rest
+    return max(NOW, scheduled or 0, rested if tournament.rounds and terms.rest else 0)
+
+
+def is_played_out(tournament: Tournament) -> bool:
+    return tournament.is_past_deadline or len(tournament.rounds) >= (tournament.planned_rounds or 0)
+
+
+def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
+    """One step, if one is due."""
+    due, terms = due_at(tournament), tournament.terms
+    if due is None or due > now:
+        return []
+    if tournament.status == "open":
+        return start(tournament, None)
+    if terms.deadline and terms.deadline <= now and not tournament.is_past_deadline:
+        return [events.DeadlinePassed()]
+    round = len(tournament.rounds)
+    if pairs := knockout.next_games(tournament):
+        return [
+            events.MatchContinued(_with_game(tournament, round, pair, len(tournament.rounds[-1])))
+            for pair in pairs
+        ]
+    if is_played_out(tournament):
+        cause = "the deadline passed" if tournament.is_past_deadline else None
+        return [TournamentEnded("finished", cause)]
+    if tournament.proposal:
+        return [_paired(tournament, tournament.proposal)]
+    last = (tournament.planned_rounds or 0) if terms.all_at_once else round + 1
+    try:
+        pairings = [pairing_for(tournament, number) for number in range(round + 1, last + 1)]
+    except NoLegalPairing as error:
+        return [TournamentEnded("finished", f"it ended early, after round {round}: {error}")]
+    if terms.review_pairings:
+        return [events.RoundProposed(pairings[0])]
+    return [_paired(tournament, pairing) for pairing in pairings]
+
+
+def pairing_for(tournament: Tournament, round: int) -> Pairing:
+    seeding = tournament.seeding
+    match tournament.terms.format:
+        case "round-robin":
+            pairs = tuple(Pair(black, white) for black, white in berger.pair(seeding, round))
+            return Pairing(round, pairs, berger.PAIRER, seeding, ())
+        case "knockout":
+            return Pairing(round, knockout.pair(tournament), knockout.PAIRER, seeding, ())
+        case "swiss":
+            return swiss.pair(tournament)
+
+
+def _paired(tournament: Tournament, pairing: Pairing) -> events.RoundPaired:
+    pairs = tuple(_with_game(tournament, pairing.round, pair) for pair in pairing.pairs)
+    return events.RoundPaired(replace(pairing, pairs=pairs))
+
+
+def _with_game(tournament: Tournament, round: int, pair: Pair, earlier_games: int = 0) -> Pair:
+    game = derived_id(tournament.id, round, earlier_games, pair.black, pair.white)
+    return replace(pair, game=game) if pair.white else pair

@@ -1,0 +1,81 @@
+"""The table: points, then the organiser's tie-breaks in order."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import groupby
+
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.scores import scores_of
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.tournaments.tiebreaks import TieBreaks
+
+Criterion = Callable[[Sequence[str]], Mapping[str, float]]
+
+
+@dataclass
+class Standing:
+    player: str
+    points: int
+    games: int
+    rank: int = 1
+    tiebreaks: dict[str, float] = field(default_factory=dict)
+    # The last criterion that parted this player from someone. None if the rank is shared.
+    decided_by: str | None = None
+
+
+def standings(tournament: Tournament) -> list[Standing]:
+    """Players who cannot be parted share a rank, and are listed by seed."""
+    scores = scores_of(tournament)
+    measures = TieBreaks(scores, swiss=tournament.terms.format == "swiss")
+    criteria: dict[str, Criterion] = {"points": lambda _: measures.points}
+    criteria |= {name: partial(measures.values, name) for name in tournament.terms.tiebreaks}
+    if tournament.terms.format == "knockout":
+        survived = knockout.rounds_survived(tournament)
+        criteria = {"round-reached": lambda _: survived}
+    rows = {
+        player: Standing(player, measures.points[player], sum(s.played for s in own))
+        for player, own in scores.items()
+    }
+    groups = [list(rows)]
+    for name, criterion in criteria.items():
+        groups = [part for group in groups for part in _parted(group, name, criterion, rows)]
+    table: list[Standing] = []
+    for group in groups:
+        for player in group:
+            rows[player].rank = len(table) + 1
+            if len(group) > 1:
+                rows[player].decided_by = None
+        table += (rows[player] for player in group)
+    return table
+
+
+def up_to_round(tournament: Tournament, round: int) -> Tournament:
+    """Without the later rounds, and without the players who came only for those."""
+    if round == len(tournament.rounds):
+        return tournament
+    rounds = tournament.rounds[:round]
+    seated = {p for pairs in rounds for pair in pairs for p in (pair.black, pair.white)}
+    # Who has left since is no part of that table: in a knockout it would decide a match.
+    went_on = {p for pair in tournament.rounds[round] for p in (pair.black, pair.white)}
+    entrants = {
+        player: replace(entrant, status="entered" if player in went_on else "withdrew")
+        for player, entrant in tournament.entrants.items()
+        if player in seated or player in tournament.seeding
+    }
+    places = {game: place for game, place in tournament.places.items() if place[0] < round}
+    return replace(tournament, rounds=rounds, entrants=entrants, places=places)
+
+
+def _parted(
+    tied: list[str], name: str, criterion: Criterion, rows: Mapping[str, Standing]
+) -> list[list[str]]:
+    values = criterion(tied)
+    order = sorted(tied, key=values.__getitem__, reverse=name != "head-to-head")
+    parts = [list(part) for _, part in groupby(order, key=values.__getitem__)]
+    for player in tied:
+        if name != "points":
+            rows[player].tiebreaks[name] = values[player]
+        if len(parts) > 1:
+            rows[player].decided_by = name
+    return parts

@@ -1,0 +1,263 @@
+"""A tournament as its events leave it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments.events import (
+    LeavingCause,
+    Pair,
+    Pairing,
+    Result,
+    Series,
+    Terms,
+)
+from wyps._services.core.refusals import NotFound, StateConflict
+from wyps._services.core.streams import StreamKind, UnknownEvent
+
+Status = Literal["open", "playing", "finished", "cancelled"]
+Item = TypeVar("Item")
+
+ANNULLED = Result(None, "annulled", played=False, moved=())
+
+
+@dataclass(frozen=True)
+class Entrant:
+    rating: int
+    status: Literal["pending", "entered"] | LeavingCause
+    checked_in: bool = False
+    # Whether they have ever been in the running tournament, and so have a row in its table.
+    in_table: bool = False
+    skips: frozenset[int] = frozenset()
+    # The games that they have failed to turn up for since they last entered.
+    no_shows: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Tournament:
+    id: str
+    director: str
+    co_directors: tuple[str, ...]
+    terms: Terms
+    series: Series | None
+    league: str | None
+    created_at: int
+    status: Status = "open"
+    cause: str | None = None
+    cause_text: str | None = None
+    # In the order of first entry.
+    entrants: Mapping[str, Entrant] = field(default_factory=dict)
+    forbidden: frozenset[frozenset[str]] = frozenset()
+    # As it was at the start. A Swiss seeds late entries too: see `by_rating`.
+    seeding: tuple[str, ...] = ()
+    planned_rounds: int | None = None
+    rounds: tuple[tuple[Pair, ...], ...] = ()
+    results: Mapping[str, Result] = field(default_factory=dict)
+    # Where each game is: its round's index, and its index in the round.
+    places: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    replays: Mapping[str, str] = field(default_factory=dict)
+    proposal: Pairing | None = None
+    approved: bool = False
+    paused: bool = False
+    stopped_rounds: frozenset[int] = frozenset()
+    requests: frozenset[str] = frozenset()
+    last_result_at: int | None = None
+    is_past_deadline: bool = False
+
+    @property
+    def directors(self) -> tuple[str, ...]:
+        return (self.director, *self.co_directors)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    def require_not_over(self) -> None:
+        if self.is_over:
+            raise StateConflict(f"the tournament is {self.status}")
+
+    def is_active(self, player: str | None) -> bool:
+        entrant = self.entrants.get(player or "")
+        return entrant is not None and entrant.status == "entered"
+
+    def active(self) -> list[str]:
+        return list(filter(self.is_active, self.entrants))
+
+    def by_rating(self) -> list[str]:
+        """Everyone in the table. Equal ratings keep the order of entry: names never count."""
+        field = [p for p, e in self.entrants.items() if e.in_table or e.status == "entered"]
+        return sorted(field, key=lambda player: -self.entrants[player].rating)
+
+    def pairs(self) -> Iterator[Pair]:
+        return (pair for round in self.rounds for pair in round)
+
+    def unfinished(self) -> dict[str, Pair]:
+        return {game: self.pair_of(game) for game in self.places if game not in self.results}
+
+    def pair_of(self, game: str) -> Pair:
+        if game not in self.places:
+            raise NotFound("this tournament has no such game")
+        round, index = self.places[game]
+        return self.rounds[round][index]
+
+    def round_of(self, game: str) -> int:
+        return self.places[game][0] + 1
+
+    def winner_of(self, pair: Pair) -> str | None:
+        result = self.results.get(pair.game or "")
+        if result is None or result.winner is None:
+            return None
+        return pair.black if result.winner == "black" else pair.white
+
+
+def begin(id: str, fact: events.TournamentFact, time: int) -> Tournament:
+    if not isinstance(fact, events.TournamentCreated):
+        raise UnknownEvent(f"tournament {id} does not begin with its creation")
+    return Tournament(
+        id, fact.director, fact.co_directors, fact.terms, fact.series, fact.league, time
+    )
+
+
+def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournament:
+    if _outdates_proposal(state, fact):
+        state = replace(state, proposal=None, approved=False)
+    match fact:
+        case events.TermsChanged():
+            planned = state.planned_rounds
+            if planned and fact.terms.rounds != state.terms.rounds:
+                planned = fact.terms.rounds
+            return replace(state, terms=fact.terms, planned_rounds=planned)
+        case events.DirectorsNamed():
+            return replace(state, co_directors=fact.co_directors)
+        case events.PlayerEntered():
+            return _entered(state, fact)
+        case events.PlayerCheckedIn():
+            return _with_entrant(state, fact.player, checked_in=True)
+        case events.PlayerLeft():
+            return _with_entrant(state, fact.player, status=fact.cause, checked_in=False)
+        case events.RoundSkipped():
+            skips = _toggled(state.entrants[fact.player].skips, {fact.round}, fact.skipped)
+            return _with_entrant(state, fact.player, skips=skips)
+        case events.PairForbidden():
+            pair = {frozenset(fact.players)}
+            return replace(state, forbidden=_toggled(state.forbidden, pair, fact.forbidden))
+        case events.TournamentStarted():
+            seeded = {p: replace(state.entrants[p], in_table=True) for p in fact.seeding}
+            return replace(
+                state,
+                status="playing",
+                entrants={**state.entrants, **seeded},
+                seeding=fact.seeding,
+                planned_rounds=fact.rounds,
+            )
+        case events.RoundProposed():
+            return replace(state, proposal=fact.pairing, approved=False)
+        case events.ProposalAnswered():
+            proposal = state.proposal if fact.approved else None
+            return replace(state, proposal=proposal, approved=fact.approved)
+        case events.RoundPaired():
+            state = replace(state, proposal=None, approved=False)
+            return _with_round(state, len(state.rounds), fact.pairing.pairs)
+        case events.MatchContinued():
+            return _with_round(state, len(state.rounds) - 1, (*state.rounds[-1], fact.pair))
+        case events.ResultRecorded():
+            return _with_result(state, fact.game, fact.result, time)
+        case events.GameAnnulled():
+            state = _with_result(state, fact.game, ANNULLED, time)
+            return _replayed(state, fact.game, fact.replay) if fact.replay else state
+        case events.PauseSet():
+            return replace(state, paused=fact.paused)
+        case events.ClocksSet():
+            stopped = _toggled(state.stopped_rounds, set(fact.rounds), fact.stopped)
+            return replace(state, stopped_rounds=stopped)
+        case events.TimeGiven():
+            return replace(state, requests=state.requests | {fact.request})
+        case events.DeadlinePassed():
+            return replace(state, is_past_deadline=True)
+        case events.TournamentEnded():
+            text = fact.act.reason if fact.act else None
+            return replace(
+                state, status=fact.status, cause=fact.cause, cause_text=text, proposal=None
+            )
+        case events.TournamentReopened():
+            return replace(state, status="playing", cause=None)
+        case events.TournamentCreated():
+            raise UnknownEvent(f"tournament {state.id} is created twice")
+
+
+def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
+    """Whether the fact changes what the round that awaits review was paired from."""
+    proposal, is_swiss = state.proposal, state.terms.format == "swiss"
+    if proposal is None or state.terms.format == "round-robin":
+        return False
+    match fact:
+        case events.ResultRecorded() | events.GameAnnulled():
+            return True
+        case events.PlayerEntered():
+            return not fact.pending
+        case events.PlayerLeft():
+            return is_swiss and state.is_active(fact.player)
+        case events.RoundSkipped():
+            return fact.round == proposal.round
+        case events.PairForbidden():
+            return any({pair.black, pair.white} == set(fact.players) for pair in proposal.pairs)
+    return False
+
+
+def _toggled(items: frozenset[Item], changed: set[Item], present: bool) -> frozenset[Item]:
+    return items | changed if present else items - changed
+
+
+def _with_entrant(state: Tournament, player: str, **changes: Any) -> Tournament:
+    entrant = replace(state.entrants[player], **changes)
+    return replace(state, entrants={**state.entrants, player: entrant})
+
+
+def _entered(state: Tournament, fact: events.PlayerEntered) -> Tournament:
+    before = state.entrants.get(fact.player, Entrant(fact.rating, "pending"))
+    is_late = state.status == "playing" and not fact.pending
+    entrant = replace(
+        before,
+        rating=fact.rating,
+        status="pending" if fact.pending else "entered",
+        in_table=before.in_table or is_late,
+        checked_in=before.checked_in or is_late,
+        no_shows=frozenset(),
+    )
+    return replace(state, entrants={**state.entrants, fact.player: entrant})
+
+
+def _with_round(state: Tournament, index: int, pairs: tuple[Pair, ...]) -> Tournament:
+    places = {pair.game: (index, place) for place, pair in enumerate(pairs) if pair.game}
+    rounds = (*state.rounds[:index], pairs, *state.rounds[index + 1 :])
+    return replace(state, rounds=rounds, places={**state.places, **places})
+
+
+def _with_result(state: Tournament, game: str, result: Result, time: int) -> Tournament:
+    pair = state.pair_of(game)
+    for colour, player in (("black", pair.black), ("white", pair.white or "")):
+        is_loser = result.winner not in (colour, None)
+        is_no_show = is_loser and not result.played and colour not in result.moved
+        no_shows = _toggled(state.entrants[player].no_shows, {game}, is_no_show)
+        if no_shows != state.entrants[player].no_shows:
+            state = _with_entrant(state, player, no_shows=no_shows)
+    last = state.last_result_at if game in state.results else time
+    return replace(state, results={**state.results, game: result}, last_result_at=last)
+
+
+def _replayed(state: Tournament, game: str, replay: str) -> Tournament:
+    """The new game takes the old one's place."""
+    index = state.round_of(game) - 1
+    pairs = tuple(replace(p, game=replay) if p.game == game else p for p in state.rounds[index])
+    state = replace(
+        state,
+        places={other: place for other, place in state.places.items() if other != game},
+        replays={**state.replays, game: replay},
+    )
+    return _with_round(state, index, pairs)
+
+
+TOURNAMENTS: StreamKind[Tournament, events.TournamentFact] = StreamKind(
+    "tournament", events.FACTS, begin, evolve
+)

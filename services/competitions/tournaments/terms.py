@@ -1,0 +1,87 @@
+"""A tournament's terms: their defaults, and which go together."""
+
+from dataclasses import fields
+from typing import Any
+
+from wyps._engine.errors import either
+from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
+from wyps._services.competitions.tournaments.formats import dutch
+from wyps._services.core.refusals import Invalid
+from wyps._services.games.clock import SLOW
+from wyps._services.games.events import TimeControl
+from wyps._services.lexicons.boards import checked_board
+
+DEFAULT_CLOCK = TimeControl(initial=15 * 60_000, increment=10_000)
+DEFAULT_FIRST_MOVE = 5 * 60_000
+
+LARGEST_FIELDS: dict[Format, int] = {
+    "round-robin": 64,
+    "swiss": dutch.LARGEST_FIELD,
+    "knockout": 512,
+}
+MOST_GAMES_AT_ONCE = 1000
+
+# FIDE rules Buchholz out for round robins, where it only mirrors the player's own score.
+TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
+    "round-robin": ("head-to-head", "sonneborn-berger", "wins"),
+    "swiss": ("buchholz-cut-1", "buchholz", "sonneborn-berger", "head-to-head", "wins"),
+    "knockout": (),
+}
+
+_ONLY_FOR: dict[str, tuple[Format, ...]] = {
+    "rounds": ("round-robin", "swiss"),
+    "cycles": ("round-robin",),
+    "all_at_once": ("round-robin",),
+    "best_of": ("knockout",),
+}
+_DEFAULTS = {field.name: field.default for field in fields(Terms)}
+
+
+def with_defaults(**given: Any) -> Terms:
+    given = {name: value for name, value in given.items() if value is not None}
+    clock = given.setdefault("clock", DEFAULT_CLOCK)
+    given.setdefault("first_move_within", usual_first_move_limit(clock))
+    given.setdefault("tiebreaks", TIEBREAKS[given["format"]])
+    given.setdefault("lexicon", checked_board(given["variant"], given["size"]).lexicon.digest)
+    return checked(Terms(**given))
+
+
+def usual_first_move_limit(clock: TimeControl) -> int:
+    # A slow game that still has time is never ended unless the organiser asks for that.
+    return clock.initial if clock.initial >= SLOW else min(clock.initial, DEFAULT_FIRST_MOVE)
+
+
+def checked(terms: Terms) -> Terms:
+    checked_board(terms.variant, terms.size)
+    for name, formats in _ONLY_FOR.items():
+        if terms.format not in formats and getattr(terms, name) != _DEFAULTS[name]:
+            raise Invalid(f"{name}: this is for a {either(formats)} only")
+    for name in ("review_pairings", "round_starts", "rest"):
+        if terms.all_at_once and getattr(terms, name):
+            raise Invalid(f"{name}: with all_at_once there is nothing between the rounds")
+    if unfit := [name for name in terms.tiebreaks if name not in TIEBREAKS[terms.format]]:
+        raise Invalid(f"tiebreaks: {unfit[0]} does not apply to a {terms.format}")
+    if len(set(terms.tiebreaks)) < len(terms.tiebreaks):
+        raise Invalid("tiebreaks: each can be named only once")
+    if terms.best_of % 2 == 0:
+        raise Invalid("best_of: the number must be odd, so that a match has a winner")
+    if terms.first_move_within > terms.clock.initial:
+        raise Invalid("first_move_within: this cannot be more than the clock's initial time")
+    if terms.repeat and terms.starts_at is None:
+        raise Invalid("repeat: a tournament that recurs needs starts_at")
+    times = [time for time in (terms.starts_at, *terms.round_starts) if time is not None]
+    if times != sorted(times):
+        raise Invalid("round_starts: the times must be in order, and none before starts_at")
+    most = largest_field(terms)
+    if max(terms.min_players, terms.max_players or 0) > most:
+        raise Invalid(f"this {terms.format} can take at most {most} players")
+    if terms.min_players > (terms.max_players or most):
+        raise Invalid("min_players: this cannot be more than max_players")
+    return terms
+
+
+def largest_field(terms: Terms) -> int:
+    most = LARGEST_FIELDS[terms.format]
+    while terms.all_at_once and terms.cycles * most * (most - 1) // 2 > MOST_GAMES_AT_ONCE:
+        most -= 1
+    return most

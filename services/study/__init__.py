@@ -1,0 +1,1 @@
+"""Problems, reviews and analysis."""

@@ -1,0 +1,37 @@
+"""A bot worker's share of a review: ply after ply, until something more urgent comes."""
+
+import msgspec
+import numpy as np
+from psycopg.types.json import Json
+
+from wyps._engine.bots.chances import POSITIONS
+from wyps._engine.bots.levels import LEVELS
+from wyps._engine.bots.player import think
+from wyps._services.bots.load import Preemption
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
+from wyps._services.games import lookups
+from wyps._services.study.reviews import Ply, progress
+
+_PLIES_AT_A_TIME = 8
+
+
+def review(transaction: Transaction, id: str) -> None:
+    connection = transaction.connection
+    plies, is_done = progress(connection, id) or ([], True)
+    if is_done:
+        return
+    positions = [each for each in lookups.positions_of(connection, id) if not each.winner]
+    wanted = Preemption(connection, WHEN_IDLE - 1)
+    for position in positions[len(plies) :][:_PLIES_AT_A_TIME]:
+        thought = think(position, LEVELS["champion"], np.random.default_rng(0), wanted, POSITIONS)
+        if wanted.is_wanted:
+            break
+        plies.append(Ply(str(thought.move), round(thought.value, 4)))
+    is_done = len(plies) == len(positions)
+    connection.execute(
+        "UPDATE reviews SET plies = %s, is_done = %s WHERE game = %s",
+        (Json(plies, msgspec.json.encode), is_done, id),
+    )
+    if not is_done:
+        transaction.enqueue(JobKind.REVIEW_GAME, id, priority=WHEN_IDLE - 1)

@@ -1,0 +1,78 @@
+"""Routes for word lists."""
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from wyps._engine.lexicons.lexicon import LONGEST_PATH
+from wyps._engine.lexicons.words import in_capitals
+from wyps._engine.variants import VARIANTS
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import Invalid
+from wyps._services.lexicons import commands
+from wyps._services.web.http.context import backend
+from wyps._services.web.http.downloads import TEXT, a_file, download
+from wyps._services.web.http.fields import about, one_of
+from wyps._services.web.http.routes import Routes
+
+route = Routes("lexicons", "What counts as a word. `id` is a lexicon's hash or its name.")
+
+
+class LexiconSchema(Schema):
+    id = fields.String(required=True, metadata=about("The SHA-256 of its file."))
+    name = fields.String(required=True)
+    kind = one_of(("words", "arithmetic", "prime"), required=True)
+    stones = fields.String(required=True, metadata=about("Every stone in the bag, sorted."))
+    words = fields.Integer(required=True, allow_none=True, metadata=about("How many it lists."))
+    variants = fields.List(one_of(VARIANTS), required=True, metadata=about("That can use it."))
+    default_for = fields.List(one_of(VARIANTS), required=True)
+
+
+class LexiconsSchema(Schema):
+    items = fields.List(fields.Nested(LexiconSchema), required=True)
+
+
+class WordSchema(Schema):
+    word = fields.String(required=True, metadata=about("In capitals, as it would be played."))
+    valid = fields.Boolean(required=True)
+    detail = fields.String(required=True, allow_none=True, metadata=about("Why it is not."))
+
+
+@route("GET /lexicons", LexiconsSchema)
+def list_lexicons() -> Document:
+    """List the word lists that games can use."""
+    with backend().connection() as connection:
+        return {"items": commands.described(connection)}
+
+
+@route("GET /lexicons/<id>", LexiconSchema)
+def get_lexicon(id: str) -> Document:
+    """Read a word list's name, size and stones."""
+    with backend().connection() as connection:
+        digest = commands.hash_of(connection, id)
+        return next(shown for shown in commands.described(connection) if shown["id"] == digest)
+
+
+@route("GET /lexicons/<id>/file", None, responses=a_file(TEXT))
+def download_lexicon(id: str) -> Response:
+    """Download a word list with its stones, for `wyps verify --lexicon`."""
+    with backend().connection() as connection:
+        lexicon = commands.named(connection, id)
+    return download(lexicon.text, TEXT, f"lexicon-{lexicon.digest[:12]}.txt")
+
+
+@route("GET /lexicons/<id>/words/<word>", WordSchema, also={422: "The word is too long."})
+def look_up_word(id: str, word: str) -> Document:
+    """Say whether a word, a sequence or a prime can be played."""
+    with backend().connection() as connection:
+        lexicon = commands.named(connection, id)
+    word = in_capitals(word.strip())
+    if len(word) > LONGEST_PATH:
+        raise Invalid(f"no board has room for more than {LONGEST_PATH} stones")
+    detail: str | None
+    if strange := [letter for letter in word if letter not in lexicon.stones]:
+        detail = f"there is no stone {strange[0]!r}"
+    elif len(word) < 2:
+        detail = "a word has two stones or more, though a single stone can always be played"
+    else:
+        detail = lexicon.objection(word)
+    return {"word": word, "valid": detail is None, "detail": detail}

@@ -1,0 +1,139 @@
+"""Routes for the inbox and for e-mail."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from wyps._services.core.backend import Transaction
+from wyps._services.core.paging import Page
+from wyps._services.core.refusals import NotFound
+from wyps._services.notices import commands, mailboxes
+from wyps._services.notices.mailboxes import Mailbox
+from wyps._services.notices.wording import SENTENCES
+from wyps._services.players import commands as players
+from wyps._services.players import passwords
+from wyps._services.web.http.context import backend
+from wyps._services.web.http.fields import (
+    Flag,
+    PageQuery,
+    Time,
+    about,
+    one_of,
+    page_schema,
+    whole_number,
+)
+from wyps._services.web.http.routes import Routes
+from wyps._services.web.schemas.players import CodeSchema, player_name
+
+route = Routes("notices", "Your inbox, and e-mail.")
+
+_NO_MAIL = {409: "This server does not send e-mail."}
+
+
+class NoticeSchema(Schema):
+    id = fields.Integer(required=True)
+    kind = one_of(SENTENCES, required=True)
+    text = fields.String(required=True)
+    game = fields.String(allow_none=True)
+    tournament = fields.String(allow_none=True)
+    league = fields.String(allow_none=True)
+    created_at = Time(required=True)
+    read = fields.Boolean(required=True)
+
+
+class InboxQuery(PageQuery):
+    unread = fields.Boolean(load_default=False)
+
+
+class ReadSchema(Schema):
+    ids = fields.List(whole_number(0, 2**53), load_default=None, metadata=about("Default: all."))
+
+
+class MailboxSchema(Schema):
+    address = fields.String(required=True, allow_none=True)
+    confirmed = fields.Boolean(required=True)
+    enabled = fields.Boolean(required=True)
+
+
+class AddressSchema(Schema):
+    address = fields.String(required=True, validate=validate.Length(max=254))
+    password = fields.String(
+        required=True,
+        validate=validate.Length(max=passwords.LONGEST),
+        metadata=about("Yours, since whoever holds the address can reset it.", format="password"),
+    )
+
+
+class MailSwitchSchema(Schema):
+    enabled = Flag(required=True)
+
+
+class ResetRequestSchema(Schema):
+    name = player_name(required=True)
+
+
+def _mailbox_after(player: str, change: Callable[[Transaction], object]) -> Mailbox:
+    backend().transact(change)
+    return get_email(player)
+
+
+@route("GET /inbox", page_schema(NoticeSchema), query=InboxQuery, signed_in=True)
+def get_inbox(caller: str, query: dict[str, Any]) -> Page:
+    """List your notices, newest first."""
+    with backend().connection() as connection:
+        return commands.inbox(connection, caller, query)
+
+
+@route("POST /inbox/read", None, status=204, body=ReadSchema, signed_in=True)
+def mark_notices_read(caller: str, body: dict[str, Any]) -> None:
+    """Mark notices as read."""
+    with backend().connection() as connection:
+        commands.mark_read(connection, caller, body["ids"])
+
+
+@route("GET /me/email", MailboxSchema, signed_in=True)
+def get_email(caller: str) -> Mailbox:
+    """See your e-mail address."""
+    with backend().connection() as connection:
+        return mailboxes.of(connection, caller)
+
+
+@route("PUT /me/email", MailboxSchema, body=AddressSchema, signed_in=True, also=_NO_MAIL)
+def set_email(caller: str, body: dict[str, Any]) -> Mailbox:
+    """Give an address. It gets a link to confirm it, and nothing else until then."""
+    players.check_password(backend(), caller, body["password"])
+    return _mailbox_after(caller, lambda t: mailboxes.set_address(t, caller, body["address"]))
+
+
+@route("PATCH /me/email", MailboxSchema, body=MailSwitchSchema, signed_in=True)
+def switch_email(caller: str, body: dict[str, Any]) -> Mailbox:
+    """Turn mail about your games off or on."""
+    return _mailbox_after(caller, lambda t: mailboxes.enable(t.connection, caller, body["enabled"]))
+
+
+@route("DELETE /me/email", MailboxSchema, signed_in=True)
+def remove_email(caller: str) -> Mailbox:
+    """Remove your address."""
+    return _mailbox_after(caller, lambda t: mailboxes.remove(t.connection, caller))
+
+
+@route("POST /confirm", MailboxSchema, body=CodeSchema)
+def confirm_email(body: dict[str, Any]) -> Mailbox:
+    """Confirm an address with the code that was mailed to it."""
+    return get_email(backend().transact(lambda t: mailboxes.confirm(t, body["code"])))
+
+
+@route("POST /reset-requests", None, status=202, body=ResetRequestSchema, also=_NO_MAIL)
+def ask_for_password_reset(body: dict[str, Any]) -> tuple[dict[str, Any], int]:
+    """Have a link mailed to the player's confirmed address, if there is one."""
+
+    def ask(transaction: Transaction) -> None:
+        player = None
+        with suppress(NotFound):
+            player = players.id_of(transaction.connection, body["name"])
+        mailboxes.ask_for_reset(transaction, player)
+
+    backend().transact(ask)
+    return {}, 202

@@ -1,0 +1,191 @@
+"""Routes for creating, entering and following tournaments."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from flask import Response
+
+from wyps._services.competitions import acts
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.tournaments import (
+    commands,
+    entries,
+    exports,
+    log,
+    projection,
+    terms,
+)
+from wyps._services.competitions.tournaments.events import TournamentCreated, TournamentFact
+from wyps._services.competitions.tournaments.projection import PROJECTION
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core import texts
+from wyps._services.core.backend import Transaction
+from wyps._services.core.paging import Page
+from wyps._services.core.projection import Document
+from wyps._services.core.refusals import NotFound
+from wyps._services.core.streams import Replayed
+from wyps._services.lexicons import commands as lexicons
+from wyps._services.players import commands as players
+from wyps._services.web.http.context import act_of, backend, id_for_new
+from wyps._services.web.http.fields import PageQuery, page_schema, require_future
+from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes
+from wyps._services.web.schemas import tournaments as schemas
+from wyps._services.web.schemas.tournaments import TournamentSchema
+
+route = Routes("tournaments", "Creating, entering and following tournaments.")
+
+_EXPORTS = {
+    "csv": (exports.as_csv, "text/csv"),
+    "xlsx": (exports.as_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "trf": (exports.as_trf, "text/plain"),
+}
+
+
+def changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
+    tournament = backend().transact(change)
+    with backend().connection() as connection:
+        return projection.named(connection, PROJECTION.document(tournament))
+
+
+@route(
+    "POST /tournaments",
+    TournamentSchema,
+    status=201,
+    body=schemas.NewTournamentSchema,
+    signed_in=True,
+    parameters=[IDEMPOTENCY_KEY],
+)
+def create_tournament(caller: str, body: dict[str, Any]) -> Document:
+    """Create a tournament. The caller directs it, and plays only by joining."""
+    id, bots = id_for_new(caller), body.pop("players", [])
+
+    def create(transaction: Transaction) -> Replayed[Tournament]:
+        require_future(body, transaction.now)
+        name = texts.keep(transaction.connection, body["name"])
+        asked = lexicons.with_lexicon_pinned(transaction.connection, body)
+        created = TournamentCreated(
+            caller, terms.with_defaults(**asked | {"name": name}), act=Act(caller)
+        )
+        listed = dict.fromkeys(players.house_bots(transaction.connection, bots))
+        return commands.create(transaction, id, created, listed)
+
+    return changed(create)
+
+
+@route(
+    "GET /tournaments", page_schema(schemas.TournamentSummarySchema), query=schemas.TournamentsQuery
+)
+def list_tournaments(query: dict[str, Any]) -> Page:
+    """List tournaments, newest first."""
+    with backend().connection() as connection:
+        return projection.search(connection, query)
+
+
+@route("GET /tournaments/<id>", TournamentSchema)
+def get_tournament(id: str) -> Document:
+    """Read a tournament, with its rounds and standings."""
+    with backend().connection() as connection:
+        return projection.read(connection, id)
+
+
+@route("GET /tournaments/<id>/standings", schemas.TableSchema, query=schemas.RoundQuery)
+def get_standings(id: str, query: dict[str, Any]) -> Document:
+    """Read the standings after any round, with later corrections to those rounds counted."""
+    with backend().connection() as connection:
+        return projection.table_after(connection, id, query.get("round"))
+
+
+@route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema)
+def get_cross_table(id: str) -> Document:
+    """Read the standings, with every player's result in every round."""
+    with backend().connection() as connection:
+        return exports.cross_table(exports.table_of(connection, id))
+
+
+@route(
+    "GET /tournaments/<id>/export.<format>",
+    None,
+    responses={
+        200: {
+            "description": "The file.",
+            "content": {media_type: {} for _, media_type in _EXPORTS.values()},
+        }
+    },
+)
+def export_tournament(id: str, format: str) -> Response:
+    """Download the cross table as `csv` or `xlsx`, or FIDE's report file as `trf`."""
+    if format not in _EXPORTS:
+        raise NotFound("a tournament can be exported as csv, xlsx or trf")
+    write, media_type = _EXPORTS[format]
+    with backend().connection() as connection:
+        table = exports.table_of(connection, id)
+    disposition = f'attachment; filename="tournament-{table.tournament.id}.{format}"'
+    return Response(write(table), mimetype=media_type, headers={"Content-Disposition": disposition})
+
+
+@route("GET /tournaments/<id>/log", page_schema(schemas.LogEntrySchema), query=PageQuery)
+def get_tournament_log(id: str, query: dict[str, Any]) -> Page:
+    """List everything that the directors did, oldest first."""
+    with backend().connection() as connection:
+        return acts.public_log(connection, TOURNAMENTS, id, log.entry, players.names_of, query)
+
+
+@route("POST /tournaments/<id>/join", TournamentSchema, signed_in=True, also=STATE_CONFLICT)
+def join_tournament(caller: str, id: str) -> Document:
+    """Enter a tournament, or come back to it. In a running Swiss you play from the next round."""
+    return changed(lambda transaction: commands.join(transaction, id, caller))
+
+
+@route("POST /tournaments/<id>/withdraw", TournamentSchema, signed_in=True, also=STATE_CONFLICT)
+def withdraw_from_tournament(caller: str, id: str) -> Document:
+    """Leave a tournament, forfeiting your running games in it."""
+    return changed(lambda t: commands.change(t, id, lambda state: entries.withdraw(state, caller)))
+
+
+def _for_self_or_as_director(
+    caller: str,
+    id: str,
+    body: dict[str, Any],
+    decide: Callable[[Tournament, str, Act | None], list[TournamentFact]],
+) -> Document:
+    def change(transaction: Transaction) -> Replayed[Tournament]:
+        player = players.named_in(transaction.connection, body.get("player")) or caller
+
+        def decision(tournament: Tournament) -> list[TournamentFact]:
+            act = (
+                None
+                if player == caller
+                else act_of(transaction, caller, body, tournament.directors)
+            )
+            return decide(tournament, player, act)
+
+        return commands.change(transaction, id, decision)
+
+    return changed(change)
+
+
+@route(
+    "POST /tournaments/<id>/check-in",
+    TournamentSchema,
+    body=schemas.OnBehalfSchema,
+    signed_in=True,
+    also=STATE_CONFLICT,
+)
+def check_in(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Say that you are there to play."""
+    return _for_self_or_as_director(caller, id, body, entries.check_in)
+
+
+@route(
+    "POST /tournaments/<id>/skip",
+    TournamentSchema,
+    body=schemas.SkipSchema,
+    signed_in=True,
+    also=STATE_CONFLICT,
+)
+def skip_round(caller: str, id: str, body: dict[str, Any]) -> Document:
+    """Sit out a round of a Swiss, for no point."""
+    return _for_self_or_as_director(
+        caller, id, body, partial(entries.skip, round=body["round"], skipped=body["skipped"])
+    )

@@ -1,0 +1,59 @@
+"""Every refusal and failure as an RFC 9457 problem document."""
+
+import logging
+from http import HTTPStatus
+
+import msgspec
+from flask import Flask, Response, request
+from psycopg import OperationalError
+from werkzeug.exceptions import HTTPException
+
+from wyps._services.core.refusals import Refusal
+from wyps._services.web.http.routes import ERROR_TYPE
+
+log = logging.getLogger(__name__)
+
+
+def document(status: int, detail: str) -> bytes:
+    title = HTTPStatus(status).phrase
+    # A detail may quote a request, and with it half a surrogate pair.
+    detail = detail.encode(errors="replace").decode()
+    fields = {"type": "about:blank", "title": title, "status": status, "detail": detail}
+    return msgspec.json.encode(fields) + b"\n"
+
+
+def _answer(status: int, detail: str) -> Response:
+    response = Response(document(status, detail), status, content_type=ERROR_TYPE)
+    if status == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _refused(refusal: Refusal) -> Response:
+    return _answer(refusal.status, str(refusal))
+
+
+def _not_served(error: HTTPException) -> Response:
+    details = {
+        404: "there is nothing at this address",
+        405: f"this address does not take {request.method}",
+        413: f"the body is larger than the limit of {request.max_content_length} bytes",
+        500: "the server failed, and the fault has been logged",
+    }
+    status = error.code or 500
+    response = _answer(status, details.get(status) or error.description or error.name)
+    response.headers.extend((k, v) for k, v in error.get_headers() if k != "Content-Type")
+    return response
+
+
+def _no_database(error: OperationalError) -> Response:
+    log.warning("the database is not answering: %s", error)
+    response = _answer(503, "the database is not answering: try again in a moment")
+    response.headers["Retry-After"] = "2"
+    return response
+
+
+def register(app: Flask) -> None:
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _not_served)
+    app.register_error_handler(OperationalError, _no_database)

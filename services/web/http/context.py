@@ -1,0 +1,67 @@
+"""What a route may reach while it serves a request."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flask import current_app, request
+
+from wyps._services.competitions.acts import Act
+from wyps._services.core import texts
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.ids import derived_id, new_id
+from wyps._services.core.refusals import NotAllowed, NotSignedIn
+from wyps._services.players import tokens
+from wyps._services.web.http import cookies
+from wyps._services.web.http.reading import whole_body
+
+
+@dataclass(frozen=True)
+class Context:
+    backend: Backend
+
+
+def context() -> Context:
+    found: Context = current_app.extensions["wyps"]
+    return found
+
+
+def backend() -> Backend:
+    return context().backend
+
+
+def bearer_token() -> str:
+    """From the Authorization header, or else from a browser's cookie."""
+    scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
+    if scheme.lower() != "bearer" and (session := cookies.token_in(request)):
+        return session
+    if scheme.lower() != "bearer" or not token.strip():
+        raise NotSignedIn("this needs a token: send the header `Authorization: Bearer TOKEN`")
+    return token.strip()
+
+
+def caller() -> str:
+    token = bearer_token()
+    with backend().connection() as connection:
+        return tokens.owner(connection, token)
+
+
+def id_for_new(creator: str) -> str:
+    """With an Idempotency-Key, sending the same request again makes nothing new."""
+    key = request.headers.get("Idempotency-Key")
+    return derived_id(creator, request.path, key, whole_body(request)) if key else new_id()
+
+
+def act_of(
+    transaction: Transaction, caller: str, body: Mapping[str, Any], directors: Iterable[str]
+) -> Act:
+    """The caller's act, if they are one of these directors."""
+    if caller not in directors:
+        raise NotAllowed("only a director of this event can do that")
+    reason = body.get("reason")
+    return Act(caller, reason and texts.keep(transaction.connection, reason))
+
+
+def site() -> str:
+    """The address by which players reach this server."""
+    return backend().settings.public_url or request.host_url.rstrip("/")

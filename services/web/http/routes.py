@@ -1,0 +1,95 @@
+"""Declaring a route once, for Flask and for the OpenAPI document."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, TypeVar
+
+from flask_smorest import Blueprint
+from marshmallow import Schema
+
+from wyps._services.web.http.context import caller
+from wyps._services.web.http.fields import ProblemSchema
+from wyps._services.web.http.reading import Parser
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+API_ROOT = "/api/v1"
+ERROR_TYPE = "application/problem+json"
+NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+
+
+class Routes:
+    def __init__(self, name: str, description: str) -> None:
+        self.blueprint = Blueprint(name, __name__, url_prefix=API_ROOT, description=description)
+        self.blueprint.ARGUMENTS_PARSER = Parser()
+
+    def __call__(
+        self,
+        route: str,
+        answer: type[Schema] | None,
+        *,
+        status: int = 200,
+        body: type[Schema] | None = None,
+        query: type[Schema] | None = None,
+        signed_in: bool = False,
+        also: Mapping[int, str] | None = None,
+        **documented: Any,
+    ) -> Callable[[View], View]:
+        """The view gets `body`, `query` and, if `signed_in`, `caller` as keyword arguments.
+
+        `also` describes the other statuses that it answers with.
+        """
+        method, path = route.split()
+        blueprint = self.blueprint
+        others: dict[int | str, str] = {"default": "Any other refusal."}
+        if body or query:
+            others[422] = "A field is missing or wrong."
+        if "<" in path:
+            others[404] = "There is no such thing."
+        if signed_in:
+            others[401] = "The token is missing, unknown or revoked."
+            documented["security"] = NEEDS_TOKEN
+        others.update((also or {}).items())
+
+        def declare(view: View) -> View:
+            served = blueprint.response(status, answer)(view)
+            for schema, location in ((body, "json"), (query, "query")):
+                if schema:
+                    served = blueprint.arguments(schema, location=location)(served)
+            if signed_in:
+                served = _with_caller(served)
+            responses = {
+                code: _response(code, text, answer) for code, text in others.items()
+            } | documented.pop("responses", {})
+            served = blueprint.doc(operationId=view.__name__, responses=responses, **documented)(
+                served
+            )
+            blueprint.route(path, methods=[method])(served)
+            return view
+
+        return declare
+
+
+def _response(code: int | str, text: str, answer: type[Schema] | None) -> dict[str, Any]:
+    if isinstance(code, int) and code < 400:
+        content = {"content": {"application/json": {"schema": answer}}} if answer else {}
+        return {"description": text, **content}
+    return {"description": text, "content": {ERROR_TYPE: {"schema": ProblemSchema}}}
+
+
+def _with_caller(view: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(view)
+    def served(**arguments: Any) -> Any:
+        return view(caller=caller(), **arguments)
+
+    return served
+
+
+IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": "Idempotency-Key",
+    "schema": {"type": "string"},
+    "description": "Any text. The same request with the same key creates nothing new.",
+}
+
+STATE_CONFLICT = {403: "This is not for the caller to do.", 409: "It is too early or too late."}

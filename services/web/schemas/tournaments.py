@@ -1,0 +1,280 @@
+"""Tournaments as the API reads and writes them."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, fields, validate
+
+from wyps._engine.variants import VARIANTS
+from wyps._services.competitions.tournaments.events import (
+    DeadlineRule,
+    Format,
+    LeavingCause,
+    Period,
+    TieBreak,
+)
+from wyps._services.competitions.tournaments.state import Status
+from wyps._services.competitions.tournaments.terms import LARGEST_FIELDS
+from wyps._services.web.http.fields import (
+    Flag,
+    PageQuery,
+    Seconds,
+    Time,
+    Tuple,
+    about,
+    colour,
+    one_of,
+    text,
+    whole_number,
+)
+from wyps._services.web.schemas.games import LONGEST_CLOCK, BoardChoiceSchema, TimeControlSchema
+from wyps._services.web.schemas.players import player_name
+
+MOST_ROUNDS = 99
+
+_MOST_PLAYERS = max(LARGEST_FIELDS.values())
+
+
+def duration(least: int, **options: Any) -> Seconds:
+    return Seconds(validate=validate.Range(least, LONGEST_CLOCK), **options)
+
+
+class ActSchema(Schema):
+    reason = text(1000, metadata=about("Shown in the public log."))
+
+
+class RulingSchema(Schema):
+    reason = text(1000, required=True, metadata=about("Shown in the public log."))
+
+
+class PlayTermsSchema(Schema):
+    """What a league shares with a tournament, and can change."""
+
+    name = text(100)
+    starts_at = Time(allow_none=True, metadata=about("Null: when the director says."))
+    first_move_within = duration(1, metadata=about("Or the game is forfeited."))
+    tiebreaks = Tuple(one_of(get_args(TieBreak)), metadata=about("In order."))
+    allow_bots = Flag(metadata=about("Whether accounts that are marked as bots can join."))
+
+
+class ChangeableTermsSchema(PlayTermsSchema):
+    min_players = whole_number(2, _MOST_PLAYERS)
+    max_players = whole_number(2, _MOST_PLAYERS, allow_none=True)
+    approval = Flag(metadata=about("A director admits each entry."))
+    check_in = Flag(metadata=about("Those who have not checked in are left out at the start."))
+    review_pairings = Flag(metadata=about("A director approves each round before it starts."))
+    round_starts = Tuple(
+        Time(allow_none=True),
+        validate=validate.Length(max=MOST_ROUNDS),
+        metadata=about("The earliest start of each round, from round 1."),
+    )
+    rest = duration(0, metadata=about("Between the end of a round and the next."))
+    repeat = one_of(get_args(Period), allow_none=True)
+
+
+class TermsChangeSchema(ChangeableTermsSchema, ActSchema):
+    rounds = whole_number(1, MOST_ROUNDS)
+
+
+class TermsSchema(BoardChoiceSchema, ChangeableTermsSchema):
+    name = text(100, required=True)
+    format = one_of(get_args(Format), required=True)
+    clock = fields.Nested(TimeControlSchema, allow_none=True)
+    cycles = whole_number(1, 10)
+    all_at_once = Flag(metadata=about("Start every round of a round robin together."))
+    best_of = whole_number(1, 15, metadata=about("Games in a knockout match."))
+
+
+class HouseBotsSchema(Schema):
+    players = fields.List(
+        player_name(), validate=validate.Length(max=20), metadata=about("House bots to enter.")
+    )
+
+
+class NewTournamentSchema(TermsSchema, HouseBotsSchema):
+    rounds = whole_number(1, MOST_ROUNDS, allow_none=True)
+
+
+class PlayerActSchema(ActSchema):
+    player = player_name(required=True)
+
+
+class RemovalSchema(RulingSchema):
+    player = player_name(required=True)
+
+
+class OnBehalfSchema(ActSchema):
+    player = player_name(metadata=about("A director can do this for another player."))
+
+
+class SkipSchema(OnBehalfSchema):
+    round = whole_number(1, MOST_ROUNDS, required=True)
+    skipped = Flag(load_default=True, metadata=about("False takes it back."))
+
+
+class DirectorsSchema(ActSchema):
+    players = fields.List(player_name(), required=True, validate=validate.Length(max=20))
+
+
+class ForbidSchema(ActSchema):
+    players = fields.List(player_name(), required=True, validate=validate.Length(equal=2))
+    forbidden = Flag(load_default=True, metadata=about("False takes it back."))
+
+
+class SeatsSchema(Schema):
+    black = player_name(required=True)
+    white = player_name(load_default=None, metadata=about("Null for a bye."))
+
+
+class NewPairingsSchema(ActSchema):
+    pairings = fields.List(
+        fields.Nested(SeatsSchema, unknown="exclude"),
+        required=True,
+        validate=validate.Length(1, _MOST_PLAYERS),
+    )
+
+
+class ApprovalSchema(ActSchema):
+    round = whole_number(1, 9999, required=True)
+
+
+class ClocksSchema(ActSchema):
+    round = whole_number(1, 9999, load_default=None, metadata=about("Default: all that run."))
+
+
+class ExtraTimeSchema(RulingSchema):
+    seconds = duration(1, required=True)
+    colour = colour(load_default=None, metadata=about("Default: both players."))
+
+
+class ResultRulingSchema(RulingSchema):
+    winner = colour(required=True, allow_none=True, metadata=about("Null: neither scores."))
+    forfeit = Flag(load_default=False, metadata=about("Count the game as not played."))
+
+
+class AnnulmentSchema(RulingSchema):
+    replay = Flag(load_default=False)
+
+
+class EntrantSchema(Schema):
+    name = fields.String(required=True)
+    rating = fields.Integer(required=True, metadata=about("The one used for seeding."))
+    status = one_of(("pending", "entered", *get_args(LeavingCause)), required=True)
+    checked_in = fields.Boolean()
+    skips = fields.List(fields.Integer())
+
+
+class PairingSchema(Schema):
+    black = fields.String(required=True)
+    white = fields.String(required=True, allow_none=True, metadata=about("Null for a bye."))
+    game = fields.String(required=True, allow_none=True)
+    winner = colour(required=True, allow_none=True)
+    reason = fields.String(allow_none=True, metadata=about("Null while the game is running."))
+    match = fields.Integer(allow_none=True, metadata=about("Its place in a knockout round."))
+    replaces = fields.String(allow_none=True, metadata=about("The annulled game that it replays."))
+
+
+class RoundSchema(Schema):
+    pairings = fields.List(fields.Nested(PairingSchema), required=True)
+    clocks_stopped = fields.Boolean()
+
+
+class ProposalSchema(Schema):
+    round = fields.Integer(required=True)
+    approved = fields.Boolean(required=True)
+    pairings = fields.List(fields.Nested(PairingSchema), required=True)
+
+
+class StandingSchema(Schema):
+    rank = fields.Integer(required=True)
+    player = fields.String(required=True)
+    points = fields.Integer(required=True)
+    games = fields.Integer(metadata=about("Played, so without byes and forfeits."))
+    tiebreaks = fields.Dict(fields.String(), fields.Float())
+    decided_by = fields.String(allow_none=True, metadata=about("Null if the rank is shared."))
+
+
+class EventSummarySchema(Schema):
+    """What a league's summary shares with a tournament's."""
+
+    id = fields.String(required=True)
+    reason = fields.String(allow_none=True, metadata=about("Why it was cancelled or ended early."))
+    director = fields.String(required=True)
+    co_directors = fields.List(fields.String())
+    created_at = Time()
+    deadline_rule = one_of(get_args(DeadlineRule))
+
+
+class TournamentSummarySchema(EventSummarySchema, TermsSchema):
+    status = one_of(get_args(Status), required=True)
+    planned_rounds = fields.Integer(allow_none=True)
+    players = fields.Integer(metadata=about("How many are in it now."))
+    league = fields.String(allow_none=True)
+    deadline = Time(allow_none=True)
+    edition = fields.Integer()
+    previous = fields.String(allow_none=True, metadata=about("The edition before this one."))
+
+
+class TournamentSchema(TournamentSummarySchema):
+    version = fields.Integer(required=True)
+    paused = fields.Boolean()
+    next_round_at = Time(allow_none=True)
+    entrants = fields.List(fields.Nested(EntrantSchema), required=True)
+    pending = fields.List(fields.Nested(EntrantSchema))
+    forbidden = fields.List(fields.List(fields.String()))
+    proposal = fields.Nested(ProposalSchema, allow_none=True)
+    rounds = fields.List(fields.Nested(RoundSchema), required=True)
+    standings = fields.List(fields.Nested(StandingSchema), required=True)
+
+
+class RoundQuery(Schema):
+    round = fields.Integer(validate=validate.Range(0, 9999), metadata=about("Default: the latest."))
+
+
+class TableSchema(Schema):
+    round = fields.Integer(required=True)
+    complete = fields.Boolean(required=True, metadata=about("Every game so far has its result."))
+    standings = fields.List(fields.Nested(StandingSchema), required=True)
+
+
+class ScoreSchema(Schema):
+    round = fields.Integer(required=True)
+    opponent = fields.String(required=True, allow_none=True)
+    opponent_line = fields.Integer(allow_none=True)
+    colour = colour(allow_none=True)
+    game = fields.String(allow_none=True)
+    points = fields.Integer(required=True)
+    played = fields.Boolean(required=True)
+    finished = fields.Boolean(required=True)
+
+
+class CrossTableRowSchema(StandingSchema):
+    line = fields.Integer(required=True)
+    rating = fields.Integer(required=True)
+    results = fields.List(fields.Nested(ScoreSchema), required=True)
+
+
+class CrossTableSchema(Schema):
+    rows = fields.List(fields.Nested(CrossTableRowSchema), required=True)
+
+
+class LogEntrySchema(Schema):
+    version = fields.Integer(required=True)
+    time = Time(required=True)
+    type = fields.String(required=True)
+    by = fields.String(required=True)
+    what = fields.String(required=True)
+    reason = fields.String(required=True, allow_none=True)
+    game = fields.String(allow_none=True)
+    own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
+
+
+class EventsQuery(PageQuery):
+    variant = one_of(VARIANTS)
+    director = player_name()
+    player = player_name()
+
+
+class TournamentsQuery(EventsQuery):
+    status = one_of(get_args(Status))
+    format = one_of(get_args(Format))
+    league = fields.String()

@@ -1,0 +1,39 @@
+"""A problem document becomes a page when a person's browser asked."""
+
+from contextlib import suppress
+
+import msgspec
+from flask import Response, g, render_template, request
+from psycopg import Error as DatabaseError
+
+from wyps._services.core.refusals import Refusal
+from wyps._services.web.http.routes import API_ROOT, ERROR_TYPE
+from wyps._services.web.site import visitor
+
+_ADVICE = {
+    403: ("That is not yours to do", "Perhaps you are signed in under another name."),
+    404: ("Nothing here", "The address may have a typing mistake, or have been cut short."),
+    429: ("Not so fast", "Wait a moment, then reload the page."),
+    500: ("Our mistake", "Every move that was confirmed is safe. Try reloading the page."),
+    503: ("Back in a moment", "Clocks do not run while we are down. This page will try again."),
+}
+_OTHERWISE = ("That did not work", "Check the address, or go back and try again.")
+
+
+def as_page(response: Response) -> Response:
+    is_person = "text/html" in request.headers.get("Accept", "")
+    if response.mimetype != ERROR_TYPE or request.path.startswith(API_ROOT) or not is_person:
+        return response
+    # Asking who the visitor is may be what failed, and an error page must not fail.
+    g.setdefault("visitor", None)
+    if response.status_code in (403, 404) and "\0" not in request.full_path:
+        g.pop("visitor")
+        with suppress(DatabaseError, Refusal):
+            visitor.current()
+    heading, advice = _ADVICE.get(response.status_code, _OTHERWISE)
+    problem = msgspec.json.decode(response.get_data())
+    response.set_data(
+        render_template("error.html", heading=heading, advice=advice, problem=problem)
+    )
+    response.content_type = "text/html; charset=utf-8"
+    return response

@@ -1,0 +1,62 @@
+"""A tournament's results, arranged for reading: who is ahead and why, and the bracket."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from wyps._services.core.projection import Document
+from wyps._services.web.site.wording import TIEBREAKS
+
+
+def explained(standings: Sequence[Document], order: Sequence[str]) -> list[Document]:
+    """Each row, with the tie-break that puts it ahead of the next if they are level on points."""
+    rows = []
+    for row, below in zip_longest(standings, standings[1:]):
+        decider, why = None, None
+        if below and below["points"] == row["points"] > 0:
+            parting = (n for n in order if row["tiebreaks"].get(n) != below["tiebreaks"].get(n))
+            if row["rank"] == below["rank"]:
+                why = f"Level with {below['player']}"
+            elif decider := next(parting, None):
+                why = f"Ahead of {below['player']} on {TIEBREAKS[decider][0]}"
+        rows.append(row | {"decider": decider, "why": why})
+    return rows
+
+
+@dataclass
+class Match:
+    # One player alone has a bye if there are `games`, and otherwise waits for an opponent.
+    players: list[str] = field(default_factory=list)
+    games: list[Document] = field(default_factory=list)
+    wins: Counter[str] = field(default_factory=Counter)
+    winner: str | None = None
+
+
+def bracket(tournament: Document) -> list[list[Match]]:
+    """Every round of a knockout, those still to come included."""
+    depth, played = tournament["planned_rounds"] or 0, tournament["rounds"]
+    rounds = [[Match() for _ in range(2 ** (depth - number - 1))] for number in range(depth)]
+    reached = {
+        row["player"]: row["tiebreaks"].get("round-reached", 0) for row in tournament["standings"]
+    }
+    for number, matches in enumerate(rounds, 1):
+        for game in played[number - 1]["pairings"] if number <= len(played) else ():
+            match = matches[game["match"]]
+            if not match.games:
+                match.players = [name for name in (game["black"], game["white"]) if name]
+            match.games.append(game)
+            match.wins.update([game[game["winner"]]] if game["winner"] else [])
+        for place, match in enumerate(matches):
+            match.winner = next((name for name in match.players if reached[name] > number), None)
+            if match.winner and number < depth:
+                rounds[number][place // 2].players.append(match.winner)
+    return rounds
+
+
+def zone(league: Document, season: Document, division: Document, place: int) -> str | None:
+    """Whether this place, counted from 1, goes `up` or `down` at the season's end."""
+    if division["level"] > 1 and place <= league["up"]:
+        return "up"
+    is_lowest = division["level"] == season["divisions"][-1]["level"]
+    return None if is_lowest or place <= len(division["players"]) - league["down"] else "down"

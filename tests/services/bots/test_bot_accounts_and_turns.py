@@ -1,0 +1,211 @@
+import json
+import sys
+
+import pytest
+
+from tests.support.client import PASSWORD, Client, legal_moves, ok, refused
+from tests.support.stack import Service, eventually, wyps
+from wyps._engine.bots import player
+from wyps._services.bots import commands
+from wyps._services.bots.load import Load
+from wyps._services.core.backend import Backend
+from wyps._services.core.ids import new_id
+from wyps._services.core.settings import Settings
+from wyps._services.games import commands as games
+from wyps._services.games import decide
+from wyps._services.games.events import TimeControl
+from wyps._services.players import commands as players
+from wyps._workers.runner import Runner
+
+
+def bot_account(api):
+    account = ok(api.post("/players", name=f"robot-{new_id()}", password=PASSWORD, bot=True), 201)
+    return Client(api.url, account["token"], account["name"])
+
+
+@pytest.fixture
+def robot(api):
+    return bot_account(api)
+
+
+def test_an_account_is_marked_as_a_bot_when_it_signs_up(api, robot, ada):
+    marks = [api.read(f"/players/{name}")["bot"] for name in (robot.name, "bot-club", ada.name)]
+    assert marks == [True, True, False]
+
+
+@pytest.mark.parametrize("kind", ["tournaments", "leagues"])
+def test_a_bot_joins_only_where_bots_are_allowed(ada, robot, kind):
+    terms = {"name": "Open", "variant": "standard", "size": 7}
+    terms |= {"format": "swiss"} if kind == "tournaments" else {}
+    event = f"/{kind}/{ok(ada.post(f'/{kind}', **terms), 201)['id']}"
+    assert "does not allow bots" in refused(robot.post(f"{event}/join"), 403)
+    ok(ada.patch(event, allow_bots=True))
+    assert robot.name in json.dumps(ok(robot.post(f"{event}/join")))
+
+
+def account_events(client):
+    response = client.request("GET", "/me/stream", stream=True)
+    lines = response.iter_lines(chunk_size=None, decode_unicode=True)
+    assert next(lines) == ": connected"
+
+    def events():
+        with response:
+            for line in lines:
+                if line.startswith("event: "):
+                    yield line[7:], json.loads(next(lines)[6:])
+
+    return events()
+
+
+def test_one_stream_tells_an_account_of_challenges_turns_and_ends(robot, ada):
+    waiting = robot.start_game(ada)
+    events = account_events(robot)
+    assert next(events) == ("turn", waiting)
+    invited = ada.challenge(robot.name)
+    assert next(events) == ("challenge", invited)
+    ada.move(ok(robot.post(f"/games/{invited['id']}/accept")))
+    name, game = next(events)
+    assert (name, game["id"], game["ply"]) == ("turn", invited["id"], 1)
+    ok(ada.post(f"/games/{game['id']}/resign"))
+    name, game = next(events)
+    assert (name, game["winner"]) == ("end", "white")
+
+
+def test_the_account_stream_needs_a_token(api):
+    refused(api.get("/me/stream"), 401)
+
+
+@pytest.mark.parametrize("variant", ["standard", "modern"])
+def test_legal_moves_are_listed_whole_or_page_by_page(api, ada, bob, variant):
+    game = ada.start_game(bob, variant=variant)
+    game = ok(bob.send(game, "keep"), 201) if variant == "modern" else game
+    path, expected = f"/games/{game['id']}/legal-moves", legal_moves(game)
+    whole = api.read(path)
+    assert whole == {"ply": game["ply"], "count": len(expected), "moves": expected, "next": None}
+    first = api.read(path, limit=len(expected) - 1)
+    assert first["moves"] + api.read(path, after=first["next"])["moves"] == expected
+    assert api.read(path, after=10, limit=5)["moves"] == expected[10:15]
+
+
+def test_there_are_no_legal_moves_before_play_and_no_endless_list_of_primes(api, ada, bob):
+    path = f"/games/{ada.challenge(bob.name, variant='prime')['id']}/legal-moves"
+    assert api.read(path)["moves"] == []
+    assert "6 digits" in refused(api.get(path, max_length=7), 422)
+
+
+SULKY = """
+import json, pathlib, sys
+from engine.bots.fallback import simple_move
+from wyps import Position
+lines = pathlib.Path(sys.argv[1])
+for line in sys.stdin:
+    with lines.open("a") as kept:
+        kept.write(line)
+    asked = len(lines.read_text().splitlines())
+    if asked == 1:
+        sys.exit(1)
+    print("pass" if asked == 2 else simple_move(Position.from_json(json.loads(line))), flush=True)
+"""
+
+
+def test_connect_outlasts_a_crash_and_an_illegal_move(stack, robot, ada, tmp_path):
+    (script := tmp_path / "sulky.py").write_text(SULKY)
+    lines, env = tmp_path / "lines", {"WYPS_TOKEN": robot.token, "no_proxy": "127.0.0.1"}
+    command = ("connect", stack.url, "--variant", "standard", "--", sys.executable, script, lines)
+    with Service(tmp_path / "log", *command, env=env) as bridge:
+        unwanted = ada.challenge(robot.name, variant="prime")
+        game = ada.challenge(robot.name, colour="white", clock={"initial": 600, "increment": 2})
+        eventually(lambda: ada.game(game)["ply"])
+        assert ada.play_out(game)["reason"] == "connection"
+        assert ada.game(unwanted)["reason"] == "declined"
+    assert bridge.process.returncode == 0
+    asked = json.loads(lines.read_text().splitlines()[0])
+    assert (asked["game"], asked["lexicon"]) == (game["id"], game["lexicon"])
+    assert (asked["clock"]["increment"], 500 < asked["clock"]["remaining"] <= 600) == (2, True)
+
+
+@pytest.mark.parametrize(("token", "cause"), [(None, "a person's"), ("wyps_wrong", "refused")])
+def test_connect_refuses_a_persons_account_and_a_wrong_token(stack, ada, token, cause):
+    done = wyps("connect", stack.url, "--token", token or ada.token, "--", "cat")
+    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+@pytest.fixture
+def backend(stack, database, tmp_path):
+    """A database that no worker is watching, so that the test runs each turn itself."""
+    with Backend(Settings(database, stack.redis_url, tmp_path, bot_seconds=0.01)) as opened:
+        yield opened
+
+
+def start(backend, black, white, clock=None):
+    terms = decide.create("standard", 7, black, white, rated=False, clock=clock)
+    return backend.transact(lambda t: games.create(t, new_id(), terms)).state
+
+
+def run_one_turn(backend):
+    stops = iter([False, True])
+    Runner(backend, "bots", {"play-bot": commands.take_turn}, lambda: next(stops)).drain()
+
+
+def state(backend, game):
+    return backend.transact(lambda transaction: games.current(transaction, game.id))
+
+
+def test_a_persons_game_is_answered_before_200_that_were_queued_first(backend, connection):
+    for _ in range(200):
+        start(backend, "bot-novice", "bot-casual")
+    mine = start(backend, "bot-novice", players.register(connection, "ada"))
+    run_one_turn(backend)
+    assert state(backend, mine).ply == 1
+
+
+def test_a_search_that_fails_is_replaced_by_a_simple_move_and_counted(
+    backend, connection, monkeypatch
+):
+    monkeypatch.setattr(player, "think", lambda *_, **__: 1 / 0)
+    game = start(backend, "bot-champion", "bot-club")
+    run_one_turn(backend)
+    assert state(backend, game).moves == (f"{game.position.rack[0]}:c5",)
+    counted = connection.execute("SELECT level, moves, fallbacks FROM bot_counts").fetchall()
+    assert counted == [("champion", 1, 1)]
+
+
+def test_a_turn_that_has_killed_three_workers_is_not_searched_again(backend, connection):
+    game = start(backend, "bot-champion", "bot-club")
+    connection.execute("UPDATE jobs SET attempts = 3")
+    run_one_turn(backend)
+    assert state(backend, game).moves == (f"{game.position.rack[0]}:c5",)
+
+
+def test_bots_think_less_as_turns_queue_up_and_as_their_clock_runs_low(backend):
+    untimed = start(backend, "bot-champion", "bot-club")
+    hurried = start(backend, "bot-champion", "bot-club", TimeControl(2000, 0))
+    shares = [commands.seconds_for(untimed, 1, Load(5, 1, waiting)) for waiting in (0, 4, 100)]
+    assert shares == [1, 0.5, 0.1]
+    assert commands.seconds_for(hurried, 1, Load(5, 1, 0)) == 0.1
+
+
+def test_a_modern_game_with_every_kind_of_move_goes_through_the_api(ada, bob):
+    game = ada.start_game(bob, variant="modern", clock={"initial": 600})
+    assert "keep or swap" in refused(bob.send(game, "pass"), 422)
+    for mover, move in [(bob, "SWAP"), (ada, "exchange"), (bob, "pass"), (ada, "pass")]:
+        game = ok(mover.send(game, move), 201)
+    assert game["moves"] == ["swap", "exchange", "pass", "pass"]
+    assert (game["winner"], game["reason"]) == ("black", "passing")
+    assert eventually(lambda: ada.read("/me")["ratings"]["modern"]["games"]) == 1
+
+
+def test_a_tournament_without_exchanges_has_games_without_them(ada):
+    terms = {"name": "Golem", "format": "round-robin", "variant": "modern", "size": 7}
+    made = ada.post("/tournaments", **terms, exchange=False, players=["bot-novice", "bot-club"])
+    path = f"/tournaments/{ok(made, 201)['id']}"
+    ok(ada.post(f"{path}/start"))
+    eventually(lambda: ada.read(path)["status"] == "finished")
+    game = ada.read(f"/games/{ada.read(path)['rounds'][0]['pairings'][0]['game']}")
+    assert (game["position"]["exchange"], game["reason"]) == (False, "connection")
+    before, end = ada.read(f"/games/{game['id']}", ply=game["ply"] - 1), game["position"]
+    # Only on a full board does the winner move last, with no atari before it.
+    if end["to_move"] == game["winner"]:
+        assert before["atari"] == game["winner"]
+    else:
+        assert len(end["black"] | end["white"]) == 28
