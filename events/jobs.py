@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import msgspec
+from psycopg import sql
 
 from wyps._events.connection import Connection, Statement, one
 
@@ -174,6 +175,55 @@ def waiting(connection: Connection, queue: str, most: int) -> int:
         {"queue": queue, "most": most},
     )
     return int(one(found)[0])
+
+
+@dataclass(frozen=True)
+class Load:
+    priority: int
+    # How often the job has been begun, this time included.
+    attempts: int
+    # Jobs at least as urgent, in its queue, that no worker has taken.
+    waiting: int
+
+
+def load_around(connection: Connection, kind: str, stream: str, most: int) -> Load:
+    """For the job that is running, counting no further than `most`."""
+    row = connection.execute(
+        f"""
+        SELECT priority, attempts, (
+            SELECT count(*) FROM (
+                SELECT FROM jobs WHERE queue = mine.queue AND {_CLAIMABLE}
+                AND priority <= mine.priority LIMIT %s
+            ) AS others
+        ) FROM jobs AS mine WHERE kind = %s AND stream = %s
+        """,
+        (most, kind, stream),
+    ).fetchone()
+    return Load(*row) if row else Load(0, 1, 0)
+
+
+def has_more_urgent(connection: Connection, queue: str, priority: int) -> bool:
+    found = connection.execute(
+        f"SELECT EXISTS (SELECT FROM jobs WHERE queue = %s AND {_CLAIMABLE} AND priority < %s)",
+        (queue, priority),
+    )
+    return bool(one(found)[0])
+
+
+def streams_awaiting(kind: str, prefix: str) -> str:
+    """SQL, lent to other queries: the streams with this prefix that have a job of this kind."""
+    query = sql.SQL("SELECT stream FROM jobs WHERE kind = {} AND starts_with(stream, {})")
+    return query.format(kind, prefix).as_string()
+
+
+def in_range(connection: Connection, after: str, until: str) -> set[tuple[str, str]]:
+    """The kind and stream of each job for one of the store's ranges."""
+    query = "SELECT kind, stream FROM jobs WHERE stream > %s AND stream <= %s"
+    return set(connection.execute(query, (after, until)).fetchall())
+
+
+def cancel_for(connection: Connection, stream: str) -> None:
+    connection.execute("DELETE FROM jobs WHERE stream = %s", (stream,))
 
 
 @dataclass(frozen=True)

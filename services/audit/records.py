@@ -14,7 +14,7 @@ from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound
 from wyps._services.games.state import GAMES
 from wyps._services.lexicons import cache
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 RECORD_FORMAT = 1
 

@@ -7,7 +7,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.notices.commands import notify
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 MOST = 200
 

@@ -6,7 +6,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotAllowed
 from wyps._services.notices.commands import notify
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 
 def open_calls(connection: Connection, tournament: Tournament, reader: str) -> list[Document]:

@@ -7,7 +7,7 @@ from wyps._services.core import outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
 from wyps._services.games.state import GAMES, Game
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.players import tokens
 
 _QUERY = f"""

@@ -7,7 +7,7 @@ from wyps._services.core.settings import Settings
 from wyps._services.notices import mailboxes, smtp, wording
 from wyps._services.notices.commands import IN_THE_DIGEST
 from wyps._services.players import codes
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 # A player who is at the board moves before a digest is due, and so gets none.
 DIGEST_DELAY = 15 * 60_000

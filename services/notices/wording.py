@@ -6,7 +6,7 @@ from typing import Any
 from wyps._events.connection import Connection
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 SENTENCES = {
     "your-move": "It is your move against {other}.",

@@ -5,7 +5,7 @@ from psycopg.errors import UniqueViolation
 from wyps._events.connection import Connection
 from wyps._services.core.refusals import Invalid, StateConflict
 from wyps._services.players import codes, names, tokens
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 
 def set_suspended(connection: Connection, name: str, *, suspended: bool) -> None:

@@ -6,19 +6,18 @@ from psycopg.errors import UniqueViolation
 
 from wyps._events.connection import Connection
 from wyps._services.core.backend import Backend, Transaction
-from wyps._services.core.projection import Document
 from wyps._services.core.refusals import StateConflict
-from wyps._services.players import commands, names, passwords, tokens
+from wyps._services.players import commands, names, passwords
 
 
-def admit(backend: Backend) -> Document:
-    def create(transaction: Transaction) -> Document:
+def admit(backend: Backend) -> commands.Session:
+    def create(transaction: Transaction) -> commands.Session:
         connection, id, digits = transaction.connection, None, 4
         while id is None:
             name = f"Guest {secrets.randbelow(10**digits):0{digits}}"
             id, digits = commands.register(connection, name), digits + 1
         connection.execute("UPDATE players SET is_guest = true WHERE id = %s", (id,))
-        return {"name": name, **tokens.issue(connection, id)}
+        return commands.open_session(connection, id, name)
 
     return backend.transact(create)
 

@@ -12,7 +12,7 @@ from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments.progress import NOW
 from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.projection import Document, Projection
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 _CONDITIONS = {
     "status": "status = %(status)s",

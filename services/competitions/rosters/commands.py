@@ -7,7 +7,8 @@ from wyps._services.competitions.rosters.reading import Listing
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid, NotFound
 from wyps._services.players import codes, names
-from wyps._services.players import commands as players
+from wyps._services.players import commands as accounts
+from wyps._services.players import queries as players
 
 
 def enrol(
@@ -17,7 +18,7 @@ def enrol(
     listed, made = {}, []
     for listing in listings:
         is_reserved = names.is_house(names.key_of(listing.name))
-        id = None if is_reserved else players.register(connection, listing.name)
+        id = None if is_reserved else accounts.register(connection, listing.name)
         if id:
             made.append(id)
             connection.execute(
@@ -56,7 +57,7 @@ def reissuable(
         " WHERE player = ANY(%s) AND (stream = %s OR director = %s)",
         (list(entrants), stream, director),
     )
-    return players.unclaimed_among(connection, [id for (id,) in rows])
+    return accounts.unclaimed_among(connection, [id for (id,) in rows])
 
 
 def issue_claims(connection: Connection, ids: Sequence[str], site: str) -> list[Document]:

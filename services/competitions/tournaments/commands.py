@@ -30,7 +30,7 @@ from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
 from wyps._services.games import commands as games
 from wyps._services.games.state import GAMES
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
 from wyps._services.ratings import commands as ratings
 

@@ -11,7 +11,7 @@ from wyps._services.competitions.tournaments.standings import Standing, standing
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 # A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")

@@ -14,7 +14,7 @@ from wyps._services.core import texts
 from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.projection import Document, Projection
 from wyps._services.core.refusals import Invalid
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 
 _CONDITIONS = {
     "status": "status = %(status)s",

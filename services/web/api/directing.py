@@ -15,7 +15,7 @@ from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.web.api.tournaments import changed
 from wyps._services.web.http.context import act_of, id_for_new
 from wyps._services.web.http.fields import require_future

@@ -15,7 +15,7 @@ from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import StateConflict
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import act_of, backend, site
 from wyps._services.web.http.fields import about, one_of
 from wyps._services.web.http.reading import whole_body

@@ -26,7 +26,7 @@ from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import Replayed
 from wyps._services.lexicons import commands as lexicons
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import act_of, backend, id_for_new
 from wyps._services.web.http.fields import PageQuery, page_schema, require_future
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes

@@ -7,7 +7,7 @@ from marshmallow import Schema, fields
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, newest_first
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import PageQuery, Time, about, page_schema
 from wyps._services.web.http.routes import Routes

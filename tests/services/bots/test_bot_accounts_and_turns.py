@@ -14,7 +14,7 @@ from wyps._services.core.settings import Settings
 from wyps._services.games import commands as games
 from wyps._services.games import decide
 from wyps._services.games.events import TimeControl
-from wyps._services.players import commands as players
+from wyps._services.players import commands as accounts
 from wyps._workers.runner import Runner
 
 
@@ -154,7 +154,7 @@ def state(backend, game):
 def test_a_persons_game_is_answered_before_200_that_were_queued_first(backend, connection):
     for _ in range(200):
         start(backend, "bot-novice", "bot-casual")
-    mine = start(backend, "bot-novice", players.register(connection, "ada"))
+    mine = start(backend, "bot-novice", accounts.register(connection, "ada"))
     run_one_turn(backend)
     assert state(backend, mine).ply == 1
 
