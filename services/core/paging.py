@@ -3,20 +3,29 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Generic, NotRequired, TypedDict
 
 import msgspec
+from typing_extensions import TypeVar
 
 from wyps._events.connection import Connection
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid
 
 Key = TypeVar("Key")
+Item = TypeVar("Item", default=Document)
+
+
+class PageFilter(TypedDict):
+    """Which page is wanted. Each list's own filter adds to it."""
+
+    limit: int
+    after: NotRequired[str]
 
 
 @dataclass(frozen=True)
-class Page:
-    items: list[Document]
+class Page(Generic[Item]):
+    items: list[Item]
     next: str | None
 
 
@@ -30,13 +39,13 @@ def read_cursor(cursor: str, shape: type[Key]) -> Key:
         raise Invalid("after: this is not the `next` of an earlier page") from None
 
 
-def page_of(rows: list[tuple[Any, ...]], limit: int) -> Page:
-    """From up to `limit + 1` rows, each a document followed by its sort key."""
-    documents = [row[0] for row in rows[:limit]]
+def page_of(rows: list[tuple[Any, ...]], limit: int) -> Page[Any]:
+    """From up to `limit + 1` rows, each an item followed by its sort key."""
+    items = [row[0] for row in rows[:limit]]
     if len(rows) <= limit:
-        return Page(documents, None)
+        return Page(items, None)
     key = msgspec.json.encode(rows[limit - 1][1:])
-    return Page(documents, urlsafe_b64encode(key).decode().rstrip("="))
+    return Page(items, urlsafe_b64encode(key).decode().rstrip("="))
 
 
 def newest_first(
@@ -45,7 +54,7 @@ def newest_first(
     conditions: Mapping[str, str],
     query: Mapping[str, Any],
     shown: str = "document",
-) -> Page:
+) -> Page[Document]:
     """A page of a projection. Each condition applies if the query has the value that it names."""
     where = [f"({condition})" for name, condition in conditions.items() if name in query]
     values = dict(query)

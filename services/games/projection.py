@@ -1,44 +1,56 @@
-"""Games as they are shown and searched."""
+"""Games as their rows hold them."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
+from wyps._engine.board import Colour
 from wyps._events.connection import Connection
-from wyps._services.core.paging import Page, newest_first
-from wyps._services.core.projection import Document, Projection
-from wyps._services.core.refusals import Invalid
-from wyps._services.games.state import GAMES, Game
-from wyps._services.players import commands as players
-
-_PLAYER_FIELDS = ("black", "white", "creator")
-
-# Each game from both its sides, so that two index scans merge in order.
-_SEATS = "({}) AS seats".format(
-    " UNION ALL ".join(
-        f"SELECT *, {own} AS player, {other} AS opponent, CASE WHEN winner = '{own}' THEN 'won'"
-        f" WHEN winner = '{other}' THEN 'lost' WHEN status = 'aborted' THEN 'none' END AS result"
-        " FROM games"
-        for own, other in (("black", "white"), ("white", "black"))
-    )
-)
-
-_CONDITIONS = {
-    "player": "player = %(player)s",
-    "opponent": "opponent = %(opponent)s",
-    "result": "result = %(result)s AND (%(result)s <> 'none' OR status = 'aborted')",
-    "since": "created >= %(since)s",
-    "until": "created <= %(until)s",
-    "to_move": "to_move = %(to_move)s",
-    "status": "status = %(status)s",
-    "variant": "variant = %(variant)s",
-    "size": "size = %(size)s",
-    "tournament": "tournament = %(tournament)s",
-    "open": "is_open = %(open)s AND (status = 'invited' OR NOT %(open)s)",
-}
+from wyps._services.core.projection import Projection
+from wyps._services.games.clock import Clock
+from wyps._services.games.events import Hold
+from wyps._services.games.state import GAMES, Game, Status
 
 
-def describe(game: Game) -> Document:
-    clock = game.clock
+class ClockFields(TypedDict):
+    initial: int
+    increment: int
+    cap: int | None
+    black: int
+    white: int
+    running_since: int | None
+    held_by: list[Hold]
+
+
+class GameFields(TypedDict):
+    """Times and durations are in milliseconds."""
+
+    id: str
+    status: Status
+    variant: str
+    size: int
+    rated: bool
+    black: str | None
+    white: str | None
+    creator: str | None
+    tournament: str | None
+    ply: int
+    moves: list[str]
+    # As `Position.to_json` writes it.
+    position: dict[str, Any]
+    atari: Colour | None
+    lexicon: str
+    clock: ClockFields | None
+    first_move_within: int | None
+    vacation: bool
+    winner: Colour | None
+    reason: str | None
+    commitment: str | None
+    seed: str | None
+    created_at: int
+    started_at: int | None
+    ended_at: int | None
+
+
+def describe(game: Game) -> GameFields:
     return {
         "id": game.id,
         "status": game.status,
@@ -54,10 +66,7 @@ def describe(game: Game) -> Document:
         "position": game.position.to_json(),
         "atari": game.position.atari if game.status == "playing" else None,
         "lexicon": game.terms.lexicon,
-        "clock": clock
-        and vars(clock.control)
-        | {"black": clock.black, "white": clock.white, "running_since": clock.running_since}
-        | {"held_by": sorted(clock.holds)},
+        "clock": _clock_fields(game.clock) if game.clock else None,
         "first_move_within": game.terms.first_move_within,
         "vacation": game.allows_vacation,
         "winner": game.winner,
@@ -67,6 +76,18 @@ def describe(game: Game) -> Document:
         "created_at": game.created_at,
         "started_at": game.started_at,
         "ended_at": game.ended_at,
+    }
+
+
+def _clock_fields(clock: Clock) -> ClockFields:
+    return {
+        "initial": clock.control.initial,
+        "increment": clock.control.increment,
+        "cap": clock.control.cap,
+        "black": clock.black,
+        "white": clock.white,
+        "running_since": clock.running_since,
+        "held_by": sorted(clock.holds),
     }
 
 
@@ -85,32 +106,11 @@ def _columns(game: Game) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(GAMES, "games", describe, _columns)
+PROJECTION = Projection(GAMES, "games", lambda game: dict(describe(game)), _columns)
 
 
-def at_ply(connection: Connection, id: str, ply: int) -> Document:
-    """The game as it last stood with that many moves made."""
-    history = list(GAMES.history(connection, id))
-    if not history:
-        raise GAMES.missing(id)
-    if ply > history[-1].state.ply:
-        raise Invalid(f"ply: the game has reached only ply {history[-1].state.ply}")
-    return PROJECTION.document([then for then in history if then.state.ply == ply][-1])
+def search(connection: Connection, query: Any) -> Any:
+    """Until games/commands.py no longer imports it."""
+    from wyps._services.games import queries
 
-
-def search(connection: Connection, query: Mapping[str, Any]) -> Page:
-    if "player" not in query and (needy := sorted(query.keys() & {"opponent", "result"})):
-        raise Invalid(f"{needy[0]}: this needs `player` too")
-    query = players.with_ids(connection, query, "player", "opponent", "to_move")
-    table = _SEATS if "player" in query else PROJECTION.table
-    page = newest_first(connection, table, _CONDITIONS, query)
-    return Page(named(connection, page.items), page.next)
-
-
-def named(connection: Connection, games: list[Document]) -> list[Document]:
-    names = players.names_of(connection, (game[f] for game in games for f in _PLAYER_FIELDS))
-    return [with_names(game, names) for game in games]
-
-
-def with_names(game: Document, names: Mapping[str, str]) -> Document:
-    return game | {field: names.get(game[field]) for field in _PLAYER_FIELDS}
+    return queries.search(connection, query)

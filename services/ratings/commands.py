@@ -1,4 +1,4 @@
-"""Rating a finished game, exactly once, and telling other features what a rating is."""
+"""Rating a finished game, exactly once."""
 
 from itertools import permutations
 
@@ -7,22 +7,16 @@ from wyps._events.connection import Connection
 from wyps._events.event import Event
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
-from wyps._services.games import commands as games
+from wyps._services.games import queries as games
 from wyps._services.ratings import decide
 from wyps._services.ratings.events import GameRated, Rating
-from wyps._services.ratings.projection import of_players as of_players
+from wyps._services.ratings.queries import points_of as points_of
 from wyps._services.ratings.state import RATINGS, PlayerRating, rating_id
-
-
-def points_of(connection: Connection, player: str, variant: str) -> int:
-    """From the log, not the projection, because events will be decided on it."""
-    rating = _value(RATINGS.find(connection, rating_id(player, variant)))
-    return round(rating.rating / decide.MILLION)
 
 
 def rate_game(transaction: Transaction, stream: str) -> None:
     """Make the ratings agree with the game's result: a correction annuls, then rates afresh."""
-    game, connection = games.current(transaction, stream), transaction.connection
+    game, connection = games.current(transaction.connection, stream), transaction.connection
     if not (decide.counts(game) and game.black and game.white):
         return
     ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}

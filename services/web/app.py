@@ -94,7 +94,10 @@ def create_app(settings: Settings) -> Flask:
     backend = Backend(settings, _CONNECTIONS)
     app.extensions["wyps"] = Context(backend)
     app.extensions["live_games"] = LiveGames(backend, as_json)
-    for feature in (signing, live, admission, probes, site):
+    limits = admission.Admission(settings)
+    app.before_request(limits.admit)
+    app.after_request(limits.settle)
+    for feature in (signing, live, probes, site):
         feature.install(app)
     return app
 

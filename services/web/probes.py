@@ -19,6 +19,7 @@ from wyps._services.core.job_kinds import QUEUES, JobKind
 from wyps._services.core.projection import Document
 from wyps._services.operations import metrics
 from wyps._services.web.http.context import backend
+from wyps._services.web.limits.declared import UNLIMITED, limited
 
 _ID_HEADER = "X-Request-ID"
 _GIVEN_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
@@ -39,11 +40,13 @@ def install(app: Flask) -> None:
 
 
 @probes.get("/healthz")
+@limited(UNLIMITED)
 def alive() -> Document:
     return {"status": "alive"}
 
 
 @probes.get("/readyz")
+@limited(UNLIMITED)
 def ready() -> Document:
     """Moves are taken whenever Postgres can store them. Whatever else is missing is named."""
     with backend().connection() as connection:

@@ -1,7 +1,7 @@
 """Routes for what an auditor needs: records, keys and checkpoints."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import cast
 
 import msgspec
 from flask import Response
@@ -16,12 +16,14 @@ from wyps._services.core.backend import Backend
 from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
-from wyps._services.games import commands as game_commands
 from wyps._services.games import past
-from wyps._services.players import commands as players
+from wyps._services.games import queries as game_queries
+from wyps._services.games.queries import GameFilter, GameView, HistoryFilter
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.downloads import JSON, JSON_LINES, TEXT, a_file, download
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import DOWNLOADS
 from wyps._services.web.schemas import audit as schemas
 from wyps._services.web.schemas.games import HistoryQuery
 
@@ -29,7 +31,7 @@ route = Routes("audit", "Signed records, keys and checkpoints, for `wyps verify`
 
 _DAMAGED = {409: "The stored history is damaged, so the server will not sign it."}
 _GAMES_AT_A_TIME = 50
-_NO_MORE = Page([], None)
+_NO_MORE: Page[GameView] = Page([], None)
 
 
 def _record(make: Callable[[Connection, Signer], Document]) -> Response:
@@ -49,24 +51,35 @@ def get_record(id: str) -> Response:
     return _record(lambda connection, signer: records.of_game(connection, id, signer))
 
 
-@route("GET /tournaments/<id>/record", schemas.RecordSchema, also=_DAMAGED)
+@route("GET /tournaments/<id>/record", schemas.RecordSchema, also=_DAMAGED, limits=[DOWNLOADS])
 def get_tournament_record(id: str) -> Response:
     """Download a tournament's events and all its games, signed by the server."""
     return _record(lambda connection, signer: records.of_tournament(connection, id, signer))
 
 
-@route("GET /leagues/<id>/seasons/<int:season>/record", schemas.RecordSchema, also=_DAMAGED)
+@route(
+    "GET /leagues/<id>/seasons/<int:season>/record",
+    schemas.RecordSchema,
+    also=_DAMAGED,
+    limits=[DOWNLOADS],
+)
 def get_season_record(id: str, season: int) -> Response:
     """Download a league's events, with one season's divisions and games, signed by the server."""
     return _record(lambda connection, signer: records.of_season(connection, id, season, signer))
 
 
-@route("GET /players/<name>/history", None, query=HistoryQuery, responses=a_file(JSON_LINES))
-def get_history(name: str, query: dict[str, Any]) -> Response:
+@route(
+    "GET /players/<name>/history",
+    None,
+    query=HistoryQuery,
+    responses=a_file(JSON_LINES),
+    limits=[DOWNLOADS],
+)
+def get_history(name: str, query: HistoryFilter) -> Response:
     """Download all of a player's games, newest first, as one signed record a line."""
-    query |= {"player": name, "limit": _GAMES_AT_A_TIME}
+    filter = cast(GameFilter, {**query, "player": name, "limit": _GAMES_AT_A_TIME})
     with backend().connection() as connection:
-        first = game_commands.search(connection, query)
+        first = game_queries.search(connection, filter)
 
     def lines(backend: Backend) -> Iterator[bytes]:
         page, signer = first, keys.signer_in(backend.settings.data)
@@ -74,8 +87,11 @@ def get_history(name: str, query: dict[str, Any]) -> Response:
             # No connection is held while a slow reader reads.
             with backend.connection() as connection:
                 signed = [records.of_game(connection, game["id"], signer) for game in page.items]
-                after = {"after": page.next}
-                page = game_commands.search(connection, query | after) if page.next else _NO_MORE
+                page = (
+                    game_queries.search(connection, {**filter, "after": page.next})
+                    if page.next
+                    else _NO_MORE
+                )
             yield msgspec.json.Encoder().encode_lines(signed)
 
     return download(lines(backend()), JSON_LINES, "history.jsonl")

@@ -8,10 +8,11 @@ from marshmallow import Schema, fields, validate
 from wyps._services.bots import questions
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid
-from wyps._services.games import commands as games
+from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend, bearer_token
 from wyps._services.web.http.fields import about
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import QUESTIONS, STREAMS
 from wyps._services.web.live.agendas import Agendas
 
 route = Routes("bots", "For programs that play.")
@@ -45,10 +46,12 @@ class LegalMovesSchema(Schema):
     LegalMovesSchema,
     query=LegalMovesQuery,
     also={503: "No bot worker is free."},
+    limits=[QUESTIONS],
 )
 def list_legal_moves(id: str, query: dict[str, Any]) -> Document:
     """List the legal moves, for a bot that has no engine. There are none unless play is on."""
-    game = backend().transact(lambda transaction: games.current(transaction, id))
+    with backend().connection() as connection:
+        game = games.current(connection, id)
     try:
         game.position._lexicon.listed_length(query["max_length"])
     except ValueError as error:
@@ -72,6 +75,7 @@ def list_legal_moves(id: str, query: dict[str, Any]) -> Document:
             "content": {"text/event-stream": {"schema": {"type": "string"}}},
         }
     },
+    limits=[STREAMS],
 )
 def stream_account(caller: str) -> Response:
     """Follow your challenges and turns by server-sent events.

@@ -11,11 +11,12 @@ from wyps._services.bots import questions
 from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid, NotAllowed
-from wyps._services.games import lookups
+from wyps._services.games import queries as games
 from wyps._services.lexicons import commands as lexicons
 from wyps._services.study import reviews
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import HEAVY_WRITES, QUESTIONS
 from wyps._services.web.schemas import coach as schemas
 
 route = Routes("coach", "Reviews of finished games, and the analysis board.")
@@ -26,6 +27,7 @@ route = Routes("coach", "Reviews of finished games, and the analysis board.")
     schemas.ReviewSchema,
     signed_in=True,
     also={409: "The game is not over, or has no moves."},
+    limits=[HEAVY_WRITES],
 )
 def ask_for_review(caller: str, id: str) -> Document:
     """Ask for a review. It is made once, when the workers have time."""
@@ -64,6 +66,7 @@ def try_move(body: dict[str, Any]) -> Document:
     body=schemas.SetUpSchema,
     signed_in=True,
     also={403: "A rated game stands at this position now.", 503: "No bot worker is free."},
+    limits=[QUESTIONS, HEAVY_WRITES],
 )
 def analyse(caller: str, body: dict[str, Any]) -> Document:
     """Ask the engine for the best moves in a position."""
@@ -74,7 +77,7 @@ def analyse(caller: str, body: dict[str, Any]) -> Document:
         raise Invalid("position: there is no move, since the rack is empty")
     with backend().connection() as connection:
         stones = len(position._letters) - position._letters.count(EMPTY)
-        running = lookups.rated_positions(connection, position.size, stones)
+        running = games.rated_positions(connection, position.size, stones)
         if any(look_alike(position, current) for current in running):
             raise NotAllowed("a rated game stands at this position now: ask when it has moved on")
     return questions.ask(backend(), "analysis", position)

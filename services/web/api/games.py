@@ -15,11 +15,11 @@ from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid, Malformed
 from wyps._services.core.streams import Replayed
-from wyps._services.games import commands, decide, move_context, past, projection
-from wyps._services.games.projection import PROJECTION
+from wyps._services.games import commands, decide, move_context, past, queries
+from wyps._services.games.queries import GameFilter, GameView
 from wyps._services.games.state import Game
 from wyps._services.lexicons import commands as lexicons
-from wyps._services.players import commands as players
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend, bearer_token, id_for_new
 from wyps._services.web.http.downloads import TEXT, a_file, download
 from wyps._services.web.http.fields import page_schema
@@ -30,20 +30,21 @@ from wyps._services.web.http.routes import (
     STATE_CONFLICT,
     Routes,
 )
+from wyps._services.web.limits.declared import OPEN_GAMES, STREAMS
 from wyps._services.web.live.games import LiveGames
 from wyps._services.web.schemas import games as schemas
 
 route = Routes("games", "Challenges and moves.")
 
 
-def _shown(game: Replayed[Game]) -> Document:
+def _shown(game: Replayed[Game]) -> GameView:
     with backend().connection() as connection:
-        return projection.named(connection, [PROJECTION.document(game)])[0]
+        return queries.views_of(connection, [game])[0]
 
 
 def _act(
     command: Callable[[Transaction, str, str], Replayed[Game]], id: str, caller: str
-) -> Document:
+) -> GameView:
     return _shown(backend().transact(lambda transaction: command(transaction, id, caller)))
 
 
@@ -54,8 +55,9 @@ def _act(
     body=schemas.NewGameSchema,
     signed_in=True,
     parameters=[IDEMPOTENCY_KEY],
+    limits=[OPEN_GAMES],
 )
-def create_game(caller: str, body: dict[str, Any]) -> Document:
+def create_game(caller: str, body: dict[str, Any]) -> GameView:
     """Challenge a player, a house bot, or anyone.
 
     A game against a house bot starts at once. Any other is `invited` until it is accepted.
@@ -65,8 +67,7 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
 
     def create(transaction: Transaction) -> Replayed[Game]:
         opponent = players.named_in(transaction.connection, body["opponent"])
-        erased = "SELECT FROM players WHERE id = %s AND erased IS NOT NULL"
-        if opponent and transaction.connection.execute(erased, (opponent,)).rowcount:
+        if opponent and players.is_erased(transaction.connection, opponent):
             raise Invalid("opponent: that account has been erased")
         black, white = (caller, opponent) if colour == "black" else (opponent, caller)
         terms = decide.create(
@@ -87,43 +88,39 @@ def create_game(caller: str, body: dict[str, Any]) -> Document:
 
 
 @route("GET /games", page_schema(schemas.GameSchema), query=schemas.GamesQuery)
-def list_games(query: dict[str, Any]) -> Page:
+def list_games(query: GameFilter) -> Page[GameView]:
     """List games, newest first."""
     with backend().connection() as connection:
-        return projection.search(connection, query)
+        return queries.search(connection, query)
 
 
 @route("GET /games/<id>", schemas.GameSchema, query=schemas.PlyQuery)
-def get_game(id: str, query: dict[str, Any]) -> Document:
+def get_game(id: str, query: dict[str, int]) -> GameView:
     """Read a game, now or at an earlier ply."""
     with backend().connection() as connection:
-        if "ply" in query:
-            game = projection.at_ply(connection, id, query["ply"])
-        else:
-            game = PROJECTION.read(connection, id)
-        return projection.named(connection, [game])[0]
+        return queries.read(connection, id, query.get("ply"))
 
 
 @route("POST /games/<id>/accept", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
-def accept_game(caller: str, id: str) -> Document:
+def accept_game(caller: str, id: str) -> GameView:
     """Accept an invitation or an open challenge."""
     return _act(commands.accept, id, caller)
 
 
 @route("POST /games/<id>/decline", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
-def decline_game(caller: str, id: str) -> Document:
+def decline_game(caller: str, id: str) -> GameView:
     """Decline an invitation."""
     return _act(commands.decline, id, caller)
 
 
 @route("POST /games/<id>/cancel", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
-def cancel_game(caller: str, id: str) -> Document:
+def cancel_game(caller: str, id: str) -> GameView:
     """Take back your challenge before it is accepted."""
     return _act(commands.cancel, id, caller)
 
 
 @route("POST /games/<id>/resign", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
-def resign_game(caller: str, id: str) -> Document:
+def resign_game(caller: str, id: str) -> GameView:
     """Resign."""
     return _act(commands.resign, id, caller)
 
@@ -178,8 +175,8 @@ def play_move(id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
         }
         return Response(msgspec.json.encode(problem), 409, content_type=ERROR_TYPE)
     receipt = signer.receipt(outcome.event)
-    game = projection.with_names(PROJECTION.document(outcome.game), seen.names)
-    return game | {"receipt": receipt}, 201 if outcome.is_new else 200
+    game = queries.view_with_names(outcome.game, seen.names)
+    return {**game, "receipt": receipt}, 201 if outcome.is_new else 200
 
 
 @route("GET /games/<id>/moves", schemas.PlayedMovesSchema)
@@ -210,6 +207,7 @@ def export_game(id: str) -> Response:
         }
     },
     parameters=[{"in": "header", "name": "Last-Event-ID", "schema": {"type": "integer"}}],
+    limits=[STREAMS],
 )
 def stream_game(id: str) -> Response:
     """Follow a game by server-sent events, until it ends.

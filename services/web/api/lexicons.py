@@ -13,6 +13,7 @@ from wyps._services.web.http.context import backend
 from wyps._services.web.http.downloads import TEXT, a_file, download
 from wyps._services.web.http.fields import about, one_of
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import DOWNLOADS
 
 route = Routes("lexicons", "What counts as a word. `id` is a lexicon's hash or its name.")
 
@@ -52,7 +53,7 @@ def get_lexicon(id: str) -> Document:
         return next(shown for shown in commands.described(connection) if shown["id"] == digest)
 
 
-@route("GET /lexicons/<id>/file", None, responses=a_file(TEXT))
+@route("GET /lexicons/<id>/file", None, responses=a_file(TEXT), limits=[DOWNLOADS])
 def download_lexicon(id: str) -> Response:
     """Download a word list with its stones, for `wyps verify --lexicon`."""
     with backend().connection() as connection:

@@ -25,6 +25,7 @@ from wyps._services.web.http.fields import (
     whole_number,
 )
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import ACCOUNTS, HEAVY_WRITES, OWN_PASSWORD
 from wyps._services.web.schemas.players import CodeSchema, player_name
 
 route = Routes("notices", "Your inbox, and e-mail.")
@@ -100,20 +101,29 @@ def get_email(caller: str) -> Mailbox:
         return mailboxes.of(connection, caller)
 
 
-@route("PUT /me/email", MailboxSchema, body=AddressSchema, signed_in=True, also=_NO_MAIL)
+@route(
+    "PUT /me/email",
+    MailboxSchema,
+    body=AddressSchema,
+    signed_in=True,
+    also=_NO_MAIL,
+    limits=[HEAVY_WRITES, OWN_PASSWORD],
+)
 def set_email(caller: str, body: dict[str, Any]) -> Mailbox:
     """Give an address. It gets a link to confirm it, and nothing else until then."""
     players.check_password(backend(), caller, body["password"])
     return _mailbox_after(caller, lambda t: mailboxes.set_address(t, caller, body["address"]))
 
 
-@route("PATCH /me/email", MailboxSchema, body=MailSwitchSchema, signed_in=True)
+@route(
+    "PATCH /me/email", MailboxSchema, body=MailSwitchSchema, signed_in=True, limits=[HEAVY_WRITES]
+)
 def switch_email(caller: str, body: dict[str, Any]) -> Mailbox:
     """Turn mail about your games off or on."""
     return _mailbox_after(caller, lambda t: mailboxes.enable(t.connection, caller, body["enabled"]))
 
 
-@route("DELETE /me/email", MailboxSchema, signed_in=True)
+@route("DELETE /me/email", MailboxSchema, signed_in=True, limits=[HEAVY_WRITES])
 def remove_email(caller: str) -> Mailbox:
     """Remove your address."""
     return _mailbox_after(caller, lambda t: mailboxes.remove(t.connection, caller))
@@ -125,7 +135,14 @@ def confirm_email(body: dict[str, Any]) -> Mailbox:
     return get_email(backend().transact(lambda t: mailboxes.confirm(t, body["code"])))
 
 
-@route("POST /reset-requests", None, status=202, body=ResetRequestSchema, also=_NO_MAIL)
+@route(
+    "POST /reset-requests",
+    None,
+    status=202,
+    body=ResetRequestSchema,
+    also=_NO_MAIL,
+    limits=[ACCOUNTS],
+)
 def ask_for_password_reset(body: dict[str, Any]) -> tuple[dict[str, Any], int]:
     """Have a link mailed to the player's confirmed address, if there is one."""
 

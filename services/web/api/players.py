@@ -7,10 +7,11 @@ from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
 from wyps._services.games.vacations import commands as vacations
 from wyps._services.players import commands, guests, names, tokens
-from wyps._services.ratings import commands as ratings
+from wyps._services.ratings import queries as ratings
 from wyps._services.web.http.context import backend, bearer_token
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import NEEDS_TOKEN, Routes
+from wyps._services.web.limits.declared import ACCOUNTS, NAMED_PASSWORD, OWN_PASSWORD
 from wyps._services.web.schemas import players as schemas
 
 route = Routes("players", "Accounts, signing in, and tokens.")
@@ -31,13 +32,14 @@ def _shown(connection: Connection, profiles: list[Document]) -> list[Document]:
     status=201,
     body=schemas.SignUpSchema,
     also={409: "The name is taken."},
+    limits=[ACCOUNTS],
 )
 def sign_up(body: dict[str, Any]) -> Document:
     """Sign up, and get a first token."""
     return commands.sign_up(backend(), **body)
 
 
-@route("POST /guests", schemas.SessionSchema, status=201)
+@route("POST /guests", schemas.SessionSchema, status=201, limits=[ACCOUNTS])
 def admit_guest() -> Document:
     """Get an account with a made-up name and no password. The token is the only way into it."""
     return guests.admit(backend())
@@ -85,6 +87,7 @@ def keep_account(caller: str, body: dict[str, Any]) -> Document:
     body=schemas.PasswordChangeSchema,
     signed_in=True,
     also={403: "The current password is wrong."},
+    limits=[OWN_PASSWORD],
 )
 def change_password(caller: str, body: dict[str, Any]) -> Document:
     """Change your password. All your tokens are revoked, and you get a new one."""
@@ -97,19 +100,20 @@ def change_password(caller: str, body: dict[str, Any]) -> Document:
     status=201,
     body=schemas.SignInSchema,
     also={401: "The name or the password is wrong."},
+    limits=[ACCOUNTS, NAMED_PASSWORD],
 )
 def sign_in(body: dict[str, Any]) -> Document:
     """Sign in, and get a new token."""
     return commands.sign_in(backend(), **body)
 
 
-@route("POST /claim", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema)
+@route("POST /claim", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema, limits=[ACCOUNTS])
 def claim_account(body: dict[str, Any]) -> Document:
     """Take over an account that a director's roster made for you, by choosing its password."""
     return commands.set_password(backend(), "claim", **body)
 
 
-@route("POST /reset", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema)
+@route("POST /reset", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema, limits=[ACCOUNTS])
 def reset_password(body: dict[str, Any]) -> Document:
     """Choose a new password with the code that was mailed to you. All your tokens are revoked."""
     return commands.set_password(backend(), "reset", **body)

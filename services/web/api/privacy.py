@@ -18,6 +18,7 @@ from wyps._services.web.http.context import backend, site
 from wyps._services.web.http.downloads import JSON, a_file, download
 from wyps._services.web.http.fields import about
 from wyps._services.web.http.routes import API_ROOT, Routes
+from wyps._services.web.limits.declared import DOWNLOADS, OWN_PASSWORD
 
 route = Routes("privacy", "Downloading your data, and erasing your account.")
 
@@ -29,7 +30,7 @@ class ErasureSchema(Schema):
     )
 
 
-@route("GET /me/data", None, signed_in=True, responses=a_file(JSON))
+@route("GET /me/data", None, signed_in=True, responses=a_file(JSON), limits=[DOWNLOADS])
 def download_my_data(caller: str) -> Response:
     """Download all that is held about you. `history` is the address of your games' records."""
     with backend().connection() as connection, store.snapshot(connection):
@@ -45,6 +46,7 @@ def download_my_data(caller: str) -> Response:
     body=ErasureSchema,
     signed_in=True,
     also={403: "The password is wrong."},
+    limits=[OWN_PASSWORD],
 )
 def erase_my_account(caller: str, body: dict[str, Any]) -> None:
     """Erase your account, for good. You resign your games, and leave every event.

@@ -14,6 +14,7 @@ from wyps._services.study.problems import solving, stock
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import PageQuery, about, one_of, page_schema
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import QUESTIONS
 from wyps._services.web.schemas.games import PositionSchema
 
 route = Routes("problems", "Positions with a forced win, to solve.")
@@ -91,7 +92,7 @@ def get_problem(id: str) -> Document:
     return _find(id).shown()
 
 
-@route("POST /problems/<id>/attempts", VerdictSchema, body=AttemptSchema)
+@route("POST /problems/<id>/attempts", VerdictSchema, body=AttemptSchema, limits=[QUESTIONS])
 def attempt_problem(id: str, body: dict[str, Any]) -> Document:
     """Try a solution, and get the defence to it. Nothing is kept."""
     return asdict(solving.judge(_find(id).problem, body["moves"], _refutation))

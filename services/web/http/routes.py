@@ -1,6 +1,6 @@
 """Declaring a route once, for Flask and for the OpenAPI document."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from marshmallow import Schema
 from wyps._services.web.http.context import caller
 from wyps._services.web.http.fields import ProblemSchema
 from wyps._services.web.http.reading import Parser
+from wyps._services.web.limits.declared import Limit, limited
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -32,12 +33,14 @@ class Routes:
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
         signed_in: bool = False,
+        limits: Sequence[Limit] = (),
         also: Mapping[int, str] | None = None,
         **documented: Any,
     ) -> Callable[[View], View]:
         """The view gets `body`, `query` and, if `signed_in`, `caller` as keyword arguments.
 
-        `also` describes the other statuses that it answers with.
+        `limits` are added to those of every route. `also` describes the other statuses that it
+        answers with.
         """
         method, path = route.split()
         blueprint = self.blueprint
@@ -64,7 +67,7 @@ class Routes:
             served = blueprint.doc(operationId=view.__name__, responses=responses, **documented)(
                 served
             )
-            blueprint.route(path, methods=[method])(served)
+            blueprint.route(path, methods=[method])(limited(*limits)(served))
             return view
 
         return declare

@@ -14,9 +14,8 @@ from psycopg import OperationalError
 
 from wyps._services.core.backend import Backend
 from wyps._services.core.refusals import Refusal
-from wyps._services.games import lookups
-from wyps._services.games.lookups import Agenda
-from wyps._services.games.projection import PROJECTION, named
+from wyps._services.games import queries
+from wyps._services.games.queries import Agenda
 from wyps._services.players import tokens
 from wyps._services.web.schemas.games import as_json
 
@@ -69,9 +68,9 @@ class Agendas:
         ]
         with self._backend.connection() as connection:
             tokens.owner(connection, token)
-            games = named(connection, [PROJECTION.read(connection, id) for _, id in events])
+            games = queries.read_each(connection, [id for _, id in events])
         return "".join(
-            f"event: {name}\ndata: {as_json(game)}\n\n"
+            f"event: {name}\ndata: {as_json(dict(game))}\n\n"
             for (name, _), game in zip(events, games, strict=True)
         )
 
@@ -85,7 +84,7 @@ class Agendas:
             began = time.monotonic()
             try:
                 with self._backend.connection() as connection:
-                    found = lookups.agendas(connection, players)
+                    found = queries.agendas(connection, players)
             except Exception as error:
                 log.warning("could not look for turns, and will try again: %s", error)
                 time.sleep(1)

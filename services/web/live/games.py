@@ -17,9 +17,8 @@ from redis import Redis, RedisError
 from wyps._events import store
 from wyps._services.core.backend import Backend
 from wyps._services.core.broker import CHANGES_CHANNEL
-from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
-from wyps._services.games.projection import PROJECTION, named
+from wyps._services.games.queries import views_of
 from wyps._services.games.state import GAMES, Game
 
 _POLL_SECONDS = 0.5
@@ -46,7 +45,7 @@ class Feed:
 
 
 class LiveGames:
-    def __init__(self, backend: Backend, render: Callable[[Document], str]) -> None:
+    def __init__(self, backend: Backend, render: Callable[[dict[str, object]], str]) -> None:
         self._backend = backend
         self._render = render
         self._feeds: dict[str, Feed] = {}
@@ -103,8 +102,8 @@ class LiveGames:
             states = list(GAMES.history(connection, feed.id, feed.latest))
             if not states:
                 return
-            games = named(connection, [PROJECTION.document(state) for state in states])
-        frames = [f"id: {game['version']}\ndata: {self._render(game)}\n\n" for game in games]
+            games = views_of(connection, states)
+        frames = [f"id: {game['version']}\ndata: {self._render(dict(game))}\n\n" for game in games]
         with feed.changed:
             feed.frames += frames
             feed.latest = states[-1]

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request
 
+from wyps._services.web.limits.declared import UNLIMITED, limited
+
 pages = Blueprint("assets", __name__)
 
 _FOLDER = Path(__file__).with_name("assets")
@@ -53,6 +55,7 @@ def imports_of(name: str) -> tuple[str, ...]:
 
 
 @pages.get("/assets/<edition>/<path:name>")
+@limited(UNLIMITED)
 def serve(edition: str, name: str) -> Response:
     if name not in _files():
         abort(404)

@@ -11,7 +11,7 @@ from werkzeug.exceptions import TooManyRequests
 from tests.support.client import PASSWORD, Client, at_once, ok, refused
 from tests.support.stack import Service, eventually
 from wyps._services.web.limits import addresses, rates
-from wyps._services.web.limits import admission as limits
+from wyps._services.web.limits import declared as limits
 
 _hosts = itertools.count(1)
 
@@ -120,7 +120,10 @@ def test_a_huge_body_is_refused_before_it_is_sent(stack):
 
 def test_a_club_of_five_hundred_at_one_address_is_left_alone():
     """They all sign up and open five pages in one minute, and then ask every other second."""
-    accounts, requests = rates.Allowances(limits.ACCOUNTS), rates.Allowances(limits.REQUESTS)
+    accounts, requests = (
+        rates.Allowances(limits.ACCOUNTS.rate),
+        rates.Allowances(limits.REQUESTS.rate),
+    )
     for player in range(500):
         accounts.spend("club", player * 0.12)
         for _ in range(5 * 6):
@@ -140,7 +143,7 @@ def test_an_allowance_refills_and_says_when():
 
 def test_ever_new_addresses_take_bounded_memory(monkeypatch):
     monkeypatch.setattr(rates, "MOST_REMEMBERED", 100)
-    allowances = rates.Allowances(limits.REQUESTS)
+    allowances = rates.Allowances(limits.REQUESTS.rate)
     tracemalloc.start()
     for address in range(10_000):
         allowances.spend(str(address), 0)
