@@ -36,6 +36,11 @@ class Board:
     def touch(self, cell: int, other: int) -> bool:
         return bool(self.neighbours[cell] >> other & 1)
 
+    def from_sides(self, cell: int) -> tuple[int, int, int]:
+        """The steps from this cell to each of `sides`."""
+        row, column = self.places[cell]
+        return column, row - column, self.size - 1 - row
+
     def is_straight(self, path: Sequence[int]) -> bool:
         """Whether every step of this path goes the same way."""
         places = [self.places[cell] for cell in path]

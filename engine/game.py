@@ -7,8 +7,14 @@ from typing import Self
 from wyps._engine.board import Colour
 from wyps._engine.errors import InvalidPosition
 from wyps._engine.lexicons.lexicon import Lexicon
-from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.notation import ACTIONS, Move
+from wyps._engine.position import Position, state_of
+
+
+def shuffled(stones: str, seed: int | str | None) -> str:
+    bag = list(stones)
+    Random(seed).shuffle(bag)
+    return "".join(bag)
 
 
 @dataclass(frozen=True)
@@ -29,13 +35,15 @@ class Game:
         bag: str | None = None,
         lexicon: Lexicon | None = None,
         exchange: bool = True,
+        rules: int | None = None,
     ) -> Self:
-        """Shuffle the bag by `seed`, or take `bag`: every stone, in the order of drawing."""
-        blank = Position.empty(variant, size, lexicon=lexicon, exchange=exchange)
+        """Shuffle the bag by `seed`, or take `bag`: every stone, in the order of drawing.
+
+        `rules` is a version of the variant's rules, by default the newest.
+        """
+        blank = Position.empty(variant, size, lexicon=lexicon, exchange=exchange, rules=rules)
         if bag is None:
-            stones = list(blank.unseen)
-            Random(seed).shuffle(stones)
-            bag = "".join(stones)
+            bag = shuffled(blank.unseen, seed)
         elif "".join(sorted(bag)) != blank.unseen:
             raise InvalidPosition(f"the bag must hold exactly the {len(blank.unseen)} stones")
         return cls._drawn(blank, (), bag)
@@ -59,5 +67,6 @@ class Game:
         """Exchanged stones go to the end of the bag."""
         before = self.position
         move = before.check(move)
-        returned = "" if move.path else before._supply.after(before.to_move, move)[1]
+        supply = state_of(before).supply
+        returned = "" if move.path else supply.after(before.to_move, ACTIONS[move])[1]
         return self._drawn(before.play(move), (*self.history, move), self._bag + returned)

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from typing import Self
+from typing import Literal, Self, get_args
 
 from wyps._engine.errors import IllegalMove, quoted
 from wyps._engine.lexicons.words import in_capitals
 
 # The moves that place no stone.
-ACTIONS = ("keep", "swap", "pass", "exchange")
+Action = Literal["keep", "swap", "pass", "exchange"]
+ACTIONS: dict[str, Action] = {action: action for action in get_args(Action)}
 
 _EXAMPLE = "CAT:a3-b3-b4"
 _SEPARATORS = re.compile(r"[\s:,-]+")
@@ -42,16 +43,6 @@ class Move(str):
                 )
         return super().__new__(cls, f"{in_capitals(parts[0])}:{'-'.join(steps)}")
 
-    @classmethod
-    def _of(cls, word: str, path: Sequence[str], turned: Collection[str]) -> Self:
-        steps = (f"{cell}*" if cell in turned else cell for cell in path)
-        return str.__new__(cls, f"{word}:{'-'.join(steps)}")
-
-    @classmethod
-    def _from_exact(cls, texts: Iterable[str]) -> list[Self]:
-        new = str.__new__
-        return [new(cls, text) for text in texts]
-
     @property
     def word(self) -> str:
         return self.rpartition(":")[0]
@@ -67,3 +58,14 @@ class Move(str):
         """The cells whose stones change colour."""
         steps = self.partition(":")[2].split("-")
         return tuple(step[:-1] for step in steps if step.endswith("*"))
+
+
+def move_along(word: str, path: Sequence[str], turned: Collection[str]) -> Move:
+    steps = (f"{cell}*" if cell in turned else cell for cell in path)
+    return str.__new__(Move, f"{word}:{'-'.join(steps)}")
+
+
+def exact_moves(texts: Iterable[str]) -> list[Move]:
+    """For texts that are in exact notation already, and so need not be read."""
+    new = str.__new__
+    return [new(Move, text) for text in texts]

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, Self
 
-from wyps._engine import rules
-from wyps._engine.board import COLOURS, Board, Colour, board_of, cells_in, opponent
+from wyps._engine.board import COLOURS, Colour, board_of, cells_in, opponent
 from wyps._engine.errors import InvalidPosition, quoted
 from wyps._engine.lexicons.lexicon import Lexicon
-from wyps._engine.notation import Move
+from wyps._engine.notation import Move, exact_moves
+from wyps._engine.rules import judge
+from wyps._engine.state import EMPTY as EMPTY
+from wyps._engine.state import State
 from wyps._engine.supply import Supply, without_each
 from wyps._engine.text import picture
-from wyps._engine.variants import Variant, variant_named
-from wyps._engine.variants.variant import Verdict
-
-EMPTY = "."
+from wyps._engine.variants import VARIANTS, variant_named
 
 
 @cache
@@ -27,28 +26,29 @@ def _kinds_of(stones: str) -> frozenset[str]:
 class Position:
     """Make one with `Position.from_json`, or take it from a `Game`."""
 
-    _variant: Variant
-    _board: Board
-    _letters: str
-    _black: int
-    _white: int
-    _supply: Supply
-    to_move: Colour
-    # None stands for the variant's own.
-    _words: Lexicon | None = None
+    _state: State
 
     @classmethod
     def empty(
-        cls, variant: str, size: int, *, lexicon: Lexicon | None = None, exchange: bool = True
+        cls,
+        variant: str,
+        size: int,
+        *,
+        lexicon: Lexicon | None = None,
+        exchange: bool = True,
+        rules: int | None = None,
     ) -> Self:
-        """The board before any stone is drawn. Without `exchange`, `modern` has no such move."""
-        kind = variant_named(variant)
+        """The board before any stone is drawn. Without `exchange`, `modern` has no such move.
+
+        `rules` is a version of the variant's rules, by default the newest.
+        """
+        kind = variant_named(variant, rules)
         board = board_of(kind.checked_size(size))
         letters, supply = EMPTY * len(board.names), kind.supply.empty(size, exchange=exchange)
         if lexicon and lexicon.kind != kind.lexicon.kind:
             raise InvalidPosition(f"{variant} cannot be played with a lexicon of {lexicon.kind}")
         words = None if lexicon is kind.lexicon else lexicon
-        return cls(kind, board, letters, 0, 0, supply, kind.first_to_move, words)
+        return cls(State(kind, board, letters, 0, 0, supply, kind.first_to_move, words))
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any], *, lexicon: Lexicon | None = None) -> Self:
@@ -62,155 +62,136 @@ class Position:
             raise InvalidPosition(
                 f'"to_move" must be black or white, not {quoted(fields["to_move"])}'
             )
-        blank = cls.empty(fields["variant"], fields["size"], lexicon=lexicon)
-        supply = blank._variant.supply.from_json(fields, blank.size)
-        for stone in sorted(set(supply.stones) - _kinds_of(blank._lexicon.stones)):
-            blank._checked_stone(stone)
-        letters = list(blank._letters)
-        black, white = (blank._lay_out(colour, fields[colour], letters) for colour in COLOURS)
-        kind, board, mover = blank._variant, blank._board, fields["to_move"]
-        return cls(kind, board, "".join(letters), black, white, supply, mover, blank._words)
+        variant, size, rules = fields["variant"], fields["size"], fields.get("rules")
+        blank = state_of(cls.empty(variant, size, lexicon=lexicon, rules=rules))
+        supply = blank.variant.supply.from_json(fields, size)
+        for stone in sorted(set(supply.stones) - _kinds_of(blank.lexicon.stones)):
+            _checked_stone(blank, stone)
+        letters = list(blank.letters)
+        black, white = (_lay_out(blank, colour, fields[colour], letters) for colour in COLOURS)
+        kind, board, words = blank.variant, blank.board, blank.custom_lexicon
+        return cls(
+            State(kind, board, "".join(letters), black, white, supply, fields["to_move"], words)
+        )
 
     def to_json(self) -> dict[str, Any]:
+        is_newest = self._state.variant is VARIANTS[self.variant]
         return {
             "variant": self.variant,
             "size": self.size,
             "black": self.stones("black"),
             "white": self.stones("white"),
             "to_move": self.to_move,
-            **self._supply.to_json(),
+            **self._state.supply.to_json(),
+            **({} if is_newest else {"rules": self.rules}),
         }
 
     def __str__(self) -> str:
-        return picture(self)
+        return picture(self._state, self.atari)
 
     def __repr__(self) -> str:
         return f"Position.from_json({self.to_json()})"
 
     @property
     def variant(self) -> str:
-        return self._variant.name
+        return self._state.variant.name
+
+    @property
+    def rules(self) -> int:
+        """The version of the variant's rules that this position is played under."""
+        return self._state.variant.version
+
+    @property
+    def to_move(self) -> Colour:
+        return self._state.to_move
 
     @property
     def size(self) -> int:
-        return self._board.size
+        return self._state.board.size
 
     @property
     def rack(self) -> str:
         """The stones that the player to move may use."""
-        return self._supply.rack_of(self.to_move)
+        return self._state.rack
 
     @property
     def unseen(self) -> str:
         """The stones still in the bag, sorted."""
-        return without_each(
-            self._lexicon.stones, self._letters.replace(EMPTY, "") + self._supply.stones
-        )
+        return without_each(self._state.lexicon.stones, self._state.stones_in_view)
 
     @property
     def in_bag(self) -> int:
         """How many stones are still in the bag."""
-        on_board = (self._black | self._white).bit_count()
-        return max(0, len(self._lexicon.stones) - on_board - len(self._supply.stones))
+        return self._state.in_bag
 
     @property
     def is_empty(self) -> bool:
-        return not (self._black | self._white)
+        return self._state.is_empty
 
     @property
     def is_full(self) -> bool:
-        return EMPTY not in self._letters
+        return self._state.is_full
 
     @property
     def winner(self) -> Colour | None:
-        return self._verdict.winner if self._verdict else None
+        return verdict.winner if (verdict := self._state.verdict) else None
 
     @property
     def reason(self) -> str | None:
         """Why the game is over: `connection`, or in `modern` also `passing`."""
-        return self._verdict.reason if self._verdict else None
+        return verdict.reason if (verdict := self._state.verdict) else None
 
     @property
     def atari(self) -> Colour | None:
         """In `modern`, the player who is connected and wins unless this move breaks it."""
         waiting = opponent(self.to_move)
-        is_delayed = self._variant.connection_wins == "after a reply"
+        is_delayed = self._state.variant.connection_wins == "after a reply"
         return waiting if is_delayed and not self.winner and self.connection(waiting) else None
 
     @property
     def actions(self) -> list[Move]:
         """The legal moves that place no stone: in `modern`, keep, swap, pass and exchange."""
-        actions = {} if self.winner else self._variant.turn(self).actions
-        return Move._from_exact(action for action, objection in actions.items() if not objection)
+        actions = {} if self.winner else self._state.turn.actions
+        return exact_moves(action for action, objection in actions.items() if not objection)
 
     def stones(self, colour: Colour) -> dict[str, str]:
         """This player's cells, each with its letter."""
-        names = self._board.names
-        return {names[cell]: self._letters[cell] for cell in cells_in(self._mask(colour))}
+        names, letters = self._state.board.names, self._state.letters
+        return {names[cell]: letters[cell] for cell in cells_in(self._state.mask(colour))}
 
     def letter_at(self, cell: str) -> str | None:
-        letter = self._letters[self._board.numbers[cell]]
-        return None if letter == EMPTY else letter
+        return self._state.letter_at(cell)
 
     def colour_at(self, cell: str) -> Colour | None:
-        number = self._board.numbers[cell]
-        if self._black >> number & 1:
-            return "black"
-        return "white" if self._white >> number & 1 else None
+        return self._state.colour_at(cell)
 
     def connection(self, colour: Colour) -> tuple[str, ...]:
         """The cells of this player's group that touches all three sides, if there is one."""
-        group = self._board.connection(self._mask(colour))
-        return tuple(self._board.names[cell] for cell in cells_in(group))
+        group = self._state.board.connection(self._state.mask(colour))
+        return tuple(self._state.board.names[cell] for cell in cells_in(group))
 
     def moves(self, max_length: int | None = None) -> list[Move]:
         """Every legal move. Primes stop at five digits unless `max_length` says otherwise."""
-        return Move._from_exact(text for batch in self._notations(max_length) for text in batch)
+        return exact_moves(text for batch in moves_in_batches(self, max_length) for text in batch)
 
     def count_moves(self, max_length: int | None = None) -> int:
         """`len(self.moves(max_length))`, without writing the moves down."""
-        from wyps._engine.kernels import listing
+        from wyps._engine import listing
 
-        return listing.count(self, max_length) + len(self.actions)
+        return listing.count(self._state, max_length) + len(self.actions)
 
     def check(self, move: str) -> Move:
         """The move in its exact notation. Raises IllegalMove, which says what is wrong."""
-        return rules.judge(self, move if isinstance(move, Move) else Move(move))
+        return judge(self._state, move if isinstance(move, Move) else Move(move))
 
     def play(self, move: str) -> Self:
         """The position after this move, before anything comes out of the bag."""
-        return self._after(self.check(move))
-
-    def _after(self, move: str, drawn: str = "") -> Self:
-        """For a move in exact notation that has been judged, and the stones that it drew."""
-        word, _, steps = move.partition(":")
-        mover, letters, black, white = self.to_move, self._letters, self._black, self._white
-        if steps:
-            numbers, used, gained = self._board.numbers, "", 0
-            for letter, step in zip(word, steps.split("-"), strict=True):
-                if step[-1] == "*":
-                    gained |= 1 << numbers[step[:-1]]
-                elif letters[cell := numbers[step]] == EMPTY:
-                    letters = f"{letters[:cell]}{letter}{letters[cell + 1 :]}"
-                    used += letter
-                    gained |= 1 << cell
-            if mover == "black":
-                black, white = black | gained, white & ~gained
-            else:
-                black, white = black & ~gained, white | gained
-            supply = self._supply.without(mover, used)
-        else:
-            supply, _ = self._supply.after(mover, move)
-        if drawn:
-            supply = supply.refilled(drawn, opening=not (black | white))
-        return type(self)(
-            self._variant, self._board, letters, black, white, supply, opponent(mover), self._words
-        )
+        return type(self)(self._state.after(self.check(move)))
 
     @property
     def draws_due(self) -> int:
         """How many stones must come out of the bag before the next move."""
-        return min(self.in_bag, self._supply.shortfall(opening=self.is_empty))
+        return min(self.in_bag, self._state.supply.shortfall(opening=self.is_empty))
 
     def refill(self, drawn: str) -> Self:
         """The position once these stones have come out of the bag, in this order."""
@@ -218,53 +199,67 @@ class Position:
             raise InvalidPosition(f"{self.draws_due} stones must be drawn, not {len(drawn)}")
         if not drawn:
             return self
-        supply = self._supply.refilled(drawn, opening=self.is_empty)
-        seen = self._letters + supply.stones
+        supply = self._state.supply.refilled(drawn, opening=self.is_empty)
+        seen = self._state.letters + supply.stones
         for stone in drawn:
-            if seen.count(stone) > self._lexicon.stones.count(stone):
+            if seen.count(stone) > self._state.lexicon.stones.count(stone):
                 raise InvalidPosition(f"there is no {stone} left in the bag")
-        return replace(self, _supply=supply)
+        return type(self)(replace(self._state, supply=supply))
 
     @property
-    def _lexicon(self) -> Lexicon:
-        return self._words or self._variant.lexicon
-
-    @cached_property
-    def _verdict(self) -> Verdict | None:
-        return rules.verdict(self)
+    def _words(self) -> Lexicon | None:
+        return self._state.custom_lexicon
 
     @property
-    def _may_place(self) -> bool:
-        return not (self.winner or self._variant.turn(self).placing)
+    def _letters(self) -> str:
+        return self._state.letters
 
-    def _mask(self, colour: Colour) -> int:
-        return self._black if colour == "black" else self._white
+    @property
+    def _supply(self) -> Supply:
+        return self._state.supply
 
-    def _notations(self, max_length: int | None) -> Iterator[list[str]]:
-        # Imported late: a process that only judges moves should not pay for Numba.
-        from wyps._engine.kernels import listing
 
-        yield from listing.notations(self, max_length)
-        if actions := self.actions:
-            yield list(actions)
+# Functions and not methods, since every method of a `Position` is public for ever.
 
-    def _checked_stone(self, stone: object) -> str:
-        letter = stone.upper() if isinstance(stone, str) else ""
-        if len(letter) != 1 or letter not in self._lexicon.stones:
-            raise InvalidPosition(f"{quoted(stone)} is not a stone in {self.variant}")
-        return letter
 
-    def _lay_out(self, colour: Colour, stones: object, letters: list[str]) -> int:
-        if not isinstance(stones, Mapping):
-            raise InvalidPosition(f'"{colour}" must map cells to stones, as in {{"a3": "C"}}')
-        mask, numbers, known = 0, self._board.numbers, _kinds_of(self._lexicon.stones)
-        for name, stone in stones.items():
-            cell = numbers.get(name)
-            if cell is None and (cell := numbers.get(str(name).lower())) is None:
-                raise InvalidPosition(f"there is no {quoted(name)} on a board of size {self.size}")
-            if letters[cell] != EMPTY:
-                raise InvalidPosition(f"{name} holds two stones")
-            is_exact = type(stone) is str and stone in known
-            letters[cell] = stone if is_exact else self._checked_stone(stone)
-            mask |= 1 << cell
-        return mask
+def state_of(position: Position) -> State:
+    return position._state  # noqa: SLF001
+
+
+def after_judged(position: Position, move: str, drawn: str = "") -> Position:
+    """`play` and `refill` with no checks, for a move in exact notation that has been judged."""
+    return Position(state_of(position).after(move, drawn))
+
+
+def moves_in_batches(position: Position, max_length: int | None) -> Iterator[list[str]]:
+    # Imported late: a process that only judges moves should not pay for Numba.
+    from wyps._engine import listing
+
+    yield from listing.notations(state_of(position), max_length)
+    if actions := position.actions:
+        yield list(actions)
+
+
+def _checked_stone(blank: State, stone: object) -> str:
+    letter = stone.upper() if isinstance(stone, str) else ""
+    if len(letter) != 1 or letter not in blank.lexicon.stones:
+        raise InvalidPosition(f"{quoted(stone)} is not a stone in {blank.variant.name}")
+    return letter
+
+
+def _lay_out(blank: State, colour: Colour, stones: object, letters: list[str]) -> int:
+    if not isinstance(stones, Mapping):
+        raise InvalidPosition(f'"{colour}" must map cells to stones, as in {{"a3": "C"}}')
+    mask, numbers, known = 0, blank.board.numbers, _kinds_of(blank.lexicon.stones)
+    for name, stone in stones.items():
+        cell = numbers.get(name)
+        if cell is None and (cell := numbers.get(str(name).lower())) is None:
+            raise InvalidPosition(
+                f"there is no {quoted(name)} on a board of size {blank.board.size}"
+            )
+        if letters[cell] != EMPTY:
+            raise InvalidPosition(f"{name} holds two stones")
+        is_exact = type(stone) is str and stone in known
+        letters[cell] = stone if is_exact else _checked_stone(blank, stone)
+        mask |= 1 << cell
+    return mask

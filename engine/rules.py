@@ -1,47 +1,33 @@
-"""Judging one move, and who has won. Plain Python, in the order of the rule book."""
+"""Judging one move. Plain Python, in the order of the rule book."""
 
 from collections import Counter
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
-from wyps._engine.board import COLOURS, opponent
+from wyps._engine.board import opponent
 from wyps._engine.errors import IllegalMove, either
-from wyps._engine.notation import Move
-from wyps._engine.variants.variant import Verdict
-
-if TYPE_CHECKING:
-    from wyps._engine.position import Position
+from wyps._engine.notation import Move, move_along
+from wyps._engine.state import State
 
 
-def verdict(position: "Position") -> Verdict | None:
-    variant, board = position._variant, position._board
-    for colour in COLOURS:
-        is_in_time = variant.connection_wins == "at once" or position.is_full
-        is_in_time |= variant.connection_wins == "after a reply" and colour == position.to_move
-        if is_in_time and board.connection(position._mask(colour)):
-            return Verdict(colour, "connection")
-    return variant.other_verdict(position) if variant.other_verdict else None
-
-
-def judge(position: "Position", move: Move) -> Move:
+def judge(state: State, move: Move) -> Move:
     """The move in its exact notation, with any `*` that was left out; or IllegalMove."""
-    if winner := position.winner:
-        raise IllegalMove(f"the game is over: {winner} has won")
-    turn, word, path = position._variant.turn(position), move.word, move.path
-    unknown = f"there is no {move} in {position.variant}: put down a word or a single stone"
+    if verdict := state.verdict:
+        raise IllegalMove(f"the game is over: {verdict.winner} has won")
+    turn, word, path = state.turn, move.word, move.path
+    unknown = f"there is no {move} in {state.variant.name}: put down a word or a single stone"
     if objection := turn.placing if path else turn.actions.get(move, unknown):
         raise IllegalMove(objection)
     if not path:
         return move
-    _check_path(position, word, path)
-    _check_stones(position, word, path)
-    if len(word) > 1 and (objection := position._lexicon.objection(word)):
+    _check_path(state, word, path)
+    _check_stones(state, word, path)
+    if len(word) > 1 and (objection := state.lexicon.objection(word)):
         raise IllegalMove(objection)
-    return Move._of(word, path, _turned(position, path, move.turned))
+    return move_along(word, path, _turned(state, path, move.turned))
 
 
-def _check_path(position: "Position", word: str, path: tuple[str, ...]) -> None:
-    board = position._board
+def _check_path(state: State, word: str, path: tuple[str, ...]) -> None:
+    board = state.board
     seen = set()
     for cell in path:
         if cell not in board.numbers:
@@ -56,17 +42,17 @@ def _check_path(position: "Position", word: str, path: tuple[str, ...]) -> None:
             raise IllegalMove(f"{cell} and {following} do not touch")
 
 
-def _check_stones(position: "Position", word: str, path: tuple[str, ...]) -> None:
+def _check_stones(state: State, word: str, path: tuple[str, ...]) -> None:
     needed: Counter[str] = Counter()
     for letter, cell in zip(word, path, strict=True):
-        present = position.letter_at(cell)
+        present = state.letter_at(cell)
         if present is None:
             needed[letter] += 1
         elif present != letter:
             raise IllegalMove(f"{cell} holds {present}, not {letter}")
     if not needed:
         raise IllegalMove("at least one stone must come from the rack")
-    rack = position.rack
+    rack = state.rack
     for letter, count in needed.items():
         if letter not in rack:
             raise IllegalMove(f"there is no {letter} on the rack ({rack})")
@@ -77,14 +63,14 @@ def _check_stones(position: "Position", word: str, path: tuple[str, ...]) -> Non
             )
 
 
-def _turned(position: "Position", path: tuple[str, ...], named: tuple[str, ...]) -> tuple[str, ...]:
-    theirs = [cell for cell in path if position.colour_at(cell) == opponent(position.to_move)]
+def _turned(state: State, path: tuple[str, ...], named: tuple[str, ...]) -> tuple[str, ...]:
+    theirs = [cell for cell in path if state.colour_at(cell) == opponent(state.to_move)]
     for cell in named:
         if cell not in theirs:
             raise IllegalMove(f"{cell} cannot be turned: it is not one of your opponent's stones")
-    board = position._board
+    board = state.board
     if len(theirs) < 2 or (
-        position._variant.straight_words_turn_all
+        state.variant.straight_words_turn_all
         and board.is_straight([board.numbers[cell] for cell in path])
     ):
         return tuple(theirs)

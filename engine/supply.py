@@ -6,6 +6,7 @@ from typing import Protocol, Self
 
 from wyps._engine.board import Colour
 from wyps._engine.errors import InvalidPosition
+from wyps._engine.notation import Action
 
 RACK = 4
 OPENING_RACK = 3
@@ -41,7 +42,7 @@ class Supply(Protocol):
     def without(self, colour: Colour, used: str) -> Self:
         """After this player has put these stones on the board."""
 
-    def after(self, colour: Colour, action: str) -> tuple[Self, str]:
+    def after(self, colour: Colour, action: Action) -> tuple[Self, str]:
         """After a move that places nothing; and the stones that it puts back into the bag."""
 
     def shortfall(self, *, opening: bool) -> int:
@@ -87,7 +88,7 @@ class SharedRack:
     def without(self, colour: Colour, used: str) -> Self:
         return self._split(without_each(self.rack, used) + self.pool, RACK)
 
-    def after(self, colour: Colour, action: str) -> tuple[Self, str]:
+    def after(self, colour: Colour, action: Action) -> tuple[Self, str]:
         return self, ""
 
     def shortfall(self, *, opening: bool) -> int:

@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from wyps._engine.board import cells_in
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 
 
 def look_alike(one: Position, other: Position) -> bool:
@@ -19,13 +19,13 @@ def look_alike(one: Position, other: Position) -> bool:
 
 def _stones(position: Position, order: tuple[int, ...]) -> list[dict[tuple[int, ...], str]]:
     """For each colour: its letters, by their distances from the three sides in this order."""
-    board = position._board
+    state = state_of(position)
 
     def place(cell: int) -> tuple[int, ...]:
-        row, column = board.places[cell]
-        return tuple((column, row - column, board.size - 1 - row)[side] for side in order)
+        distances = state.board.from_sides(cell)
+        return tuple(distances[side] for side in order)
 
     return [
-        {place(cell): position._letters[cell] for cell in cells_in(mask)}
-        for mask in (position._black, position._white)
+        {place(cell): state.letters[cell] for cell in cells_in(mask)}
+        for mask in (state.black, state.white)
     ]

@@ -15,7 +15,7 @@ from wyps._engine.game import Game
 from wyps._engine.kernels.outcomes import START
 from wyps._engine.lexicons.lexicon import Lexicon
 from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._engine.variants import VARIANTS
 from wyps._engine.variants.modern import OwnRacks
 
@@ -57,7 +57,7 @@ def think(
     if actions := _called_for(position, level, random, room // 2):
         return Thought(actions, Effort(len(actions), 1))
     # With one rack of four every move is looked at, so that no win in one is missed.
-    room = room if isinstance(position._supply, OwnRacks) else ROOM
+    room = room if isinstance(state_of(position).supply, OwnRacks) else ROOM
     return _placing(position, level, random, out_of_time, positions, room)
 
 
@@ -76,7 +76,7 @@ def _called_for(
     after = {action: position.play(action) for action in position.actions}
     if wins := [(action, WIN) for action in after if after[action].winner == position.to_move]:
         return wins
-    if position._may_place and position.rack:
+    if state_of(position).may_place and position.rack:
         return []
 
     def value(reply: Position) -> float:
@@ -95,7 +95,9 @@ def _placing(
     positions: int,
     room: int,
 ) -> Thought:
-    longest = level.longest_word and min(level.longest_word, position._lexicon.listed_length(None))
+    longest = level.longest_word and min(
+        level.longest_word, state_of(position).lexicon.listed_length(None)
+    )
     scene = Scene(position, level.vocabulary, longest, room)
     network = shipped_network(scene.connection_wins)
     choices = _noticed(scene.choices(scene.start), level.attention, random)

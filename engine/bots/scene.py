@@ -8,25 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wyps._engine import listing
+from wyps._engine.arrays import layout_of, lines_of
 from wyps._engine.board import opponent
 from wyps._engine.bots.vocabulary import Vocabulary, part_of
-from wyps._engine.kernels import distance, listing, outcomes
+from wyps._engine.kernels import distance, outcomes
 from wyps._engine.kernels.layout import (
     EVERY_CELL,
     NOBODY,
     Bytes,
     Integers,
     geometry_of,
-    layout_of,
-    lines_of,
     numbered,
 )
 from wyps._engine.kernels.outcomes import START, TURNED, Floats
 from wyps._engine.kernels.trie import alphabet_of, trie_for
 from wyps._engine.kernels.walk import ANY_PATH, walk
 from wyps._engine.lexicons.lexicon import Lexicon
-from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.notation import Move, exact_moves
+from wyps._engine.position import Position, state_of
 from wyps._engine.supply import RACK
 from wyps._engine.variants.modern import OwnRacks
 
@@ -103,20 +103,20 @@ class Scene:
     def __init__(
         self, position: Position, vocabulary: Vocabulary, longest: int | None, room: int = ROOM
     ) -> None:
-        self._position = position
-        self.lexicon = position._lexicon
+        self._state = state = state_of(position)
+        self.lexicon = state.lexicon
         self._trie, self._longest = trie_for(part_of(self.lexicon, vocabulary), longest)
         self._buffer = np.empty(ROOM, dtype=np.uint8)
         self._room = room
-        self._lines = lines_of(position)
-        self.geometry = geometry_of(position._board)
+        self._lines = lines_of(state)
+        self.geometry = geometry_of(state.board)
         self.stones = stones_of(self.lexicon)
         self.size = position.size
-        self.connection_wins = position._variant.connection_wins
+        self.connection_wins = state.variant.connection_wins
         self.unseen = numbered(self.lexicon, position.unseen)
         # Whether every list of choices so far has been whole.
         self.is_exact = True
-        layout, supply = layout_of(position), position._supply
+        layout, supply = layout_of(state), state.supply
         if isinstance(supply, OwnRacks):
             self.rack_size = supply.capacity
             theirs = numbered(self.lexicon, supply.rack_of(opponent(position.to_move)))
@@ -161,7 +161,7 @@ class Scene:
 
     def rack(self, spot: Spot) -> Bytes:
         # Black opens with three stones.
-        return spot.queue[: len(self._position.rack) if spot is self.start else self.rack_size]
+        return spot.queue[: len(self._state.rack) if spot is self.start else self.rack_size]
 
     def prices(self, spot: Spot, choices: Choices, table: Bytes, fragility: int = 0) -> Integers:
         geometry = self.geometry
@@ -176,7 +176,7 @@ class Scene:
         """One of the choices at the start, in the notation."""
         start, cell = map(int, choices.outcomes[row, [START, TURNED]])
         placement = choices.placements[start : start + 1 + 2 * int(choices.placements[start])]
-        moves = Move._from_exact(listing.spelled(self._position, placement))
+        moves = exact_moves(listing.spelled(self._state, placement))
         if cell in (-1, EVERY_CELL):
             return moves[0]
-        return next(move for move in moves if move.turned == (self._position._board.names[cell],))
+        return next(move for move in moves if move.turned == (self._state.board.names[cell],))

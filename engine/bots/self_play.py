@@ -14,6 +14,7 @@ from wyps._engine.bots.scene import Scene, Spot
 from wyps._engine.bots.search import VALUED
 from wyps._engine.game import Game
 from wyps._engine.kernels.outcomes import Floats
+from wyps._engine.position import state_of
 from wyps._engine.variants import variant_named
 
 _BEST_TRIED, _OTHERS_TRIED = 3, 2
@@ -62,7 +63,7 @@ def self_play(variant: str, network: Network | None, seeds: Iterable[int]) -> Le
 
 def _turns(game: Game, network: Network | None, random: np.random.Generator) -> Iterator[_Turn]:
     while game.winner is None:
-        if not (game.position._may_place and game.position.rack):
+        if not (state_of(game.position).may_place and game.position.rack):
             game = game.play(game.position.actions[0])
             continue
         scene = Scene(game.position, "decent", None, _ROOM)

@@ -1,17 +1,14 @@
-"""A position as the flat arrays that the kernels read."""
+"""The flat arrays that the kernels read."""
 
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wyps._engine.board import Board, cells_in, opponent
+from wyps._engine.board import Board, cells_in
 from wyps._engine.kernels.trie import alphabet_of
 from wyps._engine.lexicons.lexicon import Lexicon
-
-if TYPE_CHECKING:
-    from wyps._engine.position import Position
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -42,8 +39,7 @@ def geometry_of(board: Board) -> Geometry:
     neighbours = np.full((len(board.names), 8), NO_CELL, dtype=np.uint8)
     for cell, mask in enumerate(board.neighbours):
         neighbours[cell, : mask.bit_count()] = list(cells_in(mask))
-    rows, columns = np.tril_indices(board.size)
-    from_sides = np.array([columns, rows - columns, board.size - 1 - rows])
+    from_sides = np.array([board.from_sides(cell) for cell in range(len(board.names))]).T.copy()
     return Geometry(
         np.arange(len(board.names), dtype=np.uint8),
         neighbours,
@@ -54,13 +50,9 @@ def geometry_of(board: Board) -> Geometry:
     )
 
 
-def lines_of(position: "Position") -> Bytes:
-    """For two cells: the steps of the straight word between them that turns every stone, or 0."""
-    return _lines(position._board, position._variant.straight_words_turn_all)
-
-
 @cache
-def _lines(board: Board, turn_all: bool) -> Bytes:
+def straight_lines(board: Board, turn_all: bool) -> Bytes:
+    """For two cells: the steps of the straight word between them that turns every stone, or 0."""
     rows, columns = np.tril_indices(board.size)
     axes = np.array([rows, columns, rows - columns])
     in_line = (axes[:, :, None] == axes[:, None, :]).any(axis=0)
@@ -75,14 +67,3 @@ def _numbering(lexicon: Lexicon) -> dict[int, int]:
 
 def numbered(lexicon: Lexicon, letters: str) -> Bytes:
     return np.frombuffer(bytearray(letters.translate(_numbering(lexicon)), "latin-1"), np.uint8)
-
-
-def layout_of(position: "Position") -> Layout:
-    letters = numbered(position._lexicon, position._letters)
-    theirs = position._mask(opponent(position.to_move)).to_bytes(len(letters) // 8 + 1, "little")
-    is_theirs = np.unpackbits(
-        np.frombuffer(theirs, dtype=np.uint8), count=len(letters), bitorder="little"
-    )
-    return Layout(
-        letters, is_theirs + (letters != NO_LETTER), numbered(position._lexicon, position.rack)
-    )

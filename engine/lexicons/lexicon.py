@@ -37,8 +37,11 @@ class Lexicon(Hashable, Protocol):
     def objection(self, word: str) -> str | None:
         """Why these two or more stones are no word, or None if they are one."""
 
-    def listed_length(self, asked: int | None) -> int:
-        """The length at which a list of moves stops, given the one asked for."""
+    def listed_length(self, asked: int | None, *, on_server: bool = False) -> int:
+        """The length at which a list of moves stops, given the one asked for.
+
+        Raises ValueError if that is too long. A server, which many share, may allow less.
+        """
 
     def vocabulary(self, length: int) -> "Vocabulary":
         """Sorted words, among them all that have at most this length."""

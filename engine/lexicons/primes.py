@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # No prefix rules a prime out, so each further digit multiplies a list of moves by about five.
 USUAL_LISTED_LENGTH = 5
 LONGEST_LISTED_LENGTH = 8
+LONGEST_SERVED_LENGTH = 6
 
 
 class Primes:
@@ -28,7 +29,9 @@ class Primes:
         # Baillie-PSW uses no randomness, so every replay of a game reaches the same verdict.
         return None if gmpy2.is_strong_bpsw_prp(int(word)) else f"{word} is not a prime"
 
-    def listed_length(self, asked: int | None) -> int:
+    def listed_length(self, asked: int | None, *, on_server: bool = False) -> int:
+        if on_server and asked and asked > LONGEST_SERVED_LENGTH:
+            raise ValueError(f"the server lists primes of up to {LONGEST_SERVED_LENGTH} digits")
         if asked and asked > LONGEST_LISTED_LENGTH:
             raise ValueError(
                 f"primes are listed up to {LONGEST_LISTED_LENGTH} digits, not {asked}; "

@@ -20,7 +20,7 @@ class Sequences:
             return f"{word} is too short: a sequence that goes up or down needs three digits"
         return None
 
-    def listed_length(self, asked: int | None) -> int:
+    def listed_length(self, asked: int | None, *, on_server: bool = False) -> int:
         return min(asked or LONGEST_PATH, LONGEST_PATH)
 
     def vocabulary(self, length: int) -> list[str]:

@@ -51,7 +51,7 @@ class WordList:
         found = place < len(self.words) and self.words[place] == word
         return None if found else f"{word} is not in the word list"
 
-    def listed_length(self, asked: int | None) -> int:
+    def listed_length(self, asked: int | None, *, on_server: bool = False) -> int:
         return min(asked or LONGEST_PATH, LONGEST_PATH)
 
     def vocabulary(self, length: int) -> Sequence[str]:

@@ -7,7 +7,7 @@ from random import Random
 
 from wyps._engine.bots.vocabulary import is_in
 from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._engine.problems.problem import Line, Problem
 from wyps._engine.problems.proof import Prover
 
@@ -26,7 +26,7 @@ def with_defences(problem: Problem, pause: Callable[[], None] = lambda: None) ->
 def refutation(attacked: Position) -> Line | None:
     """`attacked` has the defender to move, and nothing drawn yet. None if none can be shown."""
     found = Prover(attacked).defence()
-    if found is None or not is_in(attacked._lexicon, "decent", found[0].word):
+    if found is None or not is_in(state_of(attacked).lexicon, "decent", found[0].word):
         return None
     reply, drawn = found
     return Line(str(reply), _refilled(_refilled(attacked, drawn).play(reply)).to_json(), None)
@@ -36,7 +36,7 @@ def _most_stubborn(attacked: Position, pause: Callable[[], None]) -> Line | None
     """None if every reply ends the game."""
     position = _refilled(attacked)
     replies = Prover(position, pause).most_stubborn()
-    reply = next((m for m in replies if is_in(position._lexicon, "decent", m.word)), None)
+    reply = next((m for m in replies if is_in(state_of(position).lexicon, "decent", m.word)), None)
     if reply is None:
         return None
     after = _refilled(position.play(reply))
@@ -50,8 +50,8 @@ def easiest_first(position: Position, moves: list[Move]) -> list[Move]:
 
 def hardness(position: Position, move: Move) -> int:
     """Long words are harder to see, as are those that turn a stone and those that few know."""
-    is_rare = not is_in(position._lexicon, "everyday", move.word)
-    is_offensive = not is_in(position._lexicon, "decent", move.word)
+    is_rare = not is_in(state_of(position).lexicon, "everyday", move.word)
+    is_offensive = not is_in(state_of(position).lexicon, "decent", move.word)
     return len(move.word) + len(move.turned) + 4 * is_rare + 100 * is_offensive
 
 

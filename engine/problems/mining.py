@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from hashlib import sha256
 from itertools import count, islice
-
-import numpy as np
 
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
+from wyps._engine.bots.seeding import generator_from
 from wyps._engine.bots.vocabulary import is_in
 from wyps._engine.game import Game
 from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._engine.problems.lines import easiest_first, hardness
 from wyps._engine.problems.problem import Goal, Problem
 from wyps._engine.problems.proof import Prover, Unprovable
@@ -33,7 +31,7 @@ def mine(variant: str, size: int, goal: Goal, seed: str) -> Problem:
 
 
 def self_play(variant: str, size: int, seed: str) -> list[Position]:
-    random = np.random.default_rng(list(sha256(seed.encode()).digest()))
+    random = generator_from(seed)
     game, positions = Game.new(variant, size, seed=seed), []
     while game.winner is None:
         positions.append(game.position)
@@ -45,7 +43,7 @@ def self_play(variant: str, size: int, seed: str) -> list[Position]:
 def find(
     game: Iterable[Position], goal: Goal, pause: Callable[[], None] = lambda: None
 ) -> Problem | None:
-    for position in [each for each in game if each._may_place][-_LAST_POSITIONS:]:
+    for position in [each for each in game if state_of(each).may_place][-_LAST_POSITIONS:]:
         with suppress(Unprovable):
             if problem := as_problem(position, goal, pause):
                 return problem
@@ -53,7 +51,7 @@ def find(
 
 
 def as_problem(position: Position, goal: Goal, pause: Callable[[], None]) -> Problem | None:
-    # After a pass, passing wins too.
+    # After idle turns, one more may win too.
     if position.to_json().get("idle"):
         return None
     prover = Prover(position, pause)
@@ -75,7 +73,10 @@ def _few_and_plain(position: Position, winners: Iterator[Move], most_boards: int
     boards = {position.play(move) for move in islice(winners, most_boards + 1)}
     if not 0 < len(boards) <= most_boards:
         return []
-    moves, lexicon = easiest_first(position, _spellings(position, boards)), position._lexicon
+    moves, lexicon = (
+        easiest_first(position, _spellings(position, boards)),
+        state_of(position).lexicon,
+    )
     is_plain = is_in(lexicon, "everyday", moves[0].word)
     is_decent = all(is_in(lexicon, "decent", move.word) for move in moves)
     return moves if is_plain and is_decent and len(moves) <= MOST_SOLUTIONS else []

@@ -17,7 +17,7 @@ from wyps._engine.kernels.layout import NOBODY, OPPONENT, Integers
 from wyps._engine.kernels.outcomes import GAINED, PLACED, START
 from wyps._engine.kernels.trie import alphabet_of
 from wyps._engine.notation import Move
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._engine.supply import RACK
 
 _PRICES = price_table(empty=2, own=0, theirs=6)
@@ -162,7 +162,7 @@ class Prover:
         path = dict(zip(steps[::2], steps[1::2], strict=True))
         mine = _mask(self._scene.successors(spot, win)[1][0] == OPPONENT)
         stones = sorted(letter for cell, letter in path.items() if spot.owners[cell] == NOBODY)
-        return [*path, *_thinnest_chain(self._position._board, mine)], bytes(stones)
+        return [*path, *_thinnest_chain(state_of(self._position).board, mine)], bytes(stones)
 
 
 @lru_cache(maxsize=4096)

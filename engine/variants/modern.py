@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self, assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._engine.errors import InvalidPosition
 from wyps._engine.lexicons.words import ENGLISH_91
+from wyps._engine.notation import Action
 from wyps._engine.supply import without_each
-from wyps._engine.variants.variant import Turn, Variant, Verdict
-
-if TYPE_CHECKING:
-    from wyps._engine.position import Position
+from wyps._engine.variants.variant import Situation, Turn, Variant, Verdict
 
 MOST_IDLE = 6
 
@@ -62,16 +60,19 @@ class OwnRacks:
     def without(self, colour: Colour, used: str) -> Self:
         return self._with_rack(colour, without_each(self.rack_of(colour), used), idle=())
 
-    def after(self, colour: Colour, action: str) -> tuple[Self, str]:
+    def after(self, colour: Colour, action: Action) -> tuple[Self, str]:
         rack = self.rack_of(colour)
         match action:
+            case "keep":
+                return self, ""
             case "swap":
                 return replace(self, black=self.white, white=self.black), ""
             case "pass":
                 return self._with_rack(colour, rack, (*self.idle, action)), ""
             case "exchange":
                 return self._with_rack(colour, "", (*self.idle, action)), rack
-        return self, ""
+            case _:
+                assert_never(action)
 
     def shortfall(self, *, opening: bool) -> int:
         return 2 * self.capacity - len(self.stones)
@@ -85,22 +86,22 @@ class OwnRacks:
         return replace(self, black=black, white=white, idle=idle)
 
 
-def _racks(position: "Position") -> OwnRacks:
-    assert isinstance(position._supply, OwnRacks)
-    return position._supply
+def _racks(situation: Situation) -> OwnRacks:
+    assert isinstance(situation.supply, OwnRacks)
+    return situation.supply
 
 
-def _turn(position: "Position") -> Turn:
-    racks = _racks(position)
-    if position.to_move == "white" and position.is_empty and not racks.idle:
+def _turn_1(situation: Situation) -> Turn:
+    racks = _racks(situation)
+    if situation.to_move == "white" and situation.is_empty and not racks.idle:
         first = "White begins by choosing keep or swap for the two racks"
         return Turn(first, {"keep": None, "swap": None, "pass": first, "exchange": first})
     no_pass = no_exchange = None
-    if not racks.rack_of(opponent(position.to_move)):
+    if not racks.rack_of(opponent(situation.to_move)):
         no_pass = "you cannot pass while your opponent's rack is empty"
     if not racks.exchange:
         no_exchange = "this game is played without exchanges"
-    elif not position.in_bag:
+    elif not situation.in_bag:
         no_exchange = "you cannot exchange: the bag is empty"
     too_late = "keep and swap are White's choice before the first word"
     return Turn(
@@ -108,22 +109,31 @@ def _turn(position: "Position") -> Turn:
     )
 
 
-def _lost_by_idling(position: "Position") -> Verdict | None:
-    idle = _racks(position).idle
+def _turn_2(situation: Situation) -> Turn:
+    turn = _turn_1(situation)
+    if _racks(situation).idle[-1:] != ("pass",):
+        return turn
+    no_pass = "a pass cannot answer a pass: your opponent has just passed"
+    return Turn(turn.placing, {**turn.actions, "pass": no_pass})
+
+
+def _lost_by_idling(situation: Situation) -> Verdict | None:
+    idle = _racks(situation).idle
     if idle[-2:] == ("pass", "pass") or len(idle) >= MOST_IDLE:
         # Both runs are of even length, so the player to move began them.
-        return Verdict(opponent(position.to_move), "passing")
+        return Verdict(opponent(situation.to_move), "passing")
     return None
 
 
-MODERN = Variant(
+MODERN_1 = Variant(
     "modern",
     (7, 10, 13),
     ENGLISH_91,
     OwnRacks,
     "after a reply",
     other_verdict=_lost_by_idling,
-    turn=_turn,
+    turn=_turn_1,
     first_to_move="white",
     straight_words_turn_all=True,
 )
+MODERN_2 = replace(MODERN_1, turn=_turn_2, version=2)

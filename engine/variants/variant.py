@@ -2,15 +2,28 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from wyps._engine.board import Colour
 from wyps._engine.errors import InvalidPosition, either, quoted
 from wyps._engine.lexicons.lexicon import Lexicon
 from wyps._engine.supply import Supply
 
-if TYPE_CHECKING:
-    from wyps._engine.position import Position
+
+class Situation(Protocol):
+    """What a variant's own rules may ask of a position."""
+
+    @property
+    def to_move(self) -> Colour: ...
+
+    @property
+    def supply(self) -> Supply: ...
+
+    @property
+    def is_empty(self) -> bool: ...
+
+    @property
+    def in_bag(self) -> int: ...
 
 
 class Verdict(NamedTuple):
@@ -25,12 +38,14 @@ class Turn(NamedTuple):
     actions: Mapping[str, str | None]
 
 
-def only_placing(position: "Position") -> Turn:
+def only_placing(situation: Situation) -> Turn:
     return Turn(None, {})
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Variant:
+    """One version of one variant's rules."""
+
     name: str
     sizes: tuple[int, ...]
     lexicon: Lexicon
@@ -38,16 +53,12 @@ class Variant:
     # When a connection wins: at once, if it stands after one reply, or on the full board.
     connection_wins: Literal["at once", "after a reply", "on the full board"]
     # Any other way for the game to end.
-    other_verdict: Callable[["Position"], Verdict | None] | None = None
-    turn: Callable[["Position"], Turn] = only_placing
+    other_verdict: Callable[[Situation], Verdict | None] | None = None
+    turn: Callable[[Situation], Turn] = only_placing
     first_to_move: Colour = "black"
     straight_words_turn_all: bool = False
-
-    def __reduce__(self) -> tuple[Callable[[object], "Variant"], tuple[str]]:
-        # A position sent to another process must not carry the word list with it.
-        from wyps._engine.variants import variant_named
-
-        return variant_named, (self.name,)
+    # Stored games pin this. A ruling that could change a game's moves or result needs a new one.
+    version: int = 1
 
     def checked_size(self, size: object) -> int:
         if type(size) is not int or size not in self.sizes:

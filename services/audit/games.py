@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import assert_never
 
 from wyps._engine.errors import IllegalMove
-from wyps._engine.position import Position
-from wyps._engine.variants import RULES_VERSION, variant_named
+from wyps._engine.position import Position, after_judged
+from wyps._engine.variants import EVERY_VERSION, variant_named
 from wyps._events import fair_bag
 from wyps._events.event import Event
 from wyps._services.audit.chains import in_time_order, until_broken
@@ -67,9 +68,9 @@ def _revealed_seed(events: Sequence[Event]) -> bytes | None:
 def _created(event: Event, fact: GameFact) -> Game:
     if not isinstance(fact, GameCreated):
         raise Fault("a game begins with its creation")
-    if fact.rules != RULES_VERSION:
-        raise CannotCheck(f"{event.stream} follows rules {fact.rules}, which this release lacks")
     variant_named(fact.variant)
+    if (fact.variant, fact.rules) not in EVERY_VERSION:
+        raise CannotCheck(f"{event.stream} follows rules {fact.rules}, which this release lacks")
     if not cache.at_hand(fact.lexicon):
         raise CannotCheck(
             f"{event.stream} was played with a word list that is not at hand: download "
@@ -120,6 +121,10 @@ def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
         case TimeAdded():
             require(game.terms.tournament, "a game outside a tournament has no director")
             require(fact.amount > 0, "it takes time away")
+        case GameCreated():
+            raise Fault("the game is created twice")
+        case _:
+            assert_never(fact)
 
 
 def _moment(game: Game, now: int, outage: int) -> Moment:
@@ -146,7 +151,7 @@ def _judge_move(game: Game, fact: MovePlayed, seed: bytes | None) -> None:
     except IllegalMove as error:
         raise Fault(f"move {game.ply + 1}, {fact.move}, is illegal: {error}") from error
     require(exact == fact.move, f"the move is written {exact}")
-    after = game.position._after(exact)
+    after = after_judged(game.position, exact)
     _judge_draw(game.id, (*game.moves, fact.move), after, fact.drawn, seed)
     claimed = fact.ending and (fact.ending.winner, fact.ending.reason)
     if claimed != (after.reason and (after.winner, after.reason)):

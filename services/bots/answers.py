@@ -5,11 +5,11 @@ from dataclasses import asdict
 import numpy as np
 from psycopg.types.json import Json
 
+from wyps._engine import listing
 from wyps._engine.bots import chances
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
-from wyps._engine.kernels import listing
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._engine.problems.lines import refutation
 from wyps._engine.problems.proof import Unprovable
 from wyps._services.bots.questions import KEPT_MS
@@ -43,7 +43,7 @@ def answer(transaction: Transaction, id: str) -> None:
 def _moves(position: Position, asked: Document) -> Document:
     longest, first, most = asked["max_length"], asked["after"], asked["limit"]
     count, actions = position.count_moves(longest), position.actions
-    moves = listing.page(position, longest, first, most)
+    moves = listing.page(state_of(position), longest, first, most)
     moves += actions[max(0, first - (count - len(actions))) :][: most - len(moves)]
     return {"count": count, "moves": moves}
 
@@ -51,7 +51,7 @@ def _moves(position: Position, asked: Document) -> Document:
 def _analysis(position: Position, asked: Document) -> Document:
     timer, slope = (
         Timer(_LONGEST_ANALYSIS_SECONDS),
-        chances.SLOPES[position._variant.connection_wins],
+        chances.SLOPES[state_of(position).variant.connection_wins],
     )
     level, random = LEVELS["champion"], np.random.default_rng(0)
     thought = think(position, level, random, timer, 5 * chances.POSITIONS, timer.seconds)

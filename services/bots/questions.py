@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from psycopg.types.json import Json
 
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.job_kinds import URGENT, JobKind
 from wyps._services.core.projection import Document
@@ -29,7 +29,9 @@ def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Docume
     question = {
         "kind": kind,
         "position": position.to_json(),
-        "lexicon": position._lexicon.digest,
+        # A position names only an older version, and an answer may outlast an upgrade.
+        "rules": position.rules,
+        "lexicon": state_of(position).lexicon.digest,
         **more,
     }
     id = sha256(json.dumps(question).encode()).hexdigest()

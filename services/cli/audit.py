@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wyps._services.botkit.cores import cores
 from wyps._services.cli.options import (
     add_data,
     data_folder,
@@ -33,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=whole_number(1, 64),
-        default=min(os.cpu_count() or 1, 16),
+        default=min(cores(), 16),
         metavar="N",
         help="processes to use (default: %(default)s)",
     )

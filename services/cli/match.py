@@ -9,9 +9,11 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.errors import InvalidPosition, quoted
-from wyps._engine.variants import VARIANTS
+from wyps._engine.variants import VARIANTS, variant_named
 from wyps._services.botkit.matches.score import Score
 from wyps._services.botkit.matches.terms import BASELINE, Played, Terms
 from wyps._services.cli.options import whole_number
@@ -54,7 +56,7 @@ def run(options: Namespace) -> int:
     from wyps._services.botkit.matches import records
 
     saved = records.read(options.records) if options.records else None
-    terms = _terms(options, saved.terms.seed if saved else secrets.token_hex(4))
+    terms = _terms(options, saved.terms if saved else None)
     if saved:
         records.require_same(options.records, saved.terms, terms)
     if options.records:
@@ -68,16 +70,28 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _terms(options: Namespace, unless_given: str) -> Terms:
+def _terms(options: Namespace, resumed: Terms | None) -> Terms:
+    """A match that is resumed keeps its seed and its version of the rules."""
     for name in options.players:
         _check_player(name, options.variant)
+    rules = resumed.rules if resumed and resumed.variant == options.variant else None
     try:
-        size = VARIANTS[options.variant].checked_size(options.size)
+        variant = variant_named(options.variant, rules)
+        size = variant.checked_size(options.size)
     except InvalidPosition as error:
         raise CannotRun(str(error)) from error
     seconds = None if options.positions else options.seconds or 1.0
+    unless_given = resumed.seed if resumed else secrets.token_hex(4)
     seed = unless_given if options.seed is None else options.seed
-    return Terms(tuple(options.players), options.variant, size, seed, seconds, options.positions)
+    return Terms(
+        tuple(options.players),
+        variant.name,
+        size,
+        seed,
+        seconds,
+        options.positions,
+        variant.version,
+    )
 
 
 def _check_player(name: str, variant: str) -> None:
@@ -125,7 +139,7 @@ def _score(terms: Terms, games: dict[int, Played]) -> Score:
 def _report(terms: Terms, games: dict[int, Played], *, as_json: bool) -> None:
     score, forfeits = _score(terms, games), sum(bool(game.fault) for game in games.values())
     if as_json:
-        print(json.dumps(vars(terms) | score.to_json() | {"forfeits": forfeits}))
+        print(json.dumps(asdict(terms) | score.to_json() | {"forfeits": forfeits}))
         return
     print(score.sentence(*terms.players))
     lost = f", {forfeits} lost by a fault" if forfeits else ""

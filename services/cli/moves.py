@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from wyps._engine.position import Position
+from wyps._engine.position import Position, moves_in_batches
 from wyps._services.cli.lines import answer_each
 from wyps._services.cli.options import whole_number
 
@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
     def array(position: Position, _: dict[str, Any]) -> Iterator[str]:
         # Batch by batch, as there may be millions. No character of a move needs escaping.
         opening = '["'
-        for batch in position._notations(options.max_length):
+        for batch in moves_in_batches(position, options.max_length):
             yield opening + '","'.join(batch)
             opening = '","'
         yield "[]" if opening == '["' else '"]'

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 
 from wyps._engine.board import Colour, opponent
 from wyps._engine.errors import IllegalMove
-from wyps._engine.position import Position
-from wyps._engine.variants import RULES_VERSION
+from wyps._engine.position import Position, after_judged
 from wyps._events import fair_bag
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 from wyps._services.games.events import (
@@ -65,7 +64,7 @@ def create(
     return GameCreated(
         variant=variant,
         size=size,
-        rules=RULES_VERSION,
+        rules=kind.version,
         lexicon=lexicon or kind.lexicon.digest,
         black=black,
         white=white,
@@ -132,7 +131,7 @@ def move(
         exact = game.position.check(text)
     except IllegalMove as error:
         raise Invalid(str(error)) from error
-    after = game.position._after(exact)
+    after = after_judged(game.position, exact)
     drawn = draw(game.id, (*game.moves, exact), after, moment.seed)
     ending = Ending(after.winner, after.reason, moment.seed.hex()) if after.reason else None
     spent = game.clock.elapsed(moment.now, moment.outage) if game.clock else 0

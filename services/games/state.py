@@ -4,14 +4,14 @@ A move was judged before it was stored, and services/audit judges it again. Repl
 """
 
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from wyps._engine.board import COLOURS, Colour
-from wyps._engine.position import Position
-from wyps._engine.variants import RULES_VERSION, variant_named
+from wyps._engine.position import Position, after_judged, state_of
+from wyps._engine.variants import EVERY_VERSION
 from wyps._events.connection import Connection
 from wyps._services.core.streams import StreamKind, UnknownEvent
 from wyps._services.games.clock import Clock
@@ -73,7 +73,7 @@ class Game(Struct, frozen=True):
         return self.terms.vacation and self.clock is not None and self.clock.is_slow
 
     def has_moved(self, colour: Colour) -> bool:
-        return self.ply > (colour != variant_named(self.terms.variant).first_to_move)
+        return self.ply > (colour != state_of(self.position).variant.first_to_move)
 
     def player(self, colour: Colour) -> str | None:
         return self.black if colour == "black" else self.white
@@ -88,21 +88,23 @@ def fetch_lexicon(connection: Connection, fact: GameFact) -> None:
 
 
 @lru_cache(maxsize=256)
-def _empty_board(variant: str, size: int, lexicon: str, exchange: bool) -> Position:
-    return Position.empty(variant, size, lexicon=cache.at_hand(lexicon), exchange=exchange)
+def _empty_board(variant: str, rules: int, size: int, lexicon: str, exchange: bool) -> Position:
+    return Position.empty(
+        variant, size, lexicon=cache.at_hand(lexicon), exchange=exchange, rules=rules
+    )
 
 
 def begin(id: str, fact: GameFact, time: int) -> Game:
     if not isinstance(fact, GameCreated):
         raise UnknownEvent(f"game {id} does not begin with its creation")
-    if fact.rules != RULES_VERSION or not cache.at_hand(fact.lexicon):
+    if (fact.variant, fact.rules) not in EVERY_VERSION or not cache.at_hand(fact.lexicon):
         raise UnknownEvent(f"game {id} uses rules or a word list that this release does not have")
     return Game(
         id=id,
         terms=fact,
         black=fact.black,
         white=fact.white,
-        position=_empty_board(fact.variant, fact.size, fact.lexicon, fact.exchange),
+        position=_empty_board(fact.variant, fact.rules, fact.size, fact.lexicon, fact.exchange),
         clock=Clock.set_to(fact.clock) if fact.clock else None,
         created_at=time,
     )
@@ -114,7 +116,7 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
             game = replace(
                 game,
                 moves=(*game.moves, fact.move),
-                position=game.position._after(fact.move, fact.drawn),
+                position=after_judged(game.position, fact.move, fact.drawn),
                 clock=game.clock and game.clock.after_move(game.position.to_move, fact.spent, time),
             )
             return _ended(game, fact.ending, 0, time) if fact.ending else game
@@ -140,6 +142,8 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
             return replace(game, clock=clock)
         case GameCreated():
             raise UnknownEvent(f"game {game.id} is created twice")
+        case _:
+            assert_never(fact)
 
 
 def _adjusted(
@@ -152,6 +156,8 @@ def _adjusted(
             return clock.released(fact.hold, mover, time)
         case TimeAdded():
             return clock.with_time(fact.colour, clock.left(fact.colour) + fact.amount)
+        case _:
+            assert_never(fact)
 
 
 def _decided(game: Game, winner: Colour | None, reason: str) -> Game:

@@ -68,10 +68,6 @@ def shipped_as(path: Path) -> Lexicon | None:
     return cache.shipped(sha256(file_bytes(path)).hexdigest())
 
 
-def from_download(data: bytes) -> Lexicon:
-    return cache.shipped(sha256(data).hexdigest()) or WordList.from_text(data.decode())
-
-
 def word_file(path: Path, encoding: str | None = None) -> WordFile:
     try:
         return _words(_text(file_bytes(path), encoding))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from wyps._engine.bots.chances import FORCED, SLOPES, chance
-from wyps._engine.position import Position
+from wyps._engine.position import Position, state_of
 from wyps._events.connection import Connection
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
@@ -56,7 +56,7 @@ def read(transaction: Transaction, id: str) -> Document:
 
 def findings(positions: list[Position], moves: tuple[str, ...], plies: list[Ply]) -> Document:
     """`plies` has one entry for each position in which nobody has won."""
-    slope = SLOPES[positions[0]._variant.connection_wins]
+    slope = SLOPES[state_of(positions[0]).variant.connection_wins]
     values = [ply.value for ply in plies]
     if winner := positions[-1].winner:
         values.append(1.0 if winner == positions[-1].to_move else -1.0)

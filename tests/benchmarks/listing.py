@@ -14,9 +14,11 @@ import numpy as np
 
 from tests.benchmarks.positions import from_games
 from tests.support.stack import WYPS
-from wyps._engine.kernels import listing
-from wyps._engine.kernels.layout import geometry_of, layout_of
+from wyps._engine import listing
+from wyps._engine.arrays import layout_of
+from wyps._engine.kernels.layout import geometry_of
 from wyps._engine.kernels.trie import trie_for
+from wyps._engine.position import state_of
 
 
 def compiled(scratch):
@@ -38,10 +40,10 @@ def milliseconds(*actions, rounds=5):
 
 
 def measure(position, reference, command):
-    trie, _ = trie_for(position._lexicon, None)
-    letters, owners, rack = layout_of(position)
+    trie, _ = trie_for(state_of(position).lexicon, None)
+    letters, owners, rack = layout_of(state_of(position))
     out = np.empty(1 << 24, dtype=np.uint8)
-    arrays = (trie, geometry_of(position._board).neighbours, letters, owners)
+    arrays = (trie, geometry_of(state_of(position).board).neighbours, letters, owners)
     in_c = partial(
         reference, *(a.ctypes.data for a in arrays), len(letters), rack.ctypes.data, len(rack)
     )
@@ -57,7 +59,7 @@ def measure(position, reference, command):
         position.count_moves,
         by_command,
         partial(in_c, out.ctypes.data),
-        lambda: list(listing.placements(position, None)),
+        lambda: list(listing.placements(state_of(position), None)),
         position.moves,
     )
 

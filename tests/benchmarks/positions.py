@@ -5,6 +5,7 @@ from numpy.random import default_rng
 from wyps import Game
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
+from wyps._engine.position import state_of
 
 
 def from_games(variant, size, games):
@@ -15,4 +16,4 @@ def from_games(variant, size, games):
             found.append(game.position)
             move = think(game.position, LEVELS["champion"], random, positions=3, seconds=0.02).move
             game = game.play(move)
-    return [position for position in found if position._may_place]
+    return [position for position in found if state_of(position).may_place]

@@ -182,9 +182,25 @@ def test_the_little_golem_preset_and_the_moves_of_the_modern_rules(visit, stack,
     theirs = game["position"]["racks"]["black"]
     expect(page.get_by_label("White's rack").locator(".tiles")).to_have_text(theirs)
     ok(bob.send(api.game(game), "pass"), 201)
-    expect(page.locator("#actions button")).to_have_text(["Pass"])
-    white.confirm("Pass")
-    expect(white.status).to_contain_text(f"You won{bob.name} began two passes in a row")
+    expect(white.status).to_contain_text("A pass cannot answer a pass")
+    expect(page.locator("#actions button")).to_have_count(0)
+
+
+def test_a_player_is_warned_before_the_idle_turn_that_lets_the_opponent_win(api, visit, ada, bob):
+    game = ada.start_game(bob, variant="modern")
+    for mover, move in [(bob, "keep"), *[(ada, "pass"), (bob, "exchange")] * 2]:
+        game = ok(mover.send(game, move), 201)
+    black = visit(ada)
+    page = black.open(f"/games/{game['id']}")
+    expect(black.status).to_contain_text("That is 4 turns without a stone")
+    black.press("Pass")
+    expect(page.get_by_role("dialog")).to_contain_text("Your opponent could then win at once")
+    black.press("Not now")
+    black.press("Pass")
+    black.press("Pass anyway")
+    expect(black.status).to_contain_text("That is 5 turns without a stone")
+    ok(bob.send(api.game(game), "exchange"), 201)
+    expect(black.status).to_contain_text(f"You lost{ada.name} began six passes and exchanges")
 
 
 def test_atari_tells_each_player_what_is_at_stake_and_the_end_says_why(visit, ada, bob):

@@ -1,5 +1,7 @@
 """Each rule and ruling of `modern`, in a small position."""
 
+import pickle
+
 import pytest
 
 from tests.support.positions import modern
@@ -46,7 +48,7 @@ def test_swap_gives_black_whites_rack_and_keep_does_not():
 
 def test_the_choice_is_not_offered_again_after_a_pass_on_the_empty_board():
     passed = after(modern(to_move="white"), "keep", "pass")
-    assert passed.actions == ["pass", "exchange"]
+    assert passed.actions == ["exchange"]
     with pytest.raises(IllegalMove, match="before the first word"):
         passed.play("swap")
 
@@ -145,9 +147,38 @@ def test_a_player_whose_rack_is_empty_passes():
     assert modern(mine="", black={"a1": "E"}, exchange=False).moves() == ["pass"]
 
 
-def test_after_two_passes_the_first_to_pass_loses():
-    ended = after(modern(), "exchange", "pass", "pass")
+def test_a_pass_cannot_answer_a_pass():
+    passed = after(modern(), "pass")
+    assert "pass" not in passed.moves(1)
+    assert passed.count_moves(1) == len(passed.moves(1))
+    with pytest.raises(IllegalMove, match="a pass cannot answer a pass"):
+        passed.play("pass")
+    assert after(passed, "exchange", "pass").winner is None
+
+
+def test_in_version_1_a_pass_answers_a_pass_and_the_first_to_pass_loses():
+    ended = after(modern(rules=1), "exchange", "pass", "pass")
     assert (ended.winner, ended.reason) == ("black", "passing")
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_a_position_that_ends_in_two_passes_is_lost_in_either_version(rules):
+    assert modern(idle=["pass", "pass"], rules=rules).winner == "white"
+
+
+def test_new_games_and_positions_have_the_newest_rules_and_do_not_name_them():
+    for position in (Game.new("modern").position, Position.empty("modern", 7), modern()):
+        assert position.rules == 2
+        assert "rules" not in position.to_json()
+    assert modern(rules=2) == modern() != modern(rules=1)
+
+
+def test_older_rules_stay_with_a_position_wherever_it_goes():
+    position = Game.new("modern", seed=1, rules=1).play("keep").play("pass").position
+    assert position.to_json()["rules"] == 1
+    for copy in (Position.from_json(position.to_json()), pickle.loads(pickle.dumps(position))):
+        assert copy == position
+        assert copy.play("pass").winner == "white"
 
 
 def test_after_six_idle_turns_whoever_began_them_loses():
@@ -181,6 +212,9 @@ def test_the_2009_rules_have_no_pass():
         ({"idle": ["nap"]}, '"idle" must be'),
         ({"idle": [[]]}, '"idle" must be'),
         ({"exchange": "no"}, "true or false"),
+        ({"rules": 3}, '"rules" must be 1 or 2 in modern, not 3'),
+        ({"rules": True}, '"rules" must be'),
+        ({"rules": [1]}, '"rules" must be'),
     ],
 )
 def test_a_wrong_position_is_refused_with_its_cause(fields, cause):

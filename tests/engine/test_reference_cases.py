@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.positions import cases
 from wyps import Game, Position
-from wyps._engine.kernels import listing
+from wyps._engine import listing
 
 
 def digest(moves):

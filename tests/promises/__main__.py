@@ -29,7 +29,7 @@ def play_games(stack, ada, bob, folder):
     finished = [ada.play_out(first)]
     finished += [ada.play_out(ada.challenge("bot-novice", variant=v)) for v in ("prime", "modern")]
     passed = ada.start_game(bob, variant="modern", clock=SLOW)
-    for player, move in [(bob, "swap"), (ada, "exchange"), (bob, "pass"), (ada, "pass")]:
+    for player, move in [(bob, "swap"), *[(ada, "exchange"), (bob, "pass")] * 3]:
         passed = ok(player.send(passed, move), 201)
     running = [bob.move(ada.move(ada.start_game(bob, clock=SLOW)))]
     running += [ada.start_game(bob, lexicon="deutsch"), ada.challenge(bob.name)]

@@ -8,16 +8,14 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from hashlib import sha256
-
-import numpy as np
 
 from wyps._engine.board import opponent
 from wyps._engine.bots import baseline, player
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.search import MOST_POSITIONS
+from wyps._engine.bots.seeding import generator_from
 from wyps._engine.errors import IllegalMove
-from wyps._engine.game import Game
+from wyps._engine.game import Game, shuffled
 from wyps._engine.position import Position
 from wyps._services.botkit.matches.terms import BASELINE, Played, Terms
 from wyps._services.botkit.program import Program, ProgramFault
@@ -27,8 +25,9 @@ Chooser = Callable[[Position], str]
 
 
 def play(terms: Terms, patience: float, number: int) -> Played:
-    game = Game.new(terms.variant, terms.size, seed=terms.bag_of(number))
-    bag = game.position._supply.stones + game._bag
+    stones = Position.empty(terms.variant, terms.size, rules=terms.rules).unseen
+    bag = shuffled(stones, terms.bag_of(number))
+    game = Game.new(terms.variant, terms.size, bag=bag, rules=terms.rules)
     first = terms.colour_of_first(number)
     seats = {first: 0, opponent(first): 1}
     choosers = {colour: _chooser(terms, seat, number, patience) for colour, seat in seats.items()}
@@ -57,7 +56,7 @@ def play(terms: Terms, patience: float, number: int) -> Played:
 
 def _chooser(terms: Terms, seat: int, number: int, patience: float) -> Chooser:
     name = terms.players[seat]
-    random = np.random.default_rng(list(sha256(f"{terms.seed} {number} {seat}".encode()).digest()))
+    random = generator_from(f"{terms.seed} {number} {seat}")
     if name == BASELINE:
         return lambda position: baseline.choose(position, random)
     if name not in LEVELS:

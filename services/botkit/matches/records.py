@@ -1,9 +1,10 @@
 """A match's file: its terms on the first line, then a game a line, as each one ends."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import asdict
 
 from wyps._services.botkit.matches.terms import Played, Terms
 from wyps._services.core.decoding import decoded
@@ -52,10 +53,9 @@ def read(path: Path) -> Saved | None:
 
 
 def require_same(path: Path, saved: Terms, asked: Terms) -> None:
-    for field in fields(Terms):
-        was, now = asdict(saved)[field.name], asdict(asked)[field.name]
-        if was != now:
-            raise CannotRun(f"{path} holds another match: its {field.name} is {was}, not {now}")
+    for name, was in asdict(saved).items():
+        if was != (now := getattr(asked, name)):
+            raise CannotRun(f"{path} holds another match: its {name} is {was}, not {now}")
 
 
 def begin(path: Path, saved: Saved) -> None:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from wyps._engine.board import Colour
 
 BASELINE = "baseline"
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True, omit_defaults=True):
     # Each is a level, `baseline`, or the command line of a program.
     players: tuple[str, str]
     variant: str
@@ -16,6 +17,8 @@ class Terms:
     seed: str
     seconds: float | None
     positions: int | None
+    # The version of the variant's rules. A file that names none was played under the first.
+    rules: int = 1
 
     def colour_of_first(self, game: int) -> Colour:
         return "white" if game % 2 else "black"

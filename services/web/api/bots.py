@@ -5,6 +5,7 @@ from typing import Any
 from flask import Response, current_app
 from marshmallow import Schema, fields, validate
 
+from wyps._engine.position import state_of
 from wyps._services.bots import questions
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid
@@ -53,11 +54,9 @@ def list_legal_moves(id: str, query: dict[str, Any]) -> Document:
     with backend().connection() as connection:
         game = games.current(connection, id)
     try:
-        game.position._lexicon.listed_length(query["max_length"])
+        state_of(game.position).lexicon.listed_length(query["max_length"], on_server=True)
     except ValueError as error:
         raise Invalid(f"max_length: {error}") from error
-    if game.position.variant == "prime" and (query["max_length"] or 0) > 6:
-        raise Invalid("max_length: the server lists primes of up to 6 digits")
     found: Document = {"count": 0, "moves": []}
     if game.status == "playing":
         found = questions.ask(backend(), "moves", game.position, **query)

@@ -100,6 +100,9 @@ class PositionSchema(Schema):
         one_of(("pass", "exchange")), metadata=about("In `modern`: since the last stone was laid.")
     )
     exchange = fields.Boolean(metadata=about("False in a `modern` game without that move."))
+    rules = fields.Integer(
+        metadata=about("The version of the variant's rules. Left out if it is the newest.")
+    )
 
 
 class GameSchema(QuickSchema):

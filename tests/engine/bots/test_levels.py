@@ -119,8 +119,18 @@ def test_in_modern_atari_is_broken():
     assert before.play(move_of("club", before)).winner is None
 
 
-def test_in_modern_a_pass_is_answered_by_the_pass_that_wins():
-    assert move_of("club", modern(idle=["pass"], black={"a1": "E"})) == "pass"
+@pytest.mark.parametrize("level", LEVELS)
+def test_in_modern_a_pass_is_answered_by_a_word_or_in_version_1_by_the_pass_that_wins(level):
+    assert move_of(level, modern(idle=["pass"], black={"a1": "E"})).path
+    assert move_of(level, modern(idle=["pass"], black={"a1": "E"}, rules=1)) == "pass"
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_in_modern_a_bot_makes_the_sixth_idle_turn_but_never_the_fifth(rules):
+    idle = ["pass", "exchange", "pass", "exchange", "pass"]
+    five = modern(idle=idle, black={"a1": "E"}, rules=rules)
+    assert five.play(move_of("club", five)).winner == "black"
+    assert move_of("club", modern(idle=idle[:4], black={"a1": "E"}, rules=rules)).path
 
 
 def test_in_modern_white_takes_the_better_rack():

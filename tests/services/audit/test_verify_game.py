@@ -2,6 +2,7 @@
 
 import json
 from copy import deepcopy
+from dataclasses import replace
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -26,10 +27,10 @@ from wyps._services.games.events import TimeControl
 START = 1_800_000_000_000
 
 
-def game(variant="standard", choose=quick_move):
+def game(variant="standard", choose=quick_move, **changed):
     clock = TimeControl(300_000, 2_000)
     terms = decide.create(variant, 7, "ada", "bob", rated=True, clock=clock, creator="ada")
-    return record_of(played("example", terms, START, choose)[0])
+    return record_of(played("example", replace(terms, **changed), START, choose)[0])
 
 
 RECORD = game()
@@ -155,14 +156,23 @@ def test_nobody_can_end_a_game_outside_a_tournament_for_the_players(record, reas
     assert "false result" in fault_in(ended(record, "white", reason))
 
 
+def test_a_game_is_judged_by_the_version_of_the_rules_that_it_names():
+    script = iter(["keep", "pass", "pass"])
+    record = game("modern", lambda position, random: next(script), rules=1)
+    record["events"][0]["body"]["rules"] = 2
+    assert "a pass cannot answer a pass" in fault_in(signed_afresh(record))
+
+
 def test_a_resignation_is_called_the_servers_word(terminal, record):
     assert "really resigned" in terminal("verify", ended(record, "white", "resignation"))
 
 
 @pytest.mark.parametrize("opening", ["keep", "swap"])
-def test_a_modern_record_with_every_kind_of_move_verifies_and_replays(terminal, opening):
+def test_a_version_1_modern_record_with_every_kind_of_move_verifies_and_replays(terminal, opening):
     script = iter([opening, None, "exchange", "pass", None, "pass", "pass"])
-    record = game("modern", lambda position, random: next(script) or quick_move(position, random))
+    record = game(
+        "modern", lambda position, random: next(script) or quick_move(position, random), rules=1
+    )
     assert "Bob (white) won by passing" in terminal("verify", record)
     shown = terminal("show", record)
     for line in (f"1. {opening}", "3. exchange", "4. pass", "white won (passing)"):

@@ -117,3 +117,26 @@ def test_the_interval_is_wilsons_and_elo_follows_from_it():
     assert Score(150, 200).to_json()["elo"] == 191
     assert Score(20, 20).sentence("a", "b").endswith("83.9% to 100.0%), Elo at least +287")
     assert "at most -287" in Score(0, 20).sentence("a", "b")
+
+
+PASSER = """
+import json, sys
+from wyps import Position
+for line in sys.stdin:
+    position = Position.from_json(json.loads(line))
+    print(next(m for m in ("keep", "pass", "exchange") if m in position.actions), flush=True)
+"""
+
+
+def test_a_match_keeps_the_version_of_the_rules_that_it_began_with(tmp_path):
+    path, passer = tmp_path / "modern.jsonl", shlex.join([sys.executable, "-c", PASSER])
+    terms = (passer, passer, *QUICK, "--variant", "modern", "--records", path)
+    assert match(*terms, "--games", 1)[0]["rules"] == 2
+    assert games_in(path)[0]["moves"] == ["keep", *["pass", "exchange"] * 3]
+
+    # As a release that knew only one version wrote it.
+    heading = json.loads(path.read_text().splitlines()[0])
+    del heading["match"]["rules"]
+    path.write_text(json.dumps(heading) + "\n")
+    assert match(*terms, "--games", 1)[0]["rules"] == 1
+    assert games_in(path)[0]["moves"] == ["keep", "pass", "pass"]

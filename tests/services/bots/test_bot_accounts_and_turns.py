@@ -188,10 +188,13 @@ def test_bots_think_less_as_turns_queue_up_and_as_their_clock_runs_low(backend):
 def test_a_modern_game_with_every_kind_of_move_goes_through_the_api(ada, bob):
     game = ada.start_game(bob, variant="modern", clock={"initial": 600})
     assert "keep or swap" in refused(bob.send(game, "pass"), 422)
-    for mover, move in [(bob, "SWAP"), (ada, "exchange"), (bob, "pass"), (ada, "pass")]:
+    for mover, move in [(bob, "SWAP"), (ada, "exchange"), (bob, "pass")]:
         game = ok(mover.send(game, move), 201)
-    assert game["moves"] == ["swap", "exchange", "pass", "pass"]
-    assert (game["winner"], game["reason"]) == ("black", "passing")
+    assert "a pass cannot answer a pass" in refused(ada.send(game, "pass"), 422)
+    for mover, move in [(ada, "exchange"), (bob, "pass")] * 2:
+        game = ok(mover.send(game, move), 201)
+    assert game["moves"] == ["swap", *["exchange", "pass"] * 3]
+    assert (game["winner"], game["reason"]) == ("white", "passing")
     assert eventually(lambda: ada.read("/me")["ratings"]["modern"]["games"]) == 1
 
 

@@ -1,5 +1,5 @@
 // Moves as { letters, path, turned }, and their notation. No DOM.
-import { letterAt, other } from "./grid.js";
+import { connectionOf, letterAt, other } from "./grid.js";
 
 /** `keep`, `swap`, `pass` and `exchange` have no letters and no path. */
 export function parse(notation) {
@@ -36,7 +36,23 @@ export function takeFrom(rack, letters) {
 export function actionsOf(position, inBag) {
   if (!position.racks) return [];
   if (isChoosingRacks(position)) return ["keep", "swap"];
-  return [position.racks[other(position.to_move)] && "pass", position.exchange !== false && inBag && "exchange"].filter(Boolean);
+  const mayPass = position.racks[other(position.to_move)] && !isPassBarred(position);
+  return [mayPass && "pass", position.exchange !== false && inBag && "exchange"].filter(Boolean);
+}
+
+/** A pass cannot answer a pass, except in version 1 of the rules. */
+export const isPassBarred = ({ idle, rules }) => idle?.at(-1) === "pass" && rules !== 1;
+
+const MOST_IDLE = 6;
+const isLostByIdling = ({ idle }) => idle.slice(-2).join() === "pass,pass" || idle.length >= MOST_IDLE;
+const idled = (position, action) => ({ ...position, idle: [...(position.idle ?? []), action], to_move: other(position.to_move) });
+
+/** What a pass or an exchange does for the mover: it "loses", "wins", "lets win" the opponent, or null. */
+export function stakeOf(position, action, inBag) {
+  const after = idled(position, action);
+  if (connectionOf(position, after.to_move).length) return "loses";
+  if (isLostByIdling(after)) return "wins";
+  return actionsOf(after, inBag).some((reply) => isLostByIdling(idled(after, reply))) ? "lets win" : null;
 }
 
 export const isChoosingRacks = ({ racks, to_move, black, white, idle }) =>

@@ -1,7 +1,7 @@
 // What is going on, in words: each function gives [heading, text, tone] for Table.say. No DOM.
 import { capital } from "../dom.js";
 import { other } from "./grid.js";
-import { isChoosingRacks, parse, wordOf } from "./moves.js";
+import { isChoosingRacks, isPassBarred, parse, wordOf } from "./moves.js";
 
 const COLOUR_NAMES = { black: "Black", white: "White" };
 const DEEDS = { keep: "kept the racks", swap: "swapped the racks", pass: "passed", exchange: "exchanged the rack" };
@@ -27,11 +27,27 @@ export function turn({ position, last, atari, viewer }, names = COLOUR_NAMES) {
     return [isMine ? "Keep or swap?" : `${names.white} chooses a rack`, "White may swap the two racks. Then Black plays the first word."];
   }
   const idle = position.idle ?? [];
-  const danger = idle.at(-1) === "pass" ? " A second pass would lose the game for whoever made the first."
-    : idle.length >= 4 ? ` That is ${idle.length} turns without a stone: at six, whoever began them loses.` : "";
+  const passing = isPassBarred(position) ? " A pass cannot answer a pass."
+    : idle.at(-1) === "pass" ? " A second pass would lose the game for whoever made the first." : "";
+  const danger = passing + (idle.length >= 4 ? ` That is ${idle.length} turns without a stone: at six, whoever began them loses.` : "");
   const aim = position.variant === "full-board" ? "Hold all three sides when the board is full." : "Join all three sides with one group.";
   const text = last ? lastMove(last, viewer === waiter ? "You" : names[waiter]) + danger : viewer ? `You are ${capital(viewer)}. ${aim}` : aim;
   return [isMine ? "Your move" : `${names[mover]} to move`, text];
+}
+
+const IDLE_QUESTIONS = { pass: "Pass this turn?", exchange: "Put your whole rack back and draw a new one? That is your turn." };
+
+/** What to ask before a pass or an exchange, given its `stakeOf`. */
+export function idleQuestion(position, action, stake) {
+  const how = action === "pass" && position.rules === 1
+    ? "by passing too. This game has the older rules, in which the first of two passes loses."
+    : "with one more turn without a stone. That would be the sixth in a row, and you began them.";
+  const warning = {
+    loses: "Warning: you would lose the game, since the chain would stay whole. ",
+    "lets win": `Warning: this can lose you the game. Your opponent could then win at once, ${how} `,
+    wins: "This wins you the game. ",
+  }[stake];
+  return (warning ?? "") + IDLE_QUESTIONS[action];
 }
 
 export function ending({ position, winner, reason, viewer }, names = COLOUR_NAMES) {

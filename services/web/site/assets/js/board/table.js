@@ -5,16 +5,12 @@ import { Composer } from "./composer.js";
 import { BLANK, dragged, tapped, withStone } from "./draft.js";
 import { listen } from "./gestures.js";
 import { COLOURS, letterAt } from "./grid.js";
-import { actionsOf, isChoosingRacks, parse } from "./moves.js";
+import { actionsOf, isChoosingRacks, parse, stakeOf } from "./moves.js";
+import { idleQuestion } from "./narration.js";
 import { showGroups, showRacks, showUnseen, unseenIn } from "./supply.js";
 import { BoardView } from "./view.js";
 
-const ACTIONS = {
-  keep: ["Keep the racks"],
-  swap: ["Swap the racks"],
-  pass: ["Pass", "Pass this turn? Of two passes in a row, the first loses the game."],
-  exchange: ["Exchange", "Put your whole rack back and draw a new one? That is your turn."],
-};
+const ACTIONS = { keep: "Keep the racks", swap: "Swap the racks", pass: "Pass", exchange: "Exchange" };
 
 export class Table {
   /** If set, it takes the taps on cells, and no move is being made. */
@@ -49,8 +45,9 @@ export class Table {
     byId("table").classList.toggle("can-move", Boolean(canPlace || this.onCell));
     for (const colour of COLOURS) byId(`seat-${colour}`).classList.toggle("to-move", !isOver && position.to_move === colour);
     showUnseen(position, this.lexicon.stones);
-    const actions = canMove ? actionsOf(position, unseenIn(position, this.lexicon.stones).length) : [];
-    fill(byId("actions"), actions.map((action) => html("button", { onclick: () => this.#act(action) }, ACTIONS[action][0])));
+    const inBag = unseenIn(position, this.lexicon.stones).length;
+    const actions = canMove ? actionsOf(position, inBag) : [];
+    fill(byId("actions"), actions.map((action) => html("button", { onclick: () => this.#act(action, inBag) }, ACTIONS[action])));
     this.composer.open(canPlace ? scene : null);
   }
 
@@ -62,10 +59,13 @@ export class Table {
     else delete status.dataset.tone;
   }
 
-  async #act(action) {
-    const [name, question] = ACTIONS[action];
-    const risk = this.scene.atari ? " The chain would stay whole, and you would lose." : "";
-    if (question && !(await confirmed(question + risk, name))) return;
+  async #act(action, inBag) {
+    const { position } = this.scene;
+    if (!isChoosingRacks(position)) {
+      const stake = stakeOf(position, action, inBag);
+      const yes = ACTIONS[action] + (stake === "loses" || stake === "lets win" ? " anyway" : "");
+      if (!(await confirmed(idleQuestion(position, action, stake), yes))) return;
+    }
     await this.composer.onPlay(action).catch((refusal) => this.say(["That did not work", refusal.message, "alarm"]));
   }
 
