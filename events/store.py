@@ -25,6 +25,8 @@ _FROM_EACH_HEAD = (
     "SELECT page.* FROM json_to_recordset(%s::json) AS head (stream text, version integer),"
     f" LATERAL ({_ONWARD.format(stream='head.stream', version='head.version')}) AS page"
 )
+# Lent to other queries: every event, without its content.
+HEADS_SQL = "(SELECT stream, version, hash FROM events)"
 
 
 class Conflict(Exception):
@@ -170,10 +172,19 @@ def latest(connection: Connection, stream: str, before: int | None, limit: int) 
     return [Event.from_bytes(text.encode()) for (text,) in rows]
 
 
+def version_sql(stream: str) -> str:
+    """Lent to other queries: the version of the stream that this SQL expression names, or 0."""
+    return f"(SELECT coalesce(max(version), 0) FROM events WHERE events.stream = {stream})"
+
+
+def last_hash_sql(stream: str) -> str:
+    """Lent likewise: the hash of its last event, or null."""
+    return f"(SELECT hash FROM events WHERE events.stream = {stream} ORDER BY version DESC LIMIT 1)"
+
+
 def versions(connection: Connection, streams: Sequence[str]) -> dict[str, int]:
     rows = connection.execute(
-        "SELECT name, (SELECT coalesce(max(version), 0) FROM events WHERE stream = name)"
-        " FROM unnest(%s::text[]) AS name",
+        f"SELECT name, {version_sql('name')} FROM unnest(%s::text[]) AS name",
         (list(streams),),
     )
     return dict(rows.fetchall())

@@ -4,10 +4,7 @@ import logging
 import os
 import socket
 import sys
-import threading
-import time
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
 
 from celery.exceptions import SecurityWarning
@@ -16,6 +13,7 @@ from psycopg import OperationalError
 from wyps._services.core import counters, logs, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.broker import celery_queue
+from wyps._services.core.loops import repeat
 from wyps._services.core.settings import Settings
 from wyps._workers import handlers, sweeper
 from wyps._workers.app import create_app, is_stopping
@@ -24,22 +22,6 @@ from wyps._workers.runner import Runner
 _RENEW_SECONDS = 1.0
 
 log = logging.getLogger("workers")
-
-
-def _repeat(name: str, seconds: float, action: Callable[[], None]) -> None:
-    def loop() -> None:
-        is_failing = False
-        while True:
-            try:
-                action()
-                is_failing = False
-            except Exception as error:
-                if not is_failing:
-                    log.warning("%s failed, and will be tried until it works: %s", name, error)
-                is_failing = True
-            time.sleep(seconds)
-
-    threading.Thread(target=loop, name=name, daemon=True).start()
 
 
 def _report(backend: Backend, runner: Runner) -> None:
@@ -61,9 +43,9 @@ def main(queue: str) -> int:
     settings = Settings.from_environment()
     with Backend(settings) as backend:
         runner = Runner(backend, queue, handlers.ready_for(backend, queue), is_stopping)
-        _repeat("renewing a lease", _RENEW_SECONDS, runner.renew_lease)
-        _repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep_or_work(backend, runner))
-        _repeat("reporting", presence.REPORT_SECONDS, lambda: _report(backend, runner))
+        repeat("renewing a lease", _RENEW_SECONDS, runner.renew_lease)
+        repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep_or_work(backend, runner))
+        repeat("reporting", presence.REPORT_SECONDS, lambda: _report(backend, runner))
         # The solo pool: one process is one worker, with no second copy of the kernels in a child.
         worker = create_app(settings.redis_url, runner).Worker(
             hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",

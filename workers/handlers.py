@@ -35,6 +35,9 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
         JobKind.MAIL_CONFIRMATION: partial(mail.send_code, backend, "confirm"),
         JobKind.MAIL_RESET: partial(mail.send_code, backend, "reset"),
     }
+    if queue == JobKind.REBUILD.queue:
+        with backend.connection() as connection:
+            projections.rebuild_if_reshaped(connection)
     if queue == JobKind.PLAY_BOT.queue:
         # Only these workers pay for Numba.
         from wyps._workers import thinking

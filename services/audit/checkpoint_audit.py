@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from wyps._events import notes
+from wyps._events import notes, store, unsigned_heads
 from wyps._events.connection import Connection
 from wyps._events.event import Head
 from wyps._services.audit import checkpoints, signatures
@@ -37,7 +37,9 @@ def audit(connection: Connection, evidence: Evidence) -> Tally:
         'CREATE TEMPORARY TABLE promised (stream text COLLATE "C", version integer, hash text,'
         " source text) ON COMMIT DROP"
     )
-    connection.execute("INSERT INTO promised SELECT *, 'its append' FROM unsigned_heads")
+    connection.execute(
+        f"INSERT INTO promised SELECT *, 'its append' FROM {unsigned_heads.ALL_SQL} AS unsigned"
+    )
     restores = _follow_the_chain(connection, known, trusted, tally)
     for file, note in evidence.kept.items():
         _hold_against(connection, file, note, known, restores, tally)
@@ -124,11 +126,10 @@ def _promise(connection: Connection, heads: Sequence[Head], source: str) -> None
 
 def _broken_promises(connection: Connection) -> Iterator[tuple[str, str]]:
     for stream, version, source, last in connection.execute(
-        """
-        SELECT DISTINCT ON (stream) stream, version, source,
-               (SELECT coalesce(max(version), 0) FROM events WHERE stream = promised.stream)
-        FROM promised LEFT JOIN events USING (stream, version)
-        WHERE events.hash IS DISTINCT FROM promised.hash ORDER BY stream, version
+        f"""
+        SELECT DISTINCT ON (stream) stream, version, source, {store.version_sql("promised.stream")}
+        FROM promised LEFT JOIN {store.HEADS_SQL} AS stored USING (stream, version)
+        WHERE stored.hash IS DISTINCT FROM promised.hash ORDER BY stream, version
         """
     ):
         if last == 0:
@@ -141,9 +142,10 @@ def _broken_promises(connection: Connection) -> Iterator[tuple[str, str]]:
         else:
             yield stream, f"event {version} is not the one that {source} shows"
     for stream, covered in connection.execute(
-        """
-        SELECT stream, coalesce(covered, 0)
-        FROM (SELECT stream, max(version) AS last FROM events GROUP BY stream) AS stored
+        f"""
+        SELECT stream, coalesce(covered, 0) FROM (
+            SELECT stream, max(version) AS last FROM {store.HEADS_SQL} AS heads GROUP BY stream
+        ) AS stored
         LEFT JOIN (SELECT stream, max(version) AS covered FROM promised GROUP BY stream) AS signed
         USING (stream) WHERE last > coalesce(covered, 0) ORDER BY stream
         """

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Self
 
-from wyps._events import notes, store
+from wyps._events import notes, store, unsigned_heads
 from wyps._events.connection import Connection, now
 from wyps._events.event import Head
 from wyps._events.signing import Signer
@@ -91,15 +91,10 @@ def _sign_next(
         number, last = connection.execute(
             "SELECT number, note FROM checkpoints ORDER BY number DESC LIMIT 1"
         ).fetchone() or (0, "")
-        rows = connection.execute(
-            "DELETE FROM unsigned_heads WHERE ctid = ANY(ARRAY("
-            " SELECT ctid FROM unsigned_heads ORDER BY stream, version LIMIT %s"
-            ")) RETURNING stream, version, hash",
-            (MOST_HEADS,),
-        ).fetchall()
+        rows = unsigned_heads.take(connection, MOST_HEADS)
         if last and not rows and restored is None:
             return last, False
-        heads = {row[0]: Head(*row) for row in sorted(rows)}
+        heads = {head.stream: head for head in rows}
         previous = hash_of(last) if last else None
         new = Checkpoint(number + 1, now(connection), previous, restored, (*heads.values(),))
         note = notes.sign(signer, new.text)

@@ -1,12 +1,9 @@
 """Judging ratings again: each change against its game, its opponent and the change before."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import astuple
 from itertools import permutations
 
-from wyps._events.connection import Connection
 from wyps._events.event import Event
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.games.state import Game
@@ -26,34 +23,6 @@ def continuous(events: Iterable[Event]) -> Iterator[Event]:
             require(fact.before == rating, "it does not start from the rating until then")
         rating = fact.after
         yield event
-
-
-def by_game(connection: Connection, games: Sequence[str]) -> dict[str, list[Event]]:
-    rows = connection.execute(
-        # OFFSET keeps this one look-up in the index for each game, whatever the statistics say.
-        "SELECT game, canonical FROM unnest(%s::text[]) AS game, LATERAL ("
-        " SELECT version, canonical FROM events"
-        " WHERE stream LIKE 'rating/%%' AND canonical::json #>> '{body,game}' = game OFFSET 0"
-        ") AS changes ORDER BY version",
-        (list(games),),
-    )
-    found = defaultdict(list)
-    for game, text in rows.fetchall():
-        # One that cannot be read is reported with its own stream.
-        with suppress(ValueError):
-            found[game].append(Event.from_bytes(text.encode()))
-    return found
-
-
-def without_a_game(connection: Connection, after: str, until: str) -> list[tuple[str, int]]:
-    return connection.execute(
-        "SELECT stream, min(version) FROM events AS change"
-        " WHERE stream > %s AND stream <= %s AND stream LIKE 'rating/%%' AND ("
-        " SELECT version FROM events WHERE version = 1"
-        " AND stream = 'game/' || (change.canonical::json #>> '{body,game}')"
-        ") IS NULL GROUP BY stream",
-        (after, until),
-    ).fetchall()
 
 
 def judge(game: Game, events: Sequence[Event], *, is_due: bool) -> None:

@@ -56,15 +56,10 @@ def _in_a_snapshot(url: str, part: Part) -> Tally:
 
 def _audit_what_events_hash(connection: Connection) -> Tally:
     tally = Tally()
-    with connection.cursor("texts") as rows:
-        for digest, salt, text in rows.execute("SELECT hash, salt, text FROM texts"):
-            if not texts.is_text_of(digest, salt, text):
-                tally.faults.append((f"text {digest}", "it has been altered"))
-    for digest, stones in connection.execute("SELECT hash, stones FROM lexicons").fetchall():
-        try:
-            text = cache.stored_text(connection, digest) or b""
-            if not text.startswith(f"words\n{stones}\n".encode()):
-                raise cache.DamagedLexicon(digest)
-        except cache.DamagedLexicon:
-            tally.faults.append((f"word list {digest}", "it has been altered"))
+    tally.faults += [
+        (f"text {digest}", "it has been altered") for digest in texts.altered(connection)
+    ]
+    tally.faults += [
+        (f"word list {digest}", "it has been altered") for digest in cache.altered(connection)
+    ]
     return tally

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from wyps._events import fair_bag, store
+from wyps._events import fair_bag, jobs, search, store
 from wyps._events.connection import Connection
 from wyps._events.event import Event, Head
 from wyps._services.audit import games, leagues, ratings, tournaments
@@ -17,12 +17,13 @@ from wyps._services.audit.findings import CannotCheck, Fault, require
 from wyps._services.audit.tournaments import Played, Proceedings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.projection import Document, Projection
+from wyps._services.core.projection import Document, Projection, as_stored
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import Replayed, UnknownEvent
-from wyps._services.games import past
+from wyps._services.games import past, seeds
 from wyps._services.games.state import GAMES, Game, fetch_lexicon
 from wyps._services.projections.commands import PROJECTIONS, projection_of
+from wyps._services.ratings.state import RATINGS
 
 _FAULTS = (Fault, CannotCheck, store.BrokenChain, UnknownEvent, ValueError, LookupError)
 
@@ -44,19 +45,29 @@ def audit_range(connection: Connection, after: str, until: str) -> Tally:
         for projection in PROJECTIONS.values()
         for stream, row in projection.stored(connection, after, until).items()
     }
+    side_rows = {
+        (table.name, stream): row
+        for projection in PROJECTIONS.values()
+        for table in projection.side_tables
+        for stream, row in table.stored(connection, after, until).items()
+    }
     for stream, events in store.read_range(connection, after, until):
         tally.streams += 1
         try:
             projection = projection_of(stream)
             row = rows.pop((projection.table, stream), None)
+            kept = [side_rows.pop((t.name, stream), frozenset()) for t in projection.side_tables]
             replayed = audit.judged(projection, stream, events)
             tally.events += replayed.head.version
             audit.compare(projection, replayed, row)
+            for side, stored in zip(projection.side_tables, kept, strict=True):
+                is_right = stored == side.due(replayed.state)
+                require(is_right, f"its rows in the table {side.name} differ from a fresh replay")
         except _FAULTS as fault:
             tally.faults.append((stream, str(fault)))
-    for table, stream in rows:
+    for table, stream in (*rows, *side_rows):
         tally.faults.append((stream, f"it has a row in the table {table}, but no such events"))
-    for stream, version in ratings.without_a_game(connection, after, until):
+    for stream, version in search.dangling(connection, RATINGS.name, "game", after, until):
         tally.faults.append((stream, f"event {version} rates a game that is missing"))
     return tally
 
@@ -64,13 +75,11 @@ def audit_range(connection: Connection, after: str, until: str) -> Tally:
 class _Range:
     def __init__(self, connection: Connection, after: str, until: str) -> None:
         self._connection = connection
-        jobs = "SELECT kind, stream FROM jobs WHERE stream > %s AND stream <= %s"
-        self._jobs = set(connection.execute(jobs, (after, until)).fetchall())
+        self._jobs = jobs.in_range(connection, after, until)
         streams = store.streams(connection, after, until)
         ids = [GAMES.id_of(stream) for stream in streams if stream.startswith(GAMES.stream(""))]
-        self._rated = ratings.by_game(connection, ids)
-        seeds = connection.execute("SELECT game, seed FROM seeds WHERE game = ANY(%s)", (ids,))
-        self._seeds: dict[str, bytes] = dict(seeds.fetchall())
+        self._rated = search.by_field(connection, RATINGS.name, "game", ids)
+        self._seeds = seeds.stored(connection, ids)
 
     def judged(
         self, projection: Projection[Any], stream: str, events: Iterator[Event]
@@ -126,6 +135,9 @@ class _Range:
         self, projection: Projection[Any], replayed: Replayed[Any], row: Document | None
     ) -> None:
         stream, table = replayed.head.stream, projection.table
+        if row and row["shape"] != projection.shape:
+            # Never served, and a projections worker replaces it.
+            return
         version = row["version"] if row else 0
         if 0 <= version < replayed.head.version and (JobKind.PROJECT.kind, stream) in self._jobs:
             # A worker is about to catch up, so the row need only be right for its own version.
@@ -140,7 +152,7 @@ class _Range:
                 f"its row in the table {table} is at version {version}, "
                 f"but its events end at {replayed.head.version}"
             )
-        fresh = msgspec.json.decode(msgspec.json.encode(projection.row(replayed)))
+        fresh = as_stored(projection.row(replayed))
         if wrong := [name for name, value in fresh.items() if row[name] != value]:
             raise Fault(
                 f"its row in the table {table} differs from a fresh replay, in {', '.join(wrong)}"

@@ -11,7 +11,8 @@ from wyps._engine.bots.fallback import simple_move
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.notation import Move
 from wyps._engine.position import Position
-from wyps._services.bots.load import Load, Preemption, load_on
+from wyps._events import jobs
+from wyps._services.bots.preemption import Preemption
 from wyps._services.bots.timing import Timer, share_of_clock
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import URGENT, JobKind
@@ -23,6 +24,7 @@ from wyps._services.players.names import HOUSE_PREFIX, is_house
 # With this many turns waiting a bot thinks half as long, and it never thinks less than a tenth.
 _WAITING_THAT_HALVES = 4
 _LEAST_SHARE = 0.1
+_MOST_COUNTED = 100
 # A search that has taken this many workers down with it is not tried again.
 _MOST_SEARCHES = 3
 
@@ -35,29 +37,23 @@ def take_turn(transaction: Transaction, stream: str) -> None:
     if bot is None or not is_house(bot):
         return
     level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.connection
-    load = load_on(connection, JobKind.PLAY_BOT, stream)
+    load = jobs.load_around(connection, JobKind.PLAY_BOT.kind, stream, _MOST_COUNTED)
     timer = Timer(seconds_for(game, transaction.settings.bot_seconds, load))
-    wanted = None if load.priority == URGENT else Preemption(connection, load.priority)
+    preemption = None if load.priority == URGENT else Preemption(connection, load.priority)
     searched = None
     if load.attempts <= _MOST_SEARCHES:
-        searched = _search(game.position, level, timer, wanted)
+        searched = _search(game.position, level, timer, preemption)
     move, positions = searched or (simple_move(game.position), 0)
     thinking = round(1000 * timer.elapsed)
     # The opponent may have resigned meanwhile.
     with suppress(StateConflict):
         games.play(transaction, game.id, bot, move, game.ply, thinking)
-        connection.execute(
-            """
-            INSERT INTO bot_counts AS old VALUES (%s, 1, %s, %s, %s) ON CONFLICT (level) DO UPDATE
-            SET moves = old.moves + 1, thinking_ms = old.thinking_ms + excluded.thinking_ms,
-                positions = old.positions + excluded.positions,
-                fallbacks = old.fallbacks + excluded.fallbacks
-            """,
-            (level, thinking, positions, int(not searched)),
-        )
+        counts = {"moves": 1, "milliseconds": thinking, "positions": positions}
+        for name, amount in (counts | {"fallbacks": int(not searched)}).items():
+            transaction.counts[f"bot {name}", level] += amount
 
 
-def seconds_for(game: Game, usual: float, load: Load) -> float:
+def seconds_for(game: Game, usual: float, load: jobs.Load) -> float:
     seconds = usual * max(_LEAST_SHARE, 1 / (1 + load.waiting / _WAITING_THAT_HALVES))
     if game.clock is None:
         return seconds
@@ -66,10 +62,10 @@ def seconds_for(game: Game, usual: float, load: Load) -> float:
 
 
 def _search(
-    position: Position, level: str, timer: Timer, wanted: Preemption | None
+    position: Position, level: str, timer: Timer, preemption: Preemption | None
 ) -> tuple[Move, int] | None:
     def out_of_time() -> bool:
-        return timer() or bool(wanted and wanted())
+        return timer() or bool(preemption and preemption())
 
     try:
         random = np.random.default_rng()

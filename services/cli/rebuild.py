@@ -23,13 +23,13 @@ def run(options: Namespace) -> int:
 
     from wyps._events import jobs
     from wyps._services.core import schema
-    from wyps._services.projections.rebuild_jobs import REBUILD_KINDS, ask_for_rebuild
+    from wyps._services.projections.rebuild_jobs import REBUILD_KINDS, enqueue_rebuild
 
     url = server_url(options, "database_url")
     schema.prepare(url)
     with psycopg.connect(url, autocommit=True) as connection:
         began = last_progress = time.monotonic()
-        left = ask_for_rebuild(connection)
+        left = enqueue_rebuild(connection)
         while (backlog := jobs.backlog(connection, REBUILD_KINDS)).jobs > len(backlog.errors):
             if backlog.running or backlog.jobs != left:
                 left, last_progress = backlog.jobs, time.monotonic()

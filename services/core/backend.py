@@ -36,6 +36,8 @@ class Transaction:
         self.settings = settings
         self.changes: dict[str, int] = {}
         self.wakes: Counter[str] = Counter()
+        # By name and label. They are added to the counters only if it commits.
+        self.counts: Counter[tuple[str, str]] = Counter()
         self._connection = connection
         self._scope = scope
         self._has_begun = False
@@ -146,5 +148,7 @@ class Backend:
                         "too many others are changing this at once: try again"
                     ) from error
             else:
+                for (name, label), amount in transaction.counts.items():
+                    counters.add(name, label, amount)
                 self.broker.send_soon(transaction.wakes, transaction.changes)
                 return result

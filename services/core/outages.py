@@ -67,6 +67,10 @@ def between(connection: Connection, since: int, now: int) -> int:
     return int(one(found)[0])
 
 
+def total(connection: Connection) -> int:
+    return int(one(connection.execute("SELECT coalesce(sum(ended - began), 0) FROM outages"))[0])
+
+
 def answered_until(connection: Connection) -> int:
     """Up to this time a web server was there, and has dealt with every move that reached it."""
     found = connection.execute(

@@ -9,6 +9,7 @@ import msgspec
 from psycopg import sql
 from psycopg.types.json import Json
 
+from wyps._events import store
 from wyps._events.connection import Connection
 from wyps._services.core.streams import Replayed, State, StreamKind
 
@@ -16,13 +17,30 @@ Document = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class SideTable(Generic[State]):
+    """Derived rows that commit with their events. The rebuild and the audit cover them too."""
+
+    name: str
+    # What a stream's state calls for, and what each stream in a range has.
+    due: Callable[[State], frozenset[str]]
+    stored: Callable[[Connection, str, str], dict[str, frozenset[str]]]
+    # Makes one stream's rows right, while it may be changing.
+    mend: Callable[[Connection, str], None]
+
+
+@dataclass(frozen=True)
 class Projection(Generic[State]):
-    """Its table has `stream`, `version` and `document`, and `columns` to search by."""
+    """Its table has `stream`, `version`, `shape` and `document`, and `columns` to search by.
+
+    Raise `shape` whenever the same events would give another row.
+    """
 
     kind: StreamKind[State, Any]
     table: str
     describe: Callable[[State], Document]
     columns: Callable[[State], Mapping[str, object]]
+    shape: int = 1
+    side_tables: Sequence[SideTable[State]] = ()
 
     def document(self, replayed: Replayed[State]) -> Document:
         """What the API shows, with players still named by id."""
@@ -31,18 +49,38 @@ class Projection(Generic[State]):
     def read(self, connection: Connection, id: str) -> Document:
         """From the row, or from the log while the row is behind: players see their own moves."""
         row = connection.execute(
-            sql.SQL(
-                "SELECT document FROM {} WHERE stream = %(stream)s"
-                " AND version = (SELECT max(version) FROM events WHERE stream = %(stream)s)"
-            ).format(sql.Identifier(self.table)),
+            f"SELECT document FROM {self.table} WHERE stream = %(stream)s AND shape = {self.shape}"
+            f" AND version = {store.version_sql('%(stream)s')}",
             {"stream": self.kind.stream(id)},
         ).fetchone()
         return dict(row[0]) if row else self.document(self.kind.load(connection, id))
+
+    def served_sql(self, column: str = "document") -> str:
+        """How a query selects a JSON column. Pass the values that it gives through `in_shape`."""
+        return f"CASE WHEN shape = {self.shape} THEN {column} ELSE to_json(stream) END"
+
+    def in_shape(
+        self, connection: Connection, served: Sequence[Any], column: str = "document"
+    ) -> list[Any]:
+        """For a row in another shape `served_sql` gave its stream, which is replayed here."""
+        ids = {value: self.kind.id_of(value) for value in served if isinstance(value, str)}
+        if not ids:
+            return list(served)
+        found = self.kind.find_all(connection, ids.values())
+        return [
+            as_stored(self.row(found[ids[value]]))[column] if isinstance(value, str) else value
+            for value in served
+        ]
+
+    def has_other_shapes(self, connection: Connection) -> bool:
+        query = f"SELECT FROM {self.table} WHERE shape <> {self.shape} LIMIT 1"
+        return bool(connection.execute(query).rowcount)
 
     def row(self, replayed: Replayed[State]) -> Document:
         return {
             "stream": replayed.head.stream,
             "version": replayed.head.version,
+            "shape": self.shape,
             "document": self.document(replayed),
             **self.columns(replayed.state),
         }
@@ -68,11 +106,15 @@ class Projection(Generic[State]):
         connection.execute(
             sql.SQL(
                 "DELETE FROM {} AS projected WHERE stream > %s AND stream <= %s AND NOT ("
-                " starts_with(stream, %s)"
-                " AND EXISTS (SELECT FROM events WHERE events.stream = projected.stream))"
-            ).format(sql.Identifier(self.table)),
+                " starts_with(stream, %s) AND {} > 0)"
+            ).format(sql.Identifier(self.table), sql.SQL(store.version_sql("projected.stream"))),
             (after, until, self.kind.stream("")),
         )
+
+
+def as_stored(row: Document) -> Document:
+    """As it comes back from its table: lists for tuples, and so on."""
+    return msgspec.json.decode(msgspec.json.encode(row), type=Document)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
@@ -16,7 +16,8 @@ from wyps._services.core.refusals import NotFound
 State = TypeVar("State")
 Fact = TypeVar("Fact")
 
-FORMAT = 1
+# Makes the body of one format into that of the next.
+Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 
 _REMEMBERED_STREAMS = 2048
 
@@ -34,6 +35,10 @@ class StreamKind(Generic[State, Fact]):
     """`begin` makes the state from a stream's first fact, and `evolve` folds in each later one.
 
     Both are pure. `fetch` first gets from the database whatever `begin` must have at hand.
+
+    A type of event starts in format 1, and each of its `upgrades` adds a format. New events are
+    written in the latest. An older one stays as it is in the log, and is upgraded in memory once
+    its hash has been checked.
     """
 
     def __init__(
@@ -43,13 +48,19 @@ class StreamKind(Generic[State, Fact]):
         begin: Callable[[str, Fact, int], State],
         evolve: Callable[[State, Fact, int], State],
         fetch: Callable[[Connection, Fact], None] = lambda connection, fact: None,
+        upgrades: Mapping[str, Sequence[Upgrade]] | None = None,
     ) -> None:
         self.name = name
         self.begin = begin
         self.evolve = evolve
         self._fetch = fetch
-        self._decoders = {name: msgspec.json.Decoder(cls).decode for name, cls in facts.items()}
-        self._types = {cls: event_type for event_type, cls in facts.items()}
+        self._decoders: dict[tuple[str, int], Callable[[msgspec.Raw], Fact]] = {}
+        self._written_as: dict[type[Fact], tuple[str, int]] = {}
+        for event_type, cls in facts.items():
+            steps = (upgrades or {}).get(event_type, ())
+            self._written_as[cls] = event_type, len(steps) + 1
+            for done in range(len(steps) + 1):
+                self._decoders[event_type, done + 1] = _decoder(cls, steps[done:])
         self._remembered: OrderedDict[str, Replayed[State]] = OrderedDict()
 
     def stream(self, id: str) -> str:
@@ -62,15 +73,15 @@ class StreamKind(Generic[State, Fact]):
         return NotFound(f"there is no {self.name} {id[:40]!r}")
 
     def fact(self, event: Event) -> Fact:
-        if event.type not in self._decoders or event.format != FORMAT:
+        if (decode := self._decoders.get((event.type, event.format))) is None:
             raise UnknownEvent(
                 f"event {event.version} of {event.stream} is a {event.type} in format "
                 f"{event.format}, which this release does not know"
             )
-        return self._decoders[event.type](event.raw_body)
+        return decode(event.raw_body)
 
     def new_event(self, fact: Fact) -> NewEvent:
-        return NewEvent(self._types[type(fact)], FORMAT, msgspec.to_builtins(fact))
+        return NewEvent(*self._written_as[type(fact)], msgspec.to_builtins(fact))
 
     def fold(
         self, connection: Connection, events: Iterable[Event], known: Replayed[State] | None = None
@@ -164,3 +175,17 @@ class StreamKind(Generic[State, Fact]):
         self._remembered[id] = latest
         while len(self._remembered) > _REMEMBERED_STREAMS:
             self._remembered.popitem(last=False)
+
+
+def _decoder(cls: type[Fact], upgrades: Sequence[Upgrade]) -> Callable[[msgspec.Raw], Fact]:
+    decode = msgspec.json.Decoder(cls).decode
+    if not upgrades:
+        return decode
+
+    def upgraded(raw: msgspec.Raw) -> Fact:
+        body = msgspec.json.decode(raw, type=dict[str, Any])
+        for upgrade in upgrades:
+            body = upgrade(body)
+        return decode(msgspec.json.encode(body))
+
+    return upgraded

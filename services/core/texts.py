@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -53,3 +53,11 @@ def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str
         is_same = read(connection, [current]).get(current) == changes["name"]
         changes["name"] = current if is_same else keep(connection, changes["name"])
     return changes
+
+
+def altered(connection: Connection) -> Iterator[str]:
+    """The hashes that their stored texts do not match. Call it within a transaction."""
+    with connection.cursor("texts") as rows:
+        for digest, salt, text in rows.execute("SELECT hash, salt, text FROM texts"):
+            if not is_text_of(digest, salt, text):
+                yield digest

@@ -2,21 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from wyps._events.connection import one
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import URGENT, USUAL, JobKind
 from wyps._services.core.streams import Replayed
-from wyps._services.games import decide
+from wyps._services.games import decide, seeds, slow_seats
 from wyps._services.games.decide import Moment
 from wyps._services.games.events import GameFact, Hold
 from wyps._services.games.state import GAMES, Game
 from wyps._services.players.names import is_house
 
 Decision = Callable[[Game, Moment], Sequence[GameFact]]
-
-_REMEMBERED_SEEDS = 20_000
-# By commitment, which stands for one seed for ever.
-_seeds: dict[str | None, bytes] = {}
 
 
 def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Game]:
@@ -35,8 +30,7 @@ def set_hold(transaction: Transaction, id: str, by: Hold, *, held: bool) -> Repl
 def slow_games_of(transaction: Transaction, player: str) -> list[Game]:
     """The running games that this player's vacation stops."""
     connection = transaction.connection
-    rows = connection.execute("SELECT game FROM slow_seats WHERE player = %s ORDER BY 1", (player,))
-    return [GAMES.load(connection, id).state for (id,) in rows.fetchall()]
+    return [GAMES.load(connection, id).state for id in slow_seats.games_of(connection, player)]
 
 
 def moment(transaction: Transaction, game: Replayed[Game], arrived: int | None = None) -> Moment:
@@ -45,19 +39,10 @@ def moment(transaction: Transaction, game: Replayed[Game], arrived: int | None =
     now = stored_at if arrived is None else max(min(arrived, stored_at), game.head.time)
     if state.status != "playing":
         return Moment(now, b"")
-    seed = _seed_of(transaction, state)
+    seed = seeds.of(transaction.reader, state)
     since = state.clock.running_since if state.clock else None
     outage = 0 if since is None else transaction.outage_between(since, now)
     return Moment(now, seed, outage, waited=stored_at - now)
-
-
-def _seed_of(transaction: Transaction, game: Game) -> bytes:
-    if (seed := _seeds.get(game.commitment)) is None:
-        found = transaction.reader.execute("SELECT seed FROM seeds WHERE game = %s", (game.id,))
-        if len(_seeds) >= _REMEMBERED_SEEDS:
-            _seeds.clear()
-        seed = _seeds[game.commitment] = one(found)[0]
-    return seed
 
 
 def append(
@@ -66,18 +51,13 @@ def append(
     after = GAMES.append(transaction, id, before, facts)
     game = after.state
     if facts:
-        _ask_for_what_follows(transaction, after)
+        _enqueue_what_follows(transaction, after)
     if game.allows_vacation and before and before.state.status != game.status:
-        transaction.connection.execute(
-            "INSERT INTO slow_seats SELECT unnest(%s::text[]), %s"
-            if game.status == "playing"
-            else "DELETE FROM slow_seats WHERE player = ANY(%s) AND game = %s",
-            ([game.black, game.white], id),
-        )
+        slow_seats.update(transaction.connection, game)
     return after
 
 
-def _ask_for_what_follows(transaction: Transaction, replayed: Replayed[Game]) -> None:
+def _enqueue_what_follows(transaction: Transaction, replayed: Replayed[Game]) -> None:
     game, stream, version = replayed.state, replayed.head.stream, replayed.head.version
     has_a_person = not (is_house(game.black) and is_house(game.white))
     if is_house(game.player_to_move):

@@ -12,7 +12,7 @@ from wyps._services.core import outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
-from wyps._services.games import decide
+from wyps._services.games import decide, seeds
 from wyps._services.games.changes import append, change, moment, set_hold
 from wyps._services.games.decide import Moment
 from wyps._services.games.events import GameCreated, GameFact
@@ -96,7 +96,7 @@ def play(
     is_past = ply < game.state.ply or game.state.is_over
     if is_past and (known := _earlier_outcome(transaction, game, player, text, ply, arrived)):
         return known
-    game, now = _after_any_rescue(transaction, game, arrived)
+    game, now = _start_vacation_if_flagged(transaction, game, arrived)
     facts = decide.move(game.state, player, text, ply, now, thinking)
     moved = append(transaction, id, game, facts)
     if deadline := decide.missed_deadline(game.state, player, ply, facts[0]):
@@ -124,7 +124,7 @@ def _earlier_outcome(
 
 
 def resign(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
-    game, now = _after_any_rescue(transaction, GAMES.load(transaction.connection, id))
+    game, now = _start_vacation_if_flagged(transaction, GAMES.load(transaction.connection, id))
     return append(transaction, id, game, decide.resign(game.state, player, now))
 
 
@@ -170,7 +170,7 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
     # server was still there to take the move when the time ran out, and holds none unanswered.
     proven = replace(now, now=min(now.now, outages.answered_until(transaction.connection)))
     if decide.flag(game.state, proven):
-        game, now = _after_any_rescue(transaction, game)
+        game, now = _start_vacation_if_flagged(transaction, game)
         if fallen := decide.flag(game.state, now):
             append(transaction, game.state.id, game, fallen)
             return
@@ -178,7 +178,7 @@ def watch_clock(transaction: Transaction, stream: str) -> None:
     transaction.enqueue(JobKind.WATCH_CLOCK, stream, game.head.version, due=due)
 
 
-def _after_any_rescue(
+def _start_vacation_if_flagged(
     transaction: Transaction, game: Replayed[Game], arrived: int | None = None
 ) -> tuple[Replayed[Game], Moment]:
     """A slow clock that has run out starts its player's vacation, if that is allowed."""
@@ -197,7 +197,7 @@ def _start(
     if not (facts := decision(seed)):
         return game
     game = append(transaction, id, game, facts)
-    transaction.connection.execute("INSERT INTO seeds (game, seed) VALUES (%s, %s)", (id, seed))
+    seeds.keep(transaction.connection, id, seed)
     for colour in COLOURS if game.state.allows_vacation else ():
         if (player := game.state.player(colour)) and vacations.is_away(transaction, player):
             game = set_hold(transaction, id, colour, held=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wyps._events import store
 from wyps._events.connection import one
 from wyps._services.core import outages
 from wyps._services.core.backend import Transaction
@@ -12,8 +13,7 @@ from wyps._services.players import tokens
 
 _QUERY = f"""
     SELECT ({tokens.OWNER_IN_GOOD_STANDING}),
-        (SELECT hash FROM events WHERE stream = %s ORDER BY version DESC LIMIT 1),
-        (SELECT name FROM players WHERE id = %s), (SELECT name FROM players WHERE id = %s),
+        {store.last_hash_sql("%s")}, {players.name_sql("%s")}, {players.name_sql("%s")},
         uptime.*
     FROM ({outages.UPTIME}) AS uptime
 """

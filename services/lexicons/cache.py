@@ -1,6 +1,7 @@
 """The lexicons that this process has at hand, by hash. What a hash names never changes."""
 
 import gzip
+from collections.abc import Iterator
 from hashlib import sha256
 
 from wyps._engine.lexicons.lexicon import Lexicon
@@ -55,3 +56,14 @@ def stored_text(connection: Connection, digest: str) -> bytes | None:
     if sha256(text).hexdigest() != digest:
         raise DamagedLexicon(digest)
     return text
+
+
+def altered(connection: Connection) -> Iterator[str]:
+    """The hashes that their stored words or stones do not match."""
+    for digest, stones in connection.execute("SELECT hash, stones FROM lexicons").fetchall():
+        try:
+            text = stored_text(connection, digest) or b""
+        except DamagedLexicon:
+            text = b""
+        if not text.startswith(f"words\n{stones}\n".encode()):
+            yield digest

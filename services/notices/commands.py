@@ -11,6 +11,7 @@ from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.paging import Page, page_of, read_cursor
 from wyps._services.notices import wording
 from wyps._services.players.names import is_house
+from wyps._services.players.queries import is_present_sql
 
 IN_THE_DIGEST = "your-move"
 
@@ -22,12 +23,12 @@ def notify(
     if is_house(player):
         return
     row = transaction.connection.execute(
-        """
+        f"""
         INSERT INTO notices (player, kind, stream, occasion, details, awaits_mail)
-        SELECT id, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
+        SELECT %(player)s, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
             SELECT FROM mailboxes WHERE player = %(player)s AND confirmed AND enabled
         )
-        FROM players WHERE id = %(player)s AND erased IS NULL
+        WHERE {is_present_sql("%(player)s")}
         ON CONFLICT DO NOTHING RETURNING awaits_mail
         """,
         {

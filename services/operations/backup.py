@@ -80,7 +80,7 @@ def opened(file: IO[bytes]) -> tuple[ZipFile, Manifest]:
             archive.getinfo(f"tables/{table}")
     except (BadZipFile, KeyError, EOFError, zlib.error, msgspec.MsgspecError) as error:
         raise CannotRun("this is not a whole file from `wyps backup`") from error
-    if manifest.format != FORMAT or not all(_migration(n).is_file() for n in manifest.migrations):
+    if manifest.format > FORMAT or not all(_migration(n).is_file() for n in manifest.migrations):
         raise CannotRun("the backup was written by a newer release: upgrade this one")
     return archive, manifest
 

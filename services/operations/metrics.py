@@ -9,9 +9,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from psycopg import OperationalError
 
-from wyps._events import jobs
-from wyps._events.connection import Connection, one
-from wyps._services.core import counters, presence
+from wyps._events import jobs, unsigned_heads
+from wyps._events.connection import Connection
+from wyps._services.core import counters, outages, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.job_kinds import QUEUES, JobKind
 
@@ -88,16 +88,15 @@ def _requests(connection: Connection) -> Iterator[Metric]:
 
 
 def _bots(connection: Connection) -> Iterator[Metric]:
-    rows = connection.execute(
-        "SELECT level, moves, thinking_ms / 1000::float, fallbacks FROM bot_counts"
-    ).fetchall()
-    columns = {
-        "bot_moves_total": "Moves by house bots.",
-        "bot_thinking_seconds_total": "Time that they thought.",
-        "bot_fallbacks_total": "Moves for which a bot fell back on a simpler way to choose.",
-    }
-    for place, (name, meaning) in enumerate(columns.items(), 1):
-        yield _family(name, meaning, "level", {row[0]: row[place] for row in rows})
+    moves, milliseconds, fallbacks = (
+        counters.totals(connection, f"bot {name}")
+        for name in ("moves", "milliseconds", "fallbacks")
+    )
+    seconds = {level: total / 1000 for level, total in milliseconds.items()}
+    yield _family("bot_moves_total", "Moves by house bots.", "level", moves)
+    yield _family("bot_thinking_seconds_total", "Time that they thought.", "level", seconds)
+    meaning = "Moves for which a bot fell back on a simpler way to choose."
+    yield _family("bot_fallbacks_total", meaning, "level", fallbacks, moves)
 
 
 def _log(connection: Connection) -> Iterator[Metric]:
@@ -106,9 +105,10 @@ def _log(connection: Connection) -> Iterator[Metric]:
         "Changes that lost a race for a stream and were decided again.",
         sum(counters.totals(connection, "conflicts").values()),
     )
-    (unsigned,) = one(connection.execute("SELECT count(*) FROM unsigned_heads"))
+    unsigned = unsigned_heads.count(connection)
     yield GaugeMetricFamily("wyps_unsigned_events", "Events in no checkpoint yet.", unsigned)
-    (outage,) = one(connection.execute("SELECT coalesce(sum(ended - began), 0) FROM outages"))
     yield CounterMetricFamily(
-        "wyps_outage_seconds_total", "Time that was charged to no clock.", int(outage) / 1000
+        "wyps_outage_seconds_total",
+        "Time that was charged to no clock.",
+        outages.total(connection) / 1000,
     )

@@ -7,7 +7,8 @@ from functools import partial
 
 from psycopg import sql
 
-from wyps._events.connection import Connection, one
+from wyps._events import jobs, search
+from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
@@ -22,6 +23,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import new_id
 from wyps._services.core.refusals import StateConflict
 from wyps._services.games import commands as games
+from wyps._services.players import commands as accounts
 from wyps._services.privacy import holdings
 
 # Each table's text, and the stream that it is about.
@@ -33,15 +35,9 @@ _WRITTEN_BY_OTHERS = {
 
 def erase(transaction: Transaction, player: str) -> None:
     connection, alias = transaction.connection, f"{texts.ERASED}{new_id()}"
-    found = connection.execute("SELECT name FROM players WHERE id = %s FOR UPDATE", (player,))
-    (name,) = one(found)
-    connection.execute(
-        "UPDATE players SET name = %s, name_key = %s, password_hash = NULL, is_guest = false,"
-        " erased = now_ms() WHERE id = %s",
-        (alias, alias, player),
-    )
-    in_leagues = holdings.streams_naming(connection, player, LEAGUES.name)
-    in_tournaments = holdings.streams_naming(connection, player, TOURNAMENTS.name)
+    name = accounts.erase(connection, player, alias)
+    in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
+    in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
 
     def farewell() -> Act:
         # With a reason, a cancellation also ends a series that recurs.
@@ -59,7 +55,7 @@ def erase(transaction: Transaction, player: str) -> None:
         statement = sql.SQL("DELETE FROM {} WHERE {} = %s")
         connection.execute(statement.format(*map(sql.Identifier, (table, column))), (player,))
     # Mail that is waiting, whose last error may quote the address.
-    connection.execute("DELETE FROM jobs WHERE stream = %s", (player,))
+    jobs.cancel_for(connection, player)
 
 
 def _leave(

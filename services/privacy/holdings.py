@@ -4,13 +4,13 @@ import re
 
 from psycopg import sql
 
-from wyps._events import store
+from wyps._events import search, store
 from wyps._events.connection import Connection, one
 from wyps._events.event import Head
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
 
-_TEXT = '"(?:name|reason)":"([0-9a-f]{64})"'
+_TEXT_FIELDS = ("name", "reason")
 _SECRET = re.compile("hash|secret")
 
 
@@ -23,29 +23,23 @@ def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:
     ).fetchall()
 
 
-def streams_naming(connection: Connection, player: str, kind: str) -> list[str]:
-    """From the log, which also knows who was turned away or has left."""
-    rows = connection.execute(
-        "SELECT DISTINCT stream FROM events"
-        " WHERE stream > %s AND stream < %s AND strpos(canonical, %s) > 0 ORDER BY stream",
-        (f"{kind}/", f"{kind}0", f'"{player}"'),
-    )
-    return [stream for (stream,) in rows.fetchall()]
-
-
-def texts_in(connection: Connection, streams: list[str], author: str | None = None) -> list[str]:
+def texts_in(connection: Connection, streams: list[str], author: str | None = None) -> set[str]:
     """The hashes of the titles and reasons in these streams: all, or one author's."""
-    rows = connection.execute(
-        "SELECT DISTINCT (regexp_matches(canonical, %s, 'g'))[1]"
-        " FROM events WHERE stream = ANY(%s) AND strpos(canonical, %s) > 0",
-        (_TEXT, streams, f'"by":"{author}"' if author else ""),
-    )
-    return [digest for (digest,) in rows.fetchall()]
+    found = set()
+    for stream in streams:
+        for event in store.read(connection, Head(stream)):
+            fields = set(search.fields_in(event.body))
+            if author is None or ("by", author) in fields:
+                found |= {value for name, value in fields if name in _TEXT_FIELDS}
+    return found
 
 
 def everything(connection: Connection, player: str) -> Document:
     """But for secrets, and for the games themselves, which are in the player's history."""
-    tournaments, leagues = (streams_naming(connection, player, k) for k in ("tournament", "league"))
+    # From the log, which also knows who was turned away or has left.
+    tournaments, leagues = (
+        search.streams_mentioning(connection, k, player) for k in ("tournament", "league")
+    )
     written = texts.read(connection, texts_in(connection, [*tournaments, *leagues], player))
     own = [
         f"vacation/{player}",

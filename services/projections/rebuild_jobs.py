@@ -8,7 +8,7 @@ BATCH = 250
 REBUILD_KINDS = (JobKind.REBUILD.kind, JobKind.REBUILD_ONE.kind)
 
 
-def ask_for_rebuild(connection: Connection) -> int:
+def enqueue_rebuild(connection: Connection) -> int:
     """Ask for a job for each range of streams, and say how many. The sweeper wakes the workers."""
     requests = [
         jobs.Request(

@@ -7,7 +7,7 @@ from psycopg.types.json import Json
 from wyps._engine.bots.chances import POSITIONS
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
-from wyps._services.bots.load import Preemption
+from wyps._services.bots.preemption import Preemption
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
 from wyps._services.games import lookups
@@ -22,10 +22,12 @@ def review(transaction: Transaction, id: str) -> None:
     if is_done:
         return
     positions = [each for each in lookups.positions_of(connection, id) if not each.winner]
-    wanted = Preemption(connection, WHEN_IDLE - 1)
+    preemption = Preemption(connection, WHEN_IDLE - 1)
     for position in positions[len(plies) :][:_PLIES_AT_A_TIME]:
-        thought = think(position, LEVELS["champion"], np.random.default_rng(0), wanted, POSITIONS)
-        if wanted.is_wanted:
+        thought = think(
+            position, LEVELS["champion"], np.random.default_rng(0), preemption, POSITIONS
+        )
+        if preemption.is_due:
             break
         plies.append(Ply(str(thought.move), round(thought.value, 4)))
     is_done = len(plies) == len(positions)

@@ -29,8 +29,8 @@ def queue_games(stack):
 
 
 def done_so_far(stack):
-    ((moves, positions),) = stack.sql("SELECT sum(moves), sum(positions) FROM bot_counts")
-    return int(moves or 0), int(positions or 0), time.monotonic()
+    totals = dict(stack.sql("SELECT name, sum(total) FROM counters GROUP BY name"))
+    return int(totals.get("bot moves", 0)), int(totals.get("bot positions", 0)), time.monotonic()
 
 
 def wait_for_reply(player):

@@ -29,3 +29,13 @@ def test_a_database_from_a_newer_release_is_refused(connection):
     connection.execute("INSERT INTO migrations (name) VALUES ('services/9999_future')")
     with pytest.raises(NewerDatabase, match="services/9999_future"):
         migrate(connection, MIGRATIONS)
+
+
+def test_each_new_migration_has_a_number_of_its_own():
+    """The first release shares some numbers, and the names in a database cannot change."""
+    numbers = [
+        int(path.name[:4]) for folder in MIGRATIONS.values() for path in folder.glob("*.sql")
+    ]
+    later = [number for number in numbers if number > 6]
+    assert len(numbers) - len(later) == 11
+    assert len(set(later)) == len(later)

@@ -10,7 +10,7 @@ import msgspec
 from wyps._engine.problems import lines, mining
 from wyps._engine.problems.problem import GOALS, Problem
 from wyps._events.connection import Connection, one
-from wyps._services.bots.load import Preemption
+from wyps._services.bots.preemption import Preemption
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
 from wyps._services.core.refusals import CannotRun
@@ -40,10 +40,10 @@ def begin(transaction: Transaction) -> None:
 
 
 def mine_one_game(transaction: Transaction, _: str) -> None:
-    connection, wanted = transaction.connection, Preemption(transaction.connection, WHEN_IDLE)
+    connection, preemption = transaction.connection, Preemption(transaction.connection, WHEN_IDLE)
 
     def pause() -> None:
-        if wanted():
+        if preemption():
             raise _MakeWay
 
     kept, unused = one(

@@ -2,12 +2,12 @@ import json
 import sys
 
 import pytest
+from wyps._services.bots.load import Load
 
 from tests.support.client import PASSWORD, Client, legal_moves, ok, refused
 from tests.support.stack import Service, eventually, wyps
 from wyps._engine.bots import player
 from wyps._services.bots import commands
-from wyps._services.bots.load import Load
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import new_id
 from wyps._services.core.settings import Settings

@@ -1,0 +1,79 @@
+"""Finding events by what their bodies hold. No other module looks into their stored text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from psycopg import sql
+
+from wyps._events.connection import Connection
+from wyps._events.event import Event
+
+
+def streams_mentioning(connection: Connection, kind: str, value: str) -> list[str]:
+    """Those of this kind in which a string equals `value`, an id. It reads all of that kind."""
+    rows = connection.execute(
+        "SELECT DISTINCT stream FROM events"
+        " WHERE stream > %s AND stream < %s AND strpos(canonical, %s) > 0 ORDER BY stream",
+        (f"{kind}/", f"{kind}0", f'"{value}"'),
+    )
+    return [stream for (stream,) in rows.fetchall()]
+
+
+def fields_in(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each string in a body, at any depth, with the name of its field."""
+    if isinstance(value, str):
+        yield name, value
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from fields_in(item, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from fields_in(item, name)
+
+
+def by_field(
+    connection: Connection, kind: str, field: str, values: Sequence[str]
+) -> dict[str, list[Event]]:
+    """For each value, the events of this kind of stream that have it in this field, by version.
+
+    The caller's migration must index that field, as `rating_events_by_game` does.
+    """
+    rows = connection.execute(
+        sql.SQL(
+            # OFFSET keeps this one look-up in the index for each value, whatever the statistics.
+            "SELECT wanted, canonical FROM unnest(%s::text[]) AS wanted, LATERAL ("
+            " SELECT version, canonical FROM events WHERE {} AND {} = wanted OFFSET 0"
+            ") AS found ORDER BY version"
+        ).format(_is_of_kind(kind), _field(field)),
+        (list(values),),
+    )
+    found = defaultdict(list)
+    for value, text in rows.fetchall():
+        # One that cannot be read fails when its own stream is.
+        with suppress(ValueError):
+            found[value].append(Event.from_bytes(text.encode()))
+    return found
+
+
+def dangling(
+    connection: Connection, kind: str, field: str, after: str, until: str
+) -> list[tuple[str, int]]:
+    """In a range, each stream's first event whose `field` is no id of a stream of that name."""
+    return connection.execute(
+        sql.SQL(
+            "SELECT stream, min(version) FROM events WHERE stream > %s AND stream <= %s AND {}"
+            " AND (SELECT version FROM events AS named WHERE version = 1 AND stream = %s || ({}))"
+            " IS NULL GROUP BY stream"
+        ).format(_is_of_kind(kind), _field(field)),
+        (after, until, f"{field}/"),
+    ).fetchall()
+
+
+def _is_of_kind(kind: str) -> sql.Composed:
+    # Written into the query, or Postgres could not match it to a partial index.
+    return sql.SQL("stream LIKE {}").format(f"{kind}/%%")
+
+
+def _field(name: str) -> sql.Composed:
+    return sql.SQL("events.canonical::json #>> {}").format(f"{{body,{name}}}")
