@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.promises import surface
+from tests.promises.answers import holds
 from tests.support.client import Client, ok
 from tests.support.organiser import pairings
 from tests.support.stack import Stack, eventually, wyps
@@ -64,14 +65,6 @@ def test_its_match_resumes(release, tmp_path):
     assert Path(path).read_text() == (release / "match.jsonl").read_text()
 
 
-def holds(now, then):
-    if isinstance(then, dict):
-        return isinstance(now, dict) and all(k in now and holds(now[k], then[k]) for k in then)
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
 def test_its_database_opens_whole_passes_the_audit_and_carries_on(release, tmp_path):
     state, data = kept(release, "state"), tmp_path / "data"
     assert wyps("restore", release / "backup.zip", "--data", data).returncode == 0
@@ -87,6 +80,9 @@ def test_its_database_opens_whole_passes_the_audit_and_carries_on(release, tmp_p
             return [path for path, then in answers if not holds(anyone.read(path), then)]
 
         assert changed() == []
+        # A row that differs from a fresh replay here means that a `shape` was not raised.
+        audit = wyps("audit", "--data", data, "--jobs", 1)
+        assert audit.returncode == 0, audit.stdout + audit.stderr
         assert wyps("rebuild", "--data", data).returncode == 0
         assert changed() == []
         assert Client(stack.url, state["token"]).read("/me")["name"] == "ada"
