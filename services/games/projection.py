@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 from wyps._engine.board import Colour
 from wyps._events.connection import Connection
 from wyps._services.core.projection import Projection
+from wyps._services.games import slow_seats
 from wyps._services.games.clock import Clock
 from wyps._services.games.events import Hold
 from wyps._services.games.state import GAMES, Game, Status
@@ -106,7 +107,9 @@ def _columns(game: Game) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(GAMES, "games", lambda game: dict(describe(game)), _columns)
+PROJECTION = Projection(
+    GAMES, "games", lambda game: dict(describe(game)), _columns, side_tables=[slow_seats.TABLE]
+)
 
 
 def search(connection: Connection, query: Any) -> Any:

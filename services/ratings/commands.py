@@ -2,9 +2,8 @@
 
 from itertools import permutations
 
-from wyps._events import store
+from wyps._events import search, store
 from wyps._events.connection import Connection
-from wyps._events.event import Event
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
@@ -42,12 +41,7 @@ def _value(replayed: Replayed[PlayerRating] | None) -> Rating:
 
 def _counted(connection: Connection, id: str, game: str) -> GameRated | None:
     """How the game counts in this rating now, if it does."""
-    rows = connection.execute(
-        "SELECT stream, canonical FROM events"
-        " WHERE stream LIKE 'rating/%%' AND canonical::json #>> '{body,game}' = %s",
-        (game,),
-    )
-    # Picked out here: with the stream in the query, Postgres might read a long one whole.
-    own = [Event.from_bytes(text.encode()) for stream, text in rows if stream == RATINGS.stream(id)]
-    last = RATINGS.fact(max(own, key=lambda event: event.version)) if own else None
+    changes = search.by_field(connection, RATINGS.name, "game", [game])[game]
+    own = [event for event in changes if event.stream == RATINGS.stream(id)]
+    last = RATINGS.fact(own[-1]) if own else None
     return last if isinstance(last, GameRated) else None

@@ -46,7 +46,7 @@ def test_it_gives_the_same_answers_and_plays_on(released_wyps, tmp_path):
         for player, move in [(bob, "keep"), (ada, "pass")]:
             passed = ok(player.send(passed, move), 201)
         terms = {"name": "League", "variant": "standard", "size": 7, "seasons": 2, "clock": SLOW}
-        league = f"/leagues/{ok(ada.post('/leagues', **terms, group_size=4), 201)['id']}"
+        league = f"/leagues/{ok(ada.post('/leagues', **terms, season_break=0), 201)['id']}"
         for player in cup.players:
             ok(player.post(f"{league}/join"))
         ok(ada.post(f"{league}/start"))

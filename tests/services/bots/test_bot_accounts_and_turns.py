@@ -2,12 +2,13 @@ import json
 import sys
 
 import pytest
-from wyps._services.bots.load import Load
 
 from tests.support.client import PASSWORD, Client, legal_moves, ok, refused
 from tests.support.stack import Service, eventually, wyps
 from wyps._engine.bots import player
+from wyps._events.jobs import Load
 from wyps._services.bots import commands
+from wyps._services.core import counters
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import new_id
 from wyps._services.core.settings import Settings
@@ -163,11 +164,14 @@ def test_a_search_that_fails_is_replaced_by_a_simple_move_and_counted(
     backend, connection, monkeypatch
 ):
     monkeypatch.setattr(player, "think", lambda *_, **__: 1 / 0)
+    counters.save(connection)
+    before = {name: counters.totals(connection, name) for name in ("bot moves", "bot fallbacks")}
     game = start(backend, "bot-champion", "bot-club")
     run_one_turn(backend)
     assert state(backend, game).moves == (f"{game.position.rack[0]}:c5",)
-    counted = connection.execute("SELECT level, moves, fallbacks FROM bot_counts").fetchall()
-    assert counted == [("champion", 1, 1)]
+    counters.save(connection)
+    for name in ("bot moves", "bot fallbacks"):
+        assert counters.totals(connection, name)["champion"] == before[name].get("champion", 0) + 1
 
 
 def test_a_turn_that_has_killed_three_workers_is_not_searched_again(backend, connection):
