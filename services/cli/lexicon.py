@@ -83,9 +83,9 @@ def _make_default(connection: "Connection", options: Namespace) -> None:
 
 
 def _list(connection: "Connection", options: Namespace) -> None:
-    from wyps._services.lexicons import commands
+    from wyps._services.lexicons import queries
 
-    for shown in commands.described(connection):
+    for shown in queries.listed(connection):
         words = f"{shown['words']:,} words, " if shown["words"] else ""
         default = shown["default_for"] and f", the default for {', '.join(shown['default_for'])}"
         print(

@@ -2,7 +2,6 @@
 
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.projection import Document
 from wyps._services.core.settings import Settings
 from wyps._services.notices import mailboxes, smtp, wording
 from wyps._services.notices.commands import IN_THE_DIGEST
@@ -57,7 +56,7 @@ def send_code(backend: Backend, purpose: codes.Purpose, _: Transaction, player: 
     smtp.send(server, mailbox.address, f"WYPS: {subject}", text)
 
 
-def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[Document]:
+def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[wording.Notice]:
     rows = transaction.connection.execute(
         f"SELECT {wording.COLUMNS} FROM notices"
         " WHERE player = %s AND awaits_mail AND (kind = %s) = %s ORDER BY id",
@@ -66,7 +65,9 @@ def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[Doc
     return wording.worded(transaction.connection, rows.fetchall())
 
 
-def _deliver(transaction: Transaction, player: str, subject: str, notices: list[Document]) -> None:
+def _deliver(
+    transaction: Transaction, player: str, subject: str, notices: list[wording.Notice]
+) -> None:
     settings, mailbox = transaction.settings, mailboxes.of(transaction.connection, player)
     wanted = mailbox.address if mailbox.confirmed and mailbox.enabled else None
     if notices and settings.mail_server and wanted:
@@ -85,6 +86,6 @@ def _api(settings: Settings) -> str:
     return f"{settings.public_url}/api/v1"
 
 
-def _link(settings: Settings, notice: Document) -> str:
-    kinds = (kind for kind in ("game", "tournament", "league") if notice[kind])
-    return next((f"{_api(settings)}/{kind}s/{notice[kind]}" for kind in kinds), "")
+def _link(settings: Settings, notice: wording.Notice) -> str:
+    about = {"game": notice["game"], "tournament": notice["tournament"], "league": notice["league"]}
+    return next((f"{_api(settings)}/{kind}s/{id}" for kind, id in about.items() if id), "")

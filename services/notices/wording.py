@@ -1,11 +1,10 @@
 """What each kind of notice says. Names and titles are filled in when it is read."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from wyps._events.connection import Connection
 from wyps._services.core import texts
-from wyps._services.core.projection import Document
 from wyps._services.players import queries as players
 
 SENTENCES = {
@@ -28,7 +27,18 @@ SENTENCES = {
 COLUMNS = "id, kind, stream, details, created, is_read"
 
 
-def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Document]:
+class Notice(TypedDict):
+    id: int
+    kind: str
+    text: str
+    created_at: int
+    read: bool
+    game: str | None
+    tournament: str | None
+    league: str | None
+
+
+def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Notice]:
     """From rows of `COLUMNS`."""
     names = players.names_of(connection, (row[3].get("other") for row in rows))
     titles = texts.read(connection, (row[3].get("title") for row in rows))
@@ -37,13 +47,19 @@ def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Docu
         other, title = names.get(details.get("other", "")), titles.get(details.get("title", ""))
         return SENTENCES[kind].format_map({**details, "other": other, "title": title})
 
-    def about(stream: str) -> dict[str, str]:
-        kind, _, id = stream.partition("/")
-        return {} if kind == "vacation" else {kind: id}
+    def id_in(stream: str, kind: str) -> str | None:
+        return stream.removeprefix(f"{kind}/") if stream.startswith(f"{kind}/") else None
 
     return [
-        {"id": id, "kind": kind, "text": text(kind, details), "created_at": created, "read": read}
-        | {"game": details.get("game"), "tournament": None, "league": None}
-        | about(stream)
+        Notice(
+            id=id,
+            kind=kind,
+            text=text(kind, details),
+            created_at=created,
+            read=read,
+            game=id_in(stream, "game") or details.get("game"),
+            tournament=id_in(stream, "tournament"),
+            league=id_in(stream, "league"),
+        )
         for id, kind, stream, details, created, read in rows
     ]

@@ -95,7 +95,7 @@ def names_of(connection: Connection, ids: Iterable[str | None]) -> dict[str, str
     return dict(rows.fetchall())
 
 
-def search(connection: Connection, query: Mapping[str, Any]) -> Page:
+def search(connection: Connection, query: Mapping[str, Any]) -> Page[Profile]:
     (after,) = read_cursor(query["after"], tuple[str]) if "after" in query else ("",)
     rows = connection.execute(
         f"""

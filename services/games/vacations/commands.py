@@ -3,17 +3,15 @@
 from collections.abc import Callable
 
 from wyps._events import store
-from wyps._services.core import outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.projection import Document
 from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.games import changes as games
 from wyps._services.games.vacations import decide
 from wyps._services.games.vacations.events import VacationFact
-from wyps._services.games.vacations.projection import away_among as away_among
-from wyps._services.games.vacations.state import ALLOWANCE, VACATIONS, Vacations
+from wyps._services.games.vacations.queries import outage_while_away
+from wyps._services.games.vacations.state import VACATIONS, Vacations
 from wyps._services.notices import commands as notices
 
 
@@ -66,22 +64,11 @@ def is_away(transaction: Transaction, player: str) -> bool:
     return _state(_locked(transaction, player)).away_since is not None
 
 
-def describe(transaction: Transaction, player: str) -> Document:
-    state = _state(VACATIONS.find(transaction.connection, player))
-    left = state.left(transaction.now, _outage(transaction, state))
-    return {
-        "away_since": state.away_since,
-        "automatic": state.automatic,
-        "allowance": ALLOWANCE,
-        "left": left,
-    }
-
-
 def _change(
     transaction: Transaction, player: str, decision: Callable[[Vacations, int], list[VacationFact]]
 ) -> None:
     before = _locked(transaction, player)
-    outage = _outage(transaction, _state(before))
+    outage = outage_while_away(transaction.connection, _state(before), transaction.now)
     facts = decision(_state(before), outage)
     after = VACATIONS.append(transaction, player, before, facts) if facts else before
     if after is None:
@@ -106,9 +93,3 @@ def _locked(transaction: Transaction, player: str) -> Replayed[Vacations] | None
 
 def _state(replayed: Replayed[Vacations] | None) -> Vacations:
     return replayed.state if replayed else Vacations()
-
-
-def _outage(transaction: Transaction, state: Vacations) -> int:
-    if state.away_since is None:
-        return 0
-    return outages.between(transaction.connection, state.away_since, transaction.now)

@@ -12,7 +12,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid, NotAllowed
 from wyps._services.games import queries as games
-from wyps._services.lexicons import commands as lexicons
+from wyps._services.lexicons import queries as lexicons
 from wyps._services.study import reviews
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.routes import Routes

@@ -18,7 +18,7 @@ from wyps._services.core.streams import Replayed
 from wyps._services.games import commands, decide, move_context, past, queries
 from wyps._services.games.queries import GameFilter, GameView
 from wyps._services.games.state import Game
-from wyps._services.lexicons import commands as lexicons
+from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend, bearer_token, id_for_new
 from wyps._services.web.http.downloads import TEXT, a_file, download

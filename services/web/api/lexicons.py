@@ -3,12 +3,9 @@
 from flask import Response
 from marshmallow import Schema, fields
 
-from wyps._engine.lexicons.lexicon import LONGEST_PATH
-from wyps._engine.lexicons.words import in_capitals
 from wyps._engine.variants import VARIANTS
 from wyps._services.core.projection import Document
-from wyps._services.core.refusals import Invalid
-from wyps._services.lexicons import commands
+from wyps._services.lexicons import queries
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.downloads import TEXT, a_file, download
 from wyps._services.web.http.fields import about, one_of
@@ -42,38 +39,26 @@ class WordSchema(Schema):
 def list_lexicons() -> Document:
     """List the word lists that games can use."""
     with backend().connection() as connection:
-        return {"items": commands.described(connection)}
+        return {"items": queries.listed(connection)}
 
 
 @route("GET /lexicons/<id>", LexiconSchema)
-def get_lexicon(id: str) -> Document:
+def get_lexicon(id: str) -> queries.LexiconView:
     """Read a word list's name, size and stones."""
     with backend().connection() as connection:
-        digest = commands.hash_of(connection, id)
-        return next(shown for shown in commands.described(connection) if shown["id"] == digest)
+        return queries.read(connection, id)
 
 
 @route("GET /lexicons/<id>/file", None, responses=a_file(TEXT), limits=[DOWNLOADS])
 def download_lexicon(id: str) -> Response:
     """Download a word list with its stones, for `wyps verify --lexicon`."""
     with backend().connection() as connection:
-        lexicon = commands.named(connection, id)
+        lexicon = queries.named(connection, id)
     return download(lexicon.text, TEXT, f"lexicon-{lexicon.digest[:12]}.txt")
 
 
 @route("GET /lexicons/<id>/words/<word>", WordSchema, also={422: "The word is too long."})
-def look_up_word(id: str, word: str) -> Document:
+def look_up_word(id: str, word: str) -> queries.WordVerdict:
     """Say whether a word, a sequence or a prime can be played."""
     with backend().connection() as connection:
-        lexicon = commands.named(connection, id)
-    word = in_capitals(word.strip())
-    if len(word) > LONGEST_PATH:
-        raise Invalid(f"no board has room for more than {LONGEST_PATH} stones")
-    detail: str | None
-    if strange := [letter for letter in word if letter not in lexicon.stones]:
-        detail = f"there is no stone {strange[0]!r}"
-    elif len(word) < 2:
-        detail = "a word has two stones or more, though a single stone can always be played"
-    else:
-        detail = lexicon.objection(word)
-    return {"word": word, "valid": detail is None, "detail": detail}
+        return queries.look_up(connection, id, word)

@@ -1,19 +1,18 @@
 """Routes for the inbox and for e-mail."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from marshmallow import Schema, fields, validate
 
 from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page
-from wyps._services.core.refusals import NotFound
-from wyps._services.notices import commands, mailboxes
+from wyps._services.notices import commands, mailboxes, queries
 from wyps._services.notices.mailboxes import Mailbox
-from wyps._services.notices.wording import SENTENCES
-from wyps._services.players import commands as players
+from wyps._services.notices.wording import SENTENCES, Notice
+from wyps._services.players import commands as accounts
 from wyps._services.players import passwords
+from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import (
     Flag,
@@ -81,10 +80,10 @@ def _mailbox_after(player: str, change: Callable[[Transaction], object]) -> Mail
 
 
 @route("GET /inbox", page_schema(NoticeSchema), query=InboxQuery, signed_in=True)
-def get_inbox(caller: str, query: dict[str, Any]) -> Page:
+def get_inbox(caller: str, query: queries.InboxFilter) -> Page[Notice]:
     """List your notices, newest first."""
     with backend().connection() as connection:
-        return commands.inbox(connection, caller, query)
+        return queries.inbox(connection, caller, query)
 
 
 @route("POST /inbox/read", None, status=204, body=ReadSchema, signed_in=True)
@@ -111,7 +110,7 @@ def get_email(caller: str) -> Mailbox:
 )
 def set_email(caller: str, body: dict[str, Any]) -> Mailbox:
     """Give an address. It gets a link to confirm it, and nothing else until then."""
-    players.check_password(backend(), caller, body["password"])
+    accounts.check_password(backend(), caller, body["password"])
     return _mailbox_after(caller, lambda t: mailboxes.set_address(t, caller, body["address"]))
 
 
@@ -146,11 +145,7 @@ def confirm_email(body: dict[str, Any]) -> Mailbox:
 def ask_for_password_reset(body: dict[str, Any]) -> tuple[dict[str, Any], int]:
     """Have a link mailed to the player's confirmed address, if there is one."""
 
-    def ask(transaction: Transaction) -> None:
-        player = None
-        with suppress(NotFound):
-            player = players.id_of(transaction.connection, body["name"])
-        mailboxes.ask_for_reset(transaction, player)
-
-    backend().transact(ask)
+    backend().transact(
+        lambda t: mailboxes.ask_for_reset(t, players.find(t.connection, body["name"]))
+    )
     return {}, 202

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from wyps._events.connection import Connection
 from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
-from wyps._services.games.vacations import commands as vacations
-from wyps._services.players import commands, guests, names, tokens
-from wyps._services.ratings import queries as ratings
+from wyps._services.players import commands, guests, queries, tokens
+from wyps._services.ratings import profiles
+from wyps._services.ratings.profiles import PlayerFilter, PlayerView
 from wyps._services.web.http.context import backend, bearer_token
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import NEEDS_TOKEN, Routes
@@ -15,15 +14,6 @@ from wyps._services.web.limits.declared import ACCOUNTS, NAMED_PASSWORD, OWN_PAS
 from wyps._services.web.schemas import players as schemas
 
 route = Routes("players", "Accounts, signing in, and tokens.")
-
-
-def _shown(connection: Connection, profiles: list[Document]) -> list[Document]:
-    ids = [profile["id"] for profile in profiles]
-    rated, away = ratings.of_players(connection, ids), vacations.away_among(connection, ids)
-    return [
-        profile | {"house": names.is_house(id), "on_vacation": id in away, "ratings": rated[id]}
-        for id, profile in zip(ids, profiles, strict=True)
-    ]
 
 
 @route(
@@ -34,38 +24,36 @@ def _shown(connection: Connection, profiles: list[Document]) -> list[Document]:
     also={409: "The name is taken."},
     limits=[ACCOUNTS],
 )
-def sign_up(body: dict[str, Any]) -> Document:
+def sign_up(body: dict[str, Any]) -> commands.Session:
     """Sign up, and get a first token."""
     return commands.sign_up(backend(), **body)
 
 
 @route("POST /guests", schemas.SessionSchema, status=201, limits=[ACCOUNTS])
-def admit_guest() -> Document:
+def admit_guest() -> commands.Session:
     """Get an account with a made-up name and no password. The token is the only way into it."""
     return guests.admit(backend())
 
 
 @route("GET /players", page_schema(schemas.PlayerSchema), query=schemas.PlayersQuery)
-def list_players(query: dict[str, Any]) -> Page:
+def list_players(query: PlayerFilter) -> Page[PlayerView]:
     """List players by name."""
     with backend().connection() as connection:
-        page = commands.search(connection, query)
-        return Page(_shown(connection, page.items), page.next)
+        return profiles.search(connection, query)
 
 
 @route("GET /players/<name>", schemas.PlayerSchema)
-def get_player(name: str) -> Document:
+def get_player(name: str) -> PlayerView:
     """Read a player and their ratings."""
     with backend().connection() as connection:
-        return _shown(connection, [commands.profile(connection, name)])[0]
+        return profiles.read(connection, name)
 
 
 @route("GET /me", schemas.PlayerSchema, signed_in=True)
-def get_me(caller: str) -> Document:
+def get_me(caller: str) -> PlayerView:
     """Read the player to whom the token belongs."""
     with backend().connection() as connection:
-        name = commands.names_of(connection, [caller])[caller]
-    return get_player(name)
+        return profiles.read(connection, queries.name_of(connection, caller))
 
 
 @route(
@@ -75,7 +63,7 @@ def get_me(caller: str) -> Document:
     signed_in=True,
     also={409: "The name is taken, or you are no guest."},
 )
-def keep_account(caller: str, body: dict[str, Any]) -> Document:
+def keep_account(caller: str, body: dict[str, Any]) -> PlayerView:
     """Keep your guest account, with its games and ratings, by choosing a name and a password."""
     guests.keep(backend(), caller, **body)
     return get_me(caller)
@@ -89,7 +77,7 @@ def keep_account(caller: str, body: dict[str, Any]) -> Document:
     also={403: "The current password is wrong."},
     limits=[OWN_PASSWORD],
 )
-def change_password(caller: str, body: dict[str, Any]) -> Document:
+def change_password(caller: str, body: dict[str, Any]) -> commands.Session:
     """Change your password. All your tokens are revoked, and you get a new one."""
     return commands.change_password(backend(), caller, **body)
 
@@ -102,19 +90,19 @@ def change_password(caller: str, body: dict[str, Any]) -> Document:
     also={401: "The name or the password is wrong."},
     limits=[ACCOUNTS, NAMED_PASSWORD],
 )
-def sign_in(body: dict[str, Any]) -> Document:
+def sign_in(body: dict[str, Any]) -> commands.Session:
     """Sign in, and get a new token."""
     return commands.sign_in(backend(), **body)
 
 
 @route("POST /claim", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema, limits=[ACCOUNTS])
-def claim_account(body: dict[str, Any]) -> Document:
+def claim_account(body: dict[str, Any]) -> commands.Session:
     """Take over an account that a director's roster made for you, by choosing its password."""
     return commands.set_password(backend(), "claim", **body)
 
 
 @route("POST /reset", schemas.SessionSchema, body=schemas.CodeAndPasswordSchema, limits=[ACCOUNTS])
-def reset_password(body: dict[str, Any]) -> Document:
+def reset_password(body: dict[str, Any]) -> commands.Session:
     """Choose a new password with the code that was mailed to you. All your tokens are revoked."""
     return commands.set_password(backend(), "reset", **body)
 

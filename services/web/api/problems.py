@@ -1,16 +1,16 @@
 """Routes for problems."""
 
-from dataclasses import asdict
 from typing import Any
 
 from marshmallow import Schema, fields, validate
 
 from wyps._engine.position import Position
-from wyps._engine.problems.problem import GOALS, GRADES, Line
+from wyps._engine.problems.problem import GOALS, GRADES, Line, Problem
 from wyps._services.bots import questions
 from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
-from wyps._services.study.problems import solving, stock
+from wyps._services.study.problems import queries, solving
+from wyps._services.study.problems.queries import ProblemFilter, ProblemView
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import PageQuery, about, one_of, page_schema
 from wyps._services.web.http.routes import Routes
@@ -67,35 +67,36 @@ class HintsSchema(Schema):
     hints = fields.List(fields.Nested(HintSchema), required=True)
 
 
-def _find(id: str) -> stock.Stocked:
+def _with_answers(id: str) -> Problem:
     with backend().connection() as connection:
-        return stock.find(connection, id)
+        return queries.with_answers(connection, id)
 
 
 @route("GET /problems", page_schema(SetProblemSchema), query=ProblemsQuery)
-def list_problems(query: dict[str, Any]) -> Page:
+def list_problems(query: ProblemFilter) -> Page[ProblemView]:
     """List problems, easiest first."""
     with backend().connection() as connection:
-        return stock.series(connection, query)
+        return queries.series(connection, query)
 
 
 @route("GET /problems/daily", SetProblemSchema, also={404: "There are no problems yet."})
-def get_daily_problem() -> Document:
+def get_daily_problem() -> ProblemView:
     """Read today's problem. It changes at midnight, UTC."""
     with backend().connection() as connection:
-        return stock.of_the_day(connection).shown()
+        return queries.of_the_day(connection)
 
 
 @route("GET /problems/<id>", SetProblemSchema)
-def get_problem(id: str) -> Document:
+def get_problem(id: str) -> ProblemView:
     """Read a problem."""
-    return _find(id).shown()
+    with backend().connection() as connection:
+        return queries.read(connection, id)
 
 
 @route("POST /problems/<id>/attempts", VerdictSchema, body=AttemptSchema, limits=[QUESTIONS])
-def attempt_problem(id: str, body: dict[str, Any]) -> Document:
+def attempt_problem(id: str, body: dict[str, Any]) -> solving.Verdict:
     """Try a solution, and get the defence to it. Nothing is kept."""
-    return asdict(solving.judge(_find(id).problem, body["moves"], _refutation))
+    return solving.judge(_with_answers(id), body["moves"], _refutation)
 
 
 def _refutation(position: Position) -> Line | None:
@@ -109,4 +110,4 @@ def _refutation(position: Position) -> Line | None:
 @route("GET /problems/<id>/hints", HintsSchema, query=HintsQuery)
 def get_hints(id: str, query: dict[str, Any]) -> Document:
     """Read the hints, from the vaguest to the whole move."""
-    return {"hints": solving.hints(_find(id).problem, query["after"])}
+    return {"hints": solving.hints(_with_answers(id), query["after"])}

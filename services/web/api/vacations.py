@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
+from wyps._events.connection import now
 from wyps._services.core.backend import Transaction
-from wyps._services.core.projection import Document
-from wyps._services.games.vacations import commands
+from wyps._services.games.vacations import commands, queries
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import Flag, Seconds, Time, about
 from wyps._services.web.http.routes import Routes
@@ -29,9 +29,10 @@ class VacationChangeSchema(Schema):
 
 
 @route("GET /me/vacation", VacationSchema, signed_in=True)
-def get_vacation(caller: str) -> Document:
+def get_vacation(caller: str) -> queries.VacationView:
     """See whether you are on vacation, and how much is left."""
-    return backend().transact(lambda transaction: commands.describe(transaction, caller))
+    with backend().connection() as connection:
+        return queries.read(connection, caller, now(connection))
 
 
 @route(
@@ -41,14 +42,14 @@ def get_vacation(caller: str) -> Document:
     signed_in=True,
     also={409: "The allowance is used up, or you must first move in a game with no time left."},
 )
-def change_vacation(caller: str, body: dict[str, Any]) -> Document:
+def change_vacation(caller: str, body: dict[str, Any]) -> queries.VacationView:
     """Start or end a vacation, or say whether one may start by itself."""
 
-    def change(transaction: Transaction) -> Document:
+    def change(transaction: Transaction) -> queries.VacationView:
         if "automatic" in body:
             commands.choose_automatic(transaction, caller, body["automatic"])
         if "away" in body:
             (commands.start if body["away"] else commands.end)(transaction, caller)
-        return commands.describe(transaction, caller)
+        return queries.read(transaction.connection, caller, transaction.now)
 
     return backend().transact(change)

@@ -65,6 +65,11 @@ class Flag(fields.Boolean):
         return value
 
 
+def rfc3339(time: int) -> str:
+    moment = _EPOCH + time * _MILLISECOND
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 class Time(fields.Field[int]):
     """RFC 3339 outside, milliseconds since 1970 inside."""
 
@@ -73,10 +78,7 @@ class Time(fields.Field[int]):
         self.metadata = {**self.metadata, "type": "string", "format": "date-time"}
 
     def _serialize(self, value: int | None, attr: str | None, obj: Any, **_: Any) -> str | None:
-        if value is None:
-            return None
-        moment = _EPOCH + value * _MILLISECOND
-        return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        return None if value is None else rfc3339(value)
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **_: Any) -> int:
         moment: datetime = fields.AwareDateTime().deserialize(value)

@@ -1,7 +1,8 @@
 """Reading a request, and refusing what Postgres or the log could not hold."""
 
+from collections.abc import Mapping
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any
 
 import msgspec
 from flask import Request
@@ -13,6 +14,7 @@ from wyps._services.core.refusals import Invalid, Malformed
 
 LARGEST_BODY = 64 * 1024
 DEEPEST_NESTING = 16
+MOST_COMPLAINTS = 10
 
 
 def refuse_nul_in_address(request: Request) -> None:
@@ -59,17 +61,17 @@ def _check(value: object, where: str, depth: int = 0) -> None:
             _check(item, where, depth + 1)
 
 
-def _problems(messages: object, path: str) -> list[str]:
+def _complaints(messages: object, path: str) -> list[str]:
     if isinstance(messages, dict):
         return [
-            problem
+            complaint
             for name, inner in messages.items()
-            for problem in _problems(
+            for complaint in _complaints(
                 inner, path if name == "_schema" else f"{path}.{name!s:.40}".lstrip(".")
             )
         ]
     if isinstance(messages, list):
-        return [problem for inner in messages for problem in _problems(inner, path)]
+        return [complaint for inner in messages for complaint in _complaints(inner, path)]
     text = str(messages).rstrip(".")
     text = text[:1].lower() + text[1:]
     return [f"{path}: {text}" if path else text]
@@ -80,9 +82,19 @@ def _shared(schema: type[Schema]) -> Schema:
     return schema()
 
 
+def _refusal(messages: object) -> Invalid:
+    return Invalid("; ".join(_complaints(messages, "")[:MOST_COMPLAINTS]))
+
+
+def loaded(schema: type[Schema], given: Mapping[str, object]) -> Any:
+    try:
+        return _shared(schema).load(given)
+    except ValidationError as error:
+        raise _refusal(error.messages) from None
+
+
 class Parser(FlaskParser):
     USE_ARGS_POSITIONAL = False
-    MOST_PROBLEMS: ClassVar[int] = 10
 
     def get_default_arg_name(self, location: str, schema: object) -> str:
         return "body" if location == "json" else location
@@ -97,4 +109,4 @@ class Parser(FlaskParser):
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> Any:
         assert isinstance(error.messages, dict)
         (messages,) = error.messages.values()
-        raise Invalid("; ".join(_problems(messages, "")[: self.MOST_PROBLEMS]))
+        raise _refusal(messages)

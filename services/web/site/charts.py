@@ -5,13 +5,13 @@ from math import ceil, floor
 
 from markupsafe import Markup
 
-from wyps._services.core.projection import Document
+from wyps._services.ratings.queries import RatingChange
 
 _WIDTH, _HEIGHT, _LEFT, _PADDING = 480, 170, 40, 10
 
 
-def rating_chart(changes: Sequence[Document]) -> Markup:
-    """From the changes as the API lists them, newest first."""
+def rating_chart(changes: Sequence[RatingChange]) -> Markup:
+    """From the changes, newest first."""
     ratings = [change["rating"] for change in reversed(changes)]
     ratings.insert(0, ratings[0] - changes[-1]["change"])
     step = next(s for s in (25, 50, 100, 200, 500, 5000) if max(ratings) - min(ratings) <= 4 * s)

@@ -1,4 +1,4 @@
-"""A problem document becomes a page when a person's browser asked."""
+"""An error's JSON becomes a page when a person's browser asked."""
 
 from contextlib import suppress
 
@@ -31,9 +31,7 @@ def as_page(response: Response) -> Response:
         with suppress(DatabaseError, Refusal):
             visitor.current()
     heading, advice = _ADVICE.get(response.status_code, _OTHERWISE)
-    problem = msgspec.json.decode(response.get_data())
-    response.set_data(
-        render_template("error.html", heading=heading, advice=advice, problem=problem)
-    )
+    error = msgspec.json.decode(response.get_data())
+    response.set_data(render_template("error.html", heading=heading, advice=advice, error=error))
     response.content_type = "text/html; charset=utf-8"
     return response

@@ -8,6 +8,8 @@ from flask import Flask
 from jinja2 import FileSystemLoader
 from markupsafe import Markup
 
+from wyps._services.web.http.fields import rfc3339
+from wyps._services.web.schemas.games import TimeControlSchema
 from wyps._services.web.site import assets, charts, drawing, errors, session, visitor, wording
 from wyps._services.web.site.pages import (
     account,
@@ -34,7 +36,12 @@ def install(app: Flask) -> None:
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(wording.FILTERS)
-    templates.filters.update(zip=zip, data_attributes=_data_attributes)
+    templates.filters.update(
+        zip=zip,
+        rfc3339=rfc3339,
+        clock_for_api=TimeControlSchema().dump,
+        data_attributes=_data_attributes,
+    )
     templates.tests["holding"] = operator.contains
     templates.globals.update(
         asset=assets.address,

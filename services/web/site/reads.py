@@ -4,8 +4,9 @@ So a page and a script see the same thing, under the same permissions, and are r
 """
 
 from contextlib import suppress
+from datetime import datetime
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlencode
 
 import msgspec
@@ -28,7 +29,22 @@ def read(path: str, **query: object) -> Document:
     }
     with current_app.request_context(environ):
         response = current_app.make_response(current_app.dispatch_request())
-    return msgspec.json.decode(response.get_data(), type=Document)
+    return cast(Document, _internal(msgspec.json.decode(response.get_data())))
+
+
+_DURATIONS = {"initial", "increment", "cap", "first_move_within", "rest"}
+_DURATIONS |= {"season_length", "season_break"}
+
+
+def _internal(value: Any, name: str = "") -> Any:
+    """Templates take milliseconds, as the queries give them."""
+    if isinstance(value, dict):
+        return {key: _internal(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_internal(item) for item in value]
+    if isinstance(value, str) and (name.endswith("_at") or name in ("deadline", "time")):
+        return round(datetime.fromisoformat(value).timestamp() * 1000)
+    return round(value * 1000) if name in _DURATIONS and value else value
 
 
 def items(path: str, **query: object) -> list[Document]:

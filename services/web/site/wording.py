@@ -66,12 +66,13 @@ TIEBREAKS = {
 GOALS = {"win-in-1": "Win in one", "win-in-2": "Win in two"}
 GRADES = {1: "First steps", 2: "Easy", 3: "Middling", 4: "Hard", 5: "Fiendish"}
 
-_HOUR = 3600
+# Durations are in milliseconds, here as everywhere but in the API.
+_SECOND, _MINUTE, _HOUR, _DAY = 1000, 60_000, 3_600_000, 86_400_000
 LITTLE_GOLEM_CLOCK = {"initial": 240 * _HOUR, "increment": 36 * _HOUR, "cap": 240 * _HOUR}
 CLOCKS = (
-    {"initial": 300, "increment": 10},
-    {"initial": 900, "increment": 10},
-    {"initial": 1800, "increment": 30},
+    {"initial": 5 * _MINUTE, "increment": 10 * _SECOND},
+    {"initial": 15 * _MINUTE, "increment": 10 * _SECOND},
+    {"initial": 30 * _MINUTE, "increment": 30 * _SECOND},
     {"initial": 72 * _HOUR, "increment": 24 * _HOUR, "cap": 168 * _HOUR},
     LITTLE_GOLEM_CLOCK,
 )
@@ -87,17 +88,17 @@ _ENDINGS = {
 }
 
 
-def in_largest_unit(seconds: float) -> tuple[float, int]:
-    """A duration as a number and the seconds in its unit."""
-    unit = next((unit for unit in (86_400, _HOUR, 60) if seconds and seconds % unit == 0), 1)
-    return round(seconds / unit, 3) if seconds % 1 else int(seconds) // unit, unit
+def in_largest_unit(time: int) -> tuple[float, int]:
+    """A duration as a number and the length of its unit."""
+    unit = next((unit for unit in (_DAY, _HOUR, _MINUTE) if time and time % unit == 0), _SECOND)
+    return time / unit if time % unit else time // unit, unit
 
 
-def duration(seconds: float, *, days: bool = True) -> str:
-    number, unit = in_largest_unit(seconds)
-    if unit == 86_400:
+def duration(time: int, *, days: bool = True) -> str:
+    number, unit = in_largest_unit(time)
+    if unit == _DAY:
         return counted(number, "day") if days else f"{number * 24} h"
-    return f"{number} { {_HOUR: 'h', 60: 'min', 1: 's'}[unit] }"
+    return f"{number} { {_HOUR: 'h', _MINUTE: 'min', _SECOND: 's'}[unit] }"
 
 
 def clock(control: Mapping[str, Any] | None) -> str:

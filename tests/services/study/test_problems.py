@@ -9,7 +9,7 @@ from wyps import Position
 from wyps._engine.problems.problem import Problem
 from wyps._services.core.backend import Backend
 from wyps._services.core.settings import Settings
-from wyps._services.study.problems import stock, stocking
+from wyps._services.study.problems import queries, stocking
 
 PACKED = (files("wyps._services.study.problems") / "data" / "first-stock.jsonl.gz").read_bytes()
 FIRST = [msgspec.json.decode(line, type=Problem) for line in gzip.decompress(PACKED).splitlines()]
@@ -84,10 +84,10 @@ def backend(stack, database, tmp_path):
 
 
 def test_the_daily_problem_holds_for_a_day_and_then_changes(backend, connection):
-    today = stock.of_the_day(connection)
-    assert (stock.of_the_day(connection), today.problem.goal) == (today, "win-in-2")
+    today = queries.of_the_day(connection)
+    assert (queries.of_the_day(connection), today["goal"]) == (today, "win-in-2")
     connection.execute("UPDATE daily_problems SET day = day - 1")
-    assert stock.of_the_day(connection).id != today.id
+    assert queries.of_the_day(connection)["id"] != today["id"]
 
 
 def test_workers_mine_each_finished_game_once(backend, connection, monkeypatch):
@@ -96,7 +96,7 @@ def test_workers_mine_each_finished_game_once(backend, connection, monkeypatch):
     monkeypatch.setattr(stocking.lookups, "positions_of", lambda *_: [start])
     connection.execute("DELETE FROM problems")
     backend.transact(lambda transaction: stocking.mine_one_game(transaction, "stock"))
-    (found,) = stock.series(connection, {"limit": 9}).items
+    (found,) = queries.series(connection, {"limit": 9}).items
     assert (found["game"], found["position"]) == ("played", FIRST[0].position)
     assert stocking._unmined_game(connection) is None
     assert connection.execute("SELECT priority FROM jobs").fetchall() == [(9,)]

@@ -4,9 +4,15 @@ import re
 
 from flask import Blueprint, render_template, request
 
+from wyps._events.connection import now
+from wyps._services.games.vacations import queries as vacations
+from wyps._services.notices import mailboxes
+from wyps._services.notices import queries as notices
+from wyps._services.players import tokens
+from wyps._services.web.api.notices import InboxQuery
 from wyps._services.web.http.context import backend
 from wyps._services.web.site import visitor
-from wyps._services.web.site.reads import asked_page, items, read
+from wyps._services.web.site.address import asked_page
 
 pages = Blueprint("account_pages", __name__)
 
@@ -31,17 +37,24 @@ def door() -> str:
 
 @pages.get("/settings")
 def settings() -> str:
+    player = visitor.required()
+    with backend().connection() as connection:
+        mailbox = mailboxes.of(connection, player.id)
+        vacation = vacations.read(connection, player.id, now(connection))
+        live = tokens.live(connection, player.id)
     return render_template(
         "account/settings.html",
-        player=visitor.required(),
-        mailbox=read("/me/email"),
+        player=player,
+        mailbox=mailbox,
         sends_mail=backend().settings.mail_server is not None,
-        vacation=read("/me/vacation"),
-        tokens=items("/tokens"),
+        vacation=vacation,
+        tokens=live,
     )
 
 
 @pages.get("/inbox")
 def inbox() -> str:
-    visitor.required()
-    return render_template("account/inbox.html", page=asked_page("/inbox"))
+    player = visitor.required()
+    with backend().connection() as connection:
+        page = notices.inbox(connection, player.id, asked_page(InboxQuery))
+    return render_template("account/inbox.html", page=page)

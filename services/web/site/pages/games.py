@@ -1,33 +1,43 @@
 """A game's page and its picture, and lists of games."""
 
-from datetime import datetime
 from math import inf
 
 from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from wyps._engine.board import COLOURS
+from wyps._engine.board import COLOURS, Colour
 from wyps._events.connection import now
 from wyps._services.competitions.tournaments import summary
-from wyps._services.core.projection import Document
+from wyps._services.games import queries
+from wyps._services.lexicons import queries as lexicons
+from wyps._services.ratings import profiles
 from wyps._services.web.http.context import backend, site
+from wyps._services.web.schemas.games import GameSchema, GamesQuery, PlyQuery
 from wyps._services.web.site import drawing, visitor
-from wyps._services.web.site.reads import asked, asked_page, items, read
+from wyps._services.web.site.address import asked, asked_page, checked
+from wyps._services.web.site.reads import items
 
 pages = Blueprint("game_pages", __name__)
+
+GAME_SCHEMA = GameSchema()
 
 
 @pages.get("/games")
 def games() -> str:
     status = asked("status") or "playing"
-    page = asked_page("/games", status=status, variant=asked("variant"), limit=24)
+    filter = asked_page(GamesQuery, status=status, variant=asked("variant"), limit=24)
+    with backend().connection() as connection:
+        page = queries.search(connection, filter)
     return render_template("games.html", page=page, status=status)
 
 
 @pages.get("/games/<id>")
 def game(id: str) -> str:
-    game = read(f"/games/{id}")
     me, calls = visitor.name(), []
+    with backend().connection() as connection:
+        game = queries.read(connection, id)
+        lexicon = lexicons.read(connection, game["lexicon"])
+        players = {c: profiles.read(connection, name) for c in COLOURS if (name := game[c])}
     colour = next((colour for colour in COLOURS if me and game[colour] == me), None)
     if game["tournament"] and colour:
         calls = items(f"/tournaments/{game['tournament']}/calls")
@@ -37,10 +47,11 @@ def game(id: str) -> str:
     return render_template(
         "game.html",
         game=game,
+        game_for_script=GAME_SCHEMA.dump(game),
         colour=colour,
         now=time,
-        lexicon=read(f"/lexicons/{game['lexicon']}"),
-        players={c: read(f"/players/{game[c]}") for c in COLOURS if game[c]},
+        lexicon=lexicon,
+        players=players,
         event=event,
         directs=event and visitor.directs(event),
         call=next((call for call in calls if (call["game"], call["player"]) == (id, me)), None),
@@ -50,7 +61,9 @@ def game(id: str) -> str:
 
 @pages.get("/games/<id>/board.svg")
 def picture(id: str) -> Response:
-    game = read(f"/games/{id}", ply=asked("ply"))
+    ply = checked(PlyQuery, ply=asked("ply")).get("ply")
+    with backend().connection() as connection:
+        game = queries.read(connection, id, ply)
     style = drawing.stylesheet(dark=asked("theme") == "dark")
     response = Response(
         drawing.board_of_game(game, labels=True, style=style), mimetype="image/svg+xml"
@@ -65,14 +78,16 @@ def picture(id: str) -> Response:
 @pages.get("/next")
 def next_game() -> AnyResponse:
     """The game in which it is the visitor's turn and time runs out soonest."""
-    waiting = items("/games", to_move=visitor.required()["name"], limit=200)
+    me = visitor.required().name
+    with backend().connection() as connection:
+        waiting = queries.search(connection, {"to_move": me, "limit": 200}).items
     others = [game for game in reversed(waiting) if game["id"] != asked("from")]
     return redirect(f"/games/{min(others, key=_flag_falls)['id']}" if others else "/")
 
 
-def _flag_falls(game: Document) -> float:
+def _flag_falls(game: queries.GameView) -> float:
     clock = game["clock"]
     if not (clock and clock["running_since"]):
         return inf
-    since = datetime.fromisoformat(clock["running_since"]).timestamp()
-    return since + float(clock[game["position"]["to_move"]])
+    mover: Colour = game["position"]["to_move"]
+    return clock["running_since"] + clock[mover]

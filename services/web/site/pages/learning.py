@@ -6,8 +6,9 @@ from flask import Blueprint, render_template
 
 from wyps._engine.variants import VARIANTS
 from wyps._services.core.refusals import NotFound
+from wyps._services.lexicons import queries as lexicons
+from wyps._services.web.http.context import backend
 from wyps._services.web.site import lessons
-from wyps._services.web.site.reads import read
 
 pages = Blueprint("learning_pages", __name__)
 
@@ -33,11 +34,13 @@ def tutorial(step: int = 1) -> str:
     if not 1 <= step <= len(steps):
         raise NotFound(f"the tutorial has {len(steps)} steps")
     lesson = steps[step - 1]
+    with backend().connection() as connection:
+        lexicon = lexicons.read(connection, VARIANTS[lesson.position.variant].lexicon.digest)
     return render_template(
         "learn.html",
         step=step,
         steps=steps,
         lesson=lesson,
         position=lesson.position.to_json(),
-        lexicon=read(f"/lexicons/{VARIANTS[lesson.position.variant].lexicon.digest}"),
+        lexicon=lexicon,
     )

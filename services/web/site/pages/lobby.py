@@ -2,9 +2,17 @@
 
 from flask import Blueprint, render_template
 
-from wyps._services.core.projection import Document
+from wyps._events.connection import Connection
+from wyps._services.games import queries as games
+from wyps._services.games.queries import GameView
+from wyps._services.lexicons import queries as lexicons
+from wyps._services.ratings import profiles
+from wyps._services.ratings import queries as ratings
+from wyps._services.study.problems import queries as problems
+from wyps._services.web.http.context import backend
 from wyps._services.web.site import lessons, visitor
-from wyps._services.web.site.reads import asked, if_there, items
+from wyps._services.web.site.address import asked
+from wyps._services.web.site.reads import items
 
 pages = Blueprint("lobby", __name__)
 
@@ -12,36 +20,51 @@ pages = Blueprint("lobby", __name__)
 @pages.get("/")
 def lobby() -> str:
     me = visitor.name()
-    mine = _my_games(me) if me else []
+    with backend().connection() as connection:
+        mine = _my_games(connection, me) if me else []
+        challenges = _challenges(connection, me)
+        running = games.search(connection, {"status": "playing", "limit": 12}).items
+        leaders = ratings.leaderboard(connection, "standard", {"provisional": True, "limit": 5})
+        bots = profiles.search(connection, {"prefix": "bot-", "house": True, "limit": 50})
+        problem = problems.of_the_day_if_any(connection)
     is_mine = {game["id"] for game in mine}
-    challenges = items("/games", player=me, status="invited", limit=12) if me else []
-    challenges += [g for g in items("/games", open=True, limit=8) if g["creator"] != me]
-    running = [g for g in items("/games", status="playing", limit=12) if g["id"] not in is_mine]
+    others = [game for game in running if game["id"] not in is_mine]
     return render_template(
         "lobby.html",
         mine=mine,
         challenges=challenges,
-        running=sorted(running, key=lambda game: game["ply"] == 0)[:4],
+        running=sorted(others, key=lambda game: game["ply"] == 0)[:4],
         events=[
             *items("/tournaments", status="open", limit=5),
             *items("/leagues", status="open", limit=2),
             *[t for t in items("/tournaments", status="playing", limit=8) if not t["league"]][:3],
             *items("/leagues", status="playing", limit=2),
         ],
-        leaders=items("/leaderboards/standard", provisional=True, limit=5),
-        bots={bot["name"]: bot for bot in items("/players", prefix="bot-", house=True)},
-        problem=if_there("/problems/daily"),
+        leaders=leaders.items,
+        bots={bot["name"]: bot for bot in bots.items},
+        problem=problem,
         showcase=lessons.diagrams()["showcase"],
     )
 
 
-def _my_games(me: str) -> list[Document]:
+def _my_games(connection: Connection, me: str) -> list[GameView]:
     """Those in which it is my turn come first."""
-    waiting = items("/games", to_move=me, limit=48)
-    running = items("/games", player=me, status="playing", limit=24)
-    return list({game["id"]: game for game in (*waiting, *running)}.values())
+    waiting = games.search(connection, {"to_move": me, "limit": 48})
+    running = games.search(connection, {"player": me, "status": "playing", "limit": 24})
+    return list({game["id"]: game for game in (*waiting.items, *running.items)}.values())
+
+
+def _challenges(connection: Connection, me: str | None) -> list[GameView]:
+    """Mine, and then those that anyone may accept."""
+    for_anyone = games.search(connection, {"open": True, "limit": 8}).items
+    if me is None:
+        return for_anyone
+    mine = games.search(connection, {"player": me, "status": "invited", "limit": 12}).items
+    return mine + [game for game in for_anyone if game["creator"] != me]
 
 
 @pages.get("/play")
 def new_game() -> str:
-    return render_template("play.html", opponent=asked("opponent"), lexicons=items("/lexicons"))
+    with backend().connection() as connection:
+        listed = lexicons.listed(connection)
+    return render_template("play.html", opponent=asked("opponent"), lexicons=listed)

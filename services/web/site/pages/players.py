@@ -2,7 +2,17 @@
 
 from flask import Blueprint, render_template
 
-from wyps._services.web.site.reads import asked, asked_id, asked_page, items, read
+from wyps._services.core.paging import Page
+from wyps._services.games import queries as games
+from wyps._services.ratings import profiles
+from wyps._services.ratings import queries as ratings
+from wyps._services.ratings.profiles import PlayerView
+from wyps._services.web.http.context import backend
+from wyps._services.web.schemas.games import GamesQuery
+from wyps._services.web.schemas.players import PlayersQuery
+from wyps._services.web.schemas.ratings import LeaderboardQuery
+from wyps._services.web.site.address import asked, asked_id, asked_page
+from wyps._services.web.site.reads import items
 
 pages = Blueprint("player_pages", __name__)
 
@@ -10,24 +20,30 @@ pages = Blueprint("player_pages", __name__)
 @pages.get("/players")
 def leaderboard() -> str:
     variant, prefix = asked_id("variant") or "standard", asked("name")
-    if prefix:
-        page = asked_page("/players", prefix=prefix)
-    else:
-        page = asked_page(f"/leaderboards/{variant}", provisional=not asked("established"))
+    page: Page[PlayerView] | Page[ratings.Leader]
+    with backend().connection() as connection:
+        if prefix:
+            page = profiles.search(connection, asked_page(PlayersQuery, prefix=prefix))
+        else:
+            filter = asked_page(LeaderboardQuery, provisional=not asked("established"))
+            page = ratings.leaderboard(connection, variant, filter)
     return render_template("players.html", page=page, variant=variant, prefix=prefix)
 
 
 @pages.get("/players/<name>")
 def profile(name: str) -> str:
-    player = read(f"/players/{name}")
-    ratings = player["ratings"]
-    variant = asked_id("variant") or max(ratings, key=lambda variant: ratings[variant]["games"])
-    filters = {name: asked(name) for name in ("opponent", "result", "variant")}
+    filters = {field: asked(field) for field in ("opponent", "result", "variant")}
+    with backend().connection() as connection:
+        player = profiles.read(connection, name)
+        rated = player["ratings"]
+        variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
+        changes = ratings.history(connection, player["id"], variant, {"limit": 200})
+        page = games.search(connection, asked_page(GamesQuery, player=name, limit=12, **filters))
     return render_template(
         "profile.html",
         player=player,
         variant=variant,
-        changes=items(f"/players/{name}/ratings/{variant}", limit=200),
+        changes=changes.items,
         trophies=items(f"/players/{name}/trophies", limit=24),
-        page=asked_page("/games", player=name, limit=12, **filters),
+        page=page,
     )

@@ -11,33 +11,42 @@ from wyps._engine.position import Position
 from wyps._engine.variants import VARIANTS, variant_named
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid
-from wyps._services.web.site.reads import asked, asked_id, asked_page, if_there, items, read
+from wyps._services.games import queries as games
+from wyps._services.lexicons import queries as lexicons
+from wyps._services.lexicons.queries import LexiconView
+from wyps._services.study.problems import queries
+from wyps._services.web.api.problems import ProblemsQuery
+from wyps._services.web.http.context import backend
+from wyps._services.web.schemas.games import PlyQuery
+from wyps._services.web.site.address import asked, asked_id, asked_page, checked
 
 pages = Blueprint("study_pages", __name__)
 
 
-def _lexicon(variant: str, id: str | None = None) -> Document:
-    return read(f"/lexicons/{id or VARIANTS[variant].lexicon.digest}")
+def _lexicon(variant: str, id: str | None = None) -> LexiconView:
+    with backend().connection() as connection:
+        return lexicons.read(connection, id or VARIANTS[variant].lexicon.digest)
 
 
 @pages.get("/problems")
 def problems() -> str:
     grade = request.args.get("grade", 1, type=int)
-    page = asked_page("/problems", grade=grade, limit=24)
-    return render_template(
-        "problems.html", daily=if_there("/problems/daily"), grade=grade, page=page
-    )
+    with backend().connection() as connection:
+        page = queries.series(connection, asked_page(ProblemsQuery, grade=grade, limit=24))
+        daily = queries.of_the_day_if_any(connection)
+    return render_template("problems.html", daily=daily, grade=grade, page=page)
 
 
 @pages.get("/problems/<id>")
 def problem(id: str) -> str:
-    problem = read(f"/problems/{id}")
-    series = [other["id"] for other in items("/problems", grade=problem["grade"], limit=200)]
+    with backend().connection() as connection:
+        problem = queries.of_the_day(connection) if id == "daily" else queries.read(connection, id)
+        series = queries.series(connection, {"grade": problem["grade"], "limit": 200})
     return render_template(
         "problem.html",
         problem=problem,
         is_daily=id == "daily",
-        series=series,
+        series=[other["id"] for other in series.items],
         lexicon=_lexicon(problem["position"]["variant"]),
     )
 
@@ -45,15 +54,18 @@ def problem(id: str) -> str:
 @pages.get("/analysis")
 def analysis() -> str:
     """From a game's ply, from a position in the address, or from a fresh deal."""
-    game = read(f"/games/{asked_id('game')}", ply=asked("ply")) if asked("game") else None
-    if game:
+    game = None
+    if id := asked_id("game"):
+        ply = checked(PlyQuery, ply=asked("ply")).get("ply")
+        with backend().connection() as connection:
+            game = games.read(connection, id, ply)
         position, lexicon = game["position"], _lexicon(game["variant"], game["lexicon"])
     else:
         position, lexicon = _set_up()
     return render_template("analysis.html", game=game, position=position, lexicon=lexicon)
 
 
-def _set_up() -> tuple[Document, Document]:
+def _set_up() -> tuple[Document, LexiconView]:
     try:
         if text := asked("position"):
             fields = msgspec.json.decode(text, type=Document)
