@@ -207,10 +207,6 @@ class Position:
         return type(self)(replace(self._state, supply=supply))
 
     @property
-    def _words(self) -> Lexicon | None:
-        return self._state.custom_lexicon
-
-    @property
     def _letters(self) -> str:
         return self._state.letters
 

@@ -214,7 +214,9 @@ def test_atari_tells_each_player_what_is_at_stake_and_the_end_says_why(visit, ad
         expect(each.open(f"/games/{game['id']}").locator(".board .threat")).to_be_visible()
     expect(threatened.status).to_contain_text("Atari! Break the chain")
     expect(connected.status).to_contain_text("Atari: not won yet")
-    threatened.confirm("Exchange")
+    threatened.press("Exchange")
+    expect(threatened.page.get_by_role("dialog")).to_contain_text("you would lose the game")
+    threatened.press("Exchange anyway")
     expect(connected.status).to_contain_text(f"{bob.name} did not break the chain")
 
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import msgspec
 
+from wyps._engine.position import state_of
 from wyps._engine.problems import lines, mining
 from wyps._engine.problems.problem import GOALS, Problem
 from wyps._events.connection import Connection, one
@@ -61,7 +62,7 @@ def mine_one_game(transaction: Transaction, _: str) -> None:
         positions = []
     try:
         # Problems are set in the word list that comes with the release.
-        for goal in GOALS if positions and positions[0]._words is None else ():
+        for goal in GOALS if positions and state_of(positions[0]).custom_lexicon is None else ():
             if problem := mining.find(positions, goal, pause):
                 stock.add(connection, lines.with_defences(problem, pause), game)
         if game:
