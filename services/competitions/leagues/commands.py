@@ -5,7 +5,7 @@ from functools import partial
 
 from wyps._events import store
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.leagues import decide, events, placement, projection
+from wyps._services.competitions.leagues import decide, events, placement, queries
 from wyps._services.competitions.leagues.events import LeagueCreated, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments import commands as tournaments
@@ -31,7 +31,7 @@ def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[s
 
 
 def shown(transaction: Transaction, id: str) -> Document:
-    return projection.read(transaction.connection, id)
+    return dict(queries.read(transaction.connection, id))
 
 
 def create(

@@ -1,25 +1,12 @@
-"""Leagues as they are shown and searched."""
+"""The row kept for each league: a `LeagueView` with ids in place of names, and no tables."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
 
-from wyps._events.connection import Connection
 from wyps._services.competitions.leagues import decide
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.leagues.state import LEAGUES, League, Season
-from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments.progress import NOW
-from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.projection import Document, Projection
-from wyps._services.players import queries as players
-
-_CONDITIONS = {
-    "status": "status = %(status)s",
-    "variant": "variant = %(variant)s",
-    "director": "directors @> ARRAY[%(director)s]",
-    "player": "members @> ARRAY[%(player)s]",
-}
 
 
 def _season(number: int, season: Season) -> Document:
@@ -74,26 +61,3 @@ def _columns(league: League) -> dict[str, object]:
 
 
 PROJECTION = Projection(LEAGUES, "leagues", describe, _columns)
-
-
-def search(connection: Connection, query: Mapping[str, Any]) -> Page:
-    query = players.with_ids(connection, query, "player", "director")
-    page = newest_first(connection, PROJECTION.table, _CONDITIONS, query, shown="summary")
-    return Page(tournaments.named_summaries(connection, page.items), page.next)
-
-
-def read(connection: Connection, id: str) -> Document:
-    """With names, and with the latest season's tables as they stand."""
-    league = tournaments.named_summaries(connection, [PROJECTION.read(connection, id)])[0]
-    everyone = [*league["members"], *league["former_members"]]
-    names = players.names_of(connection, (member["name"] for member in everyone))
-    for member in everyone:
-        member["name"] = names[member["name"]]
-    for season in league["seasons"]:
-        for division in season["divisions"]:
-            division["players"] = [names[player] for player in division["players"]]
-            if season is league["seasons"][-1]:
-                division["standings"] = tournaments.shown_standings(
-                    connection, division["tournament"]
-                )
-    return league | {"seeding": [names[player] for player in league["seeding"]]}

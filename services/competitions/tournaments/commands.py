@@ -5,14 +5,13 @@ from dataclasses import replace
 
 from wyps._engine.board import Colour
 from wyps._events import store
-from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.tournaments import (
     directing,
     effects,
     entries,
     progress,
-    projection,
+    queries,
     recurrence,
 )
 from wyps._services.competitions.tournaments.entries import Listed
@@ -21,7 +20,6 @@ from wyps._services.competitions.tournaments.events import (
     TournamentCreated,
     TournamentFact,
 )
-from wyps._services.competitions.tournaments.projection import named_summaries as named_summaries
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import derived_id
@@ -47,11 +45,7 @@ def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[s
 
 
 def shown(transaction: Transaction, id: str) -> Document:
-    return projection.read(transaction.connection, id)
-
-
-def shown_standings(connection: Connection, id: str) -> list[Document]:
-    return list(projection.read(connection, id)["standings"])
+    return dict(queries.read(transaction.connection, id))
 
 
 def create(

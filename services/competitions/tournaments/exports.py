@@ -4,14 +4,11 @@ import csv
 import io
 from dataclasses import dataclass
 
-from wyps._events.connection import Connection
 from wyps._services.competitions.tournaments.formats import trf
-from wyps._services.competitions.tournaments.scores import Score, report_of, scores_of
-from wyps._services.competitions.tournaments.standings import Standing, standings
-from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
-from wyps._services.core import texts
-from wyps._services.core.projection import Document
-from wyps._services.players import queries as players
+from wyps._services.competitions.tournaments.scores import Score, report_of
+from wyps._services.competitions.tournaments.standings import Standing
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.tournaments.views import CrossTableRow, ScoreView
 
 # A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
@@ -26,53 +23,50 @@ class Table:
     scores: dict[str, list[Score]]
 
 
-def table_of(connection: Connection, id: str) -> Table:
-    tournament = TOURNAMENTS.load(connection, id).state
-    title = texts.read(connection, [tournament.terms.name]).get(tournament.terms.name, "")
-    names = players.names_of(connection, tournament.entrants)
-    return Table(tournament, title, names, standings(tournament), scores_of(tournament))
-
-
-def cross_table(table: Table) -> Document:
+def cross_table(table: Table) -> list[CrossTableRow]:
     lines = {row.player: line for line, row in enumerate(table.rows, 1)}
 
-    def result(score: Score) -> Document:
-        other = score.opponent or ""
-        return vars(score) | {"opponent": table.names.get(other), "opponent_line": lines.get(other)}
+    def result(score: Score) -> ScoreView:
+        return ScoreView(
+            round=score.round,
+            opponent=table.names.get(score.opponent or ""),
+            opponent_line=lines.get(score.opponent or ""),
+            colour=score.colour,
+            game=score.game,
+            points=score.points,
+            played=score.played,
+            finished=score.finished,
+        )
 
-    rows = [
-        vars(row)
-        | {
+    return [
+        {
+            **row.view(table.names[row.player]),
             "line": lines[row.player],
-            "player": table.names[row.player],
             "rating": table.tournament.entrants[row.player].rating,
             "results": list(map(result, table.scores[row.player])),
         }
         for row in table.rows
     ]
-    return {"rows": rows}
 
 
-def _cell(result: Document) -> str:
+def _cell(result: ScoreView) -> str:
     """`12b1` is a win as Black against line 12. `+` and `-` are forfeits, and `*` is unfinished."""
-    if result["opponent"] is None:
+    if result["colour"] is None:
         return "bye" if result["points"] else ""
     outcome = ("01" if result["played"] else "-+")[result["points"]] if result["finished"] else "*"
     return f"{result['opponent_line']}{result['colour'][0]}{outcome}"
 
 
 def _sheet(table: Table) -> list[list[str | float]]:
-    rows = cross_table(table)["rows"]
+    rows = cross_table(table)
     tiebreaks = list(rows[0]["tiebreaks"] if rows else table.tournament.terms.tiebreaks)
     rounds = [f"round {result['round']}" for row in rows[:1] for result in row["results"]]
-    heading = ["line", "rank", "player", "rating", "points"]
-    return [
-        [*heading, *tiebreaks, *rounds],
-        *(
-            [*map(row.get, heading), *row["tiebreaks"].values(), *map(_cell, row["results"])]
-            for row in rows
-        ),
-    ]
+
+    def line(row: CrossTableRow) -> list[str | float]:
+        place: list[str | float] = [row["line"], row["rank"], row["player"], row["rating"]]
+        return [*place, row["points"], *row["tiebreaks"].values(), *map(_cell, row["results"])]
+
+    return [["line", "rank", "player", "rating", "points", *tiebreaks, *rounds], *map(line, rows)]
 
 
 def as_csv(table: Table) -> bytes:

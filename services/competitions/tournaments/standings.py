@@ -9,6 +9,7 @@ from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.scores import scores_of
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.tiebreaks import TieBreaks
+from wyps._services.competitions.tournaments.views import StandingView
 
 Criterion = Callable[[Sequence[str]], Mapping[str, float]]
 
@@ -22,6 +23,16 @@ class Standing:
     tiebreaks: dict[str, float] = field(default_factory=dict)
     # The last criterion that parted this player from someone. None if the rank is shared.
     decided_by: str | None = None
+
+    def view(self, name: str) -> StandingView:
+        return StandingView(
+            player=name,
+            points=self.points,
+            games=self.games,
+            rank=self.rank,
+            tiebreaks=self.tiebreaks,
+            decided_by=self.decided_by,
+        )
 
 
 def standings(tournament: Tournament) -> list[Standing]:

@@ -6,7 +6,8 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from wyps._events import store
-from wyps._services.competitions import announcements
+from wyps._services.competitions.announcements import commands as announcements
+from wyps._services.competitions.announcements import queries
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
@@ -57,7 +58,7 @@ def _declare(kind: str) -> None:
             event = streams.load(transaction.connection, id).state
             act_of(transaction, caller, {}, event.directors)
             change(transaction, event, streams.stream(id))
-            return {"items": announcements.listed(transaction.connection, streams.stream(id))}
+            return {"items": queries.listed(transaction.connection, streams.stream(id))}
 
         return backend().transact(apply)
 
@@ -67,7 +68,7 @@ def _declare(kind: str) -> None:
         with backend().connection() as connection:
             if not any(store.versions(connection, [streams.stream(id)]).values()):
                 raise streams.missing(id)
-            return {"items": announcements.listed(connection, streams.stream(id))}
+            return {"items": queries.listed(connection, streams.stream(id))}
 
     @declared("POST", status=201, body=NewAnnouncementSchema, signed_in=True, also=STATE_CONFLICT)
     def make_announcement(caller: str, id: str, body: Body) -> Document:

@@ -5,7 +5,8 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from wyps._services.competitions import calls
+from wyps._services.competitions.calls import commands as calls
+from wyps._services.competitions.calls import queries
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
@@ -39,7 +40,7 @@ def _calls_after(
         tournament = tournaments.current(transaction, id)
         if change:
             change(transaction, tournament)
-        return {"items": calls.open_calls(transaction.connection, tournament, caller)}
+        return {"items": queries.open_calls(transaction.connection, id, caller)}
 
     return backend().transact(apply)
 

@@ -7,7 +7,7 @@ from marshmallow import Schema
 
 from wyps._services.competitions import acts
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.leagues import commands, decide, log, projection
+from wyps._services.competitions.leagues import commands, decide, log, queries
 from wyps._services.competitions.leagues.events import LeagueCreated, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.core import texts
@@ -78,21 +78,21 @@ def create_league(caller: str, body: Body) -> Document:
 
 
 @route("GET /leagues", page_schema(schemas.LeagueSummarySchema), query=schemas.LeaguesQuery)
-def list_leagues(query: dict[str, Any]) -> Page:
+def list_leagues(query: dict[str, Any]) -> Page[Any]:
     """List leagues, newest first."""
     with backend().connection() as connection:
-        return projection.search(connection, query)
+        return queries.search(connection, **query)
 
 
 @route("GET /leagues/<id>", schemas.LeagueSchema)
 def get_league(id: str) -> Document:
     """Read a league, with its seasons and the latest tables."""
     with backend().connection() as connection:
-        return projection.read(connection, id)
+        return dict(queries.read(connection, id))
 
 
 @route("GET /leagues/<id>/log", page_schema(shared.LogEntrySchema), query=PageQuery)
-def get_league_log(id: str, query: dict[str, Any]) -> Page:
+def get_league_log(id: str, query: dict[str, Any]) -> Page[Any]:
     """List everything that the directors did, oldest first."""
     with backend().connection() as connection:
         return acts.public_log(connection, LEAGUES, id, log.entry, players.names_of, query)

@@ -13,11 +13,10 @@ from wyps._services.competitions.tournaments import (
     entries,
     exports,
     log,
-    projection,
+    queries,
     terms,
 )
 from wyps._services.competitions.tournaments.events import TournamentCreated, TournamentFact
-from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
@@ -45,7 +44,7 @@ _EXPORTS = {
 def changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
     tournament = backend().transact(change)
     with backend().connection() as connection:
-        return projection.named(connection, PROJECTION.document(tournament))
+        return dict(queries.view_of(connection, tournament))
 
 
 @route(
@@ -76,31 +75,31 @@ def create_tournament(caller: str, body: dict[str, Any]) -> Document:
 @route(
     "GET /tournaments", page_schema(schemas.TournamentSummarySchema), query=schemas.TournamentsQuery
 )
-def list_tournaments(query: dict[str, Any]) -> Page:
+def list_tournaments(query: dict[str, Any]) -> Page[Any]:
     """List tournaments, newest first."""
     with backend().connection() as connection:
-        return projection.search(connection, query)
+        return queries.search(connection, **query)
 
 
 @route("GET /tournaments/<id>", TournamentSchema)
 def get_tournament(id: str) -> Document:
     """Read a tournament, with its rounds and standings."""
     with backend().connection() as connection:
-        return projection.read(connection, id)
+        return dict(queries.read(connection, id))
 
 
 @route("GET /tournaments/<id>/standings", schemas.TableSchema, query=schemas.RoundQuery)
 def get_standings(id: str, query: dict[str, Any]) -> Document:
     """Read the standings after any round, with later corrections to those rounds counted."""
     with backend().connection() as connection:
-        return projection.table_after(connection, id, query.get("round"))
+        return dict(queries.table_after(connection, id, **query))
 
 
 @route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema)
 def get_cross_table(id: str) -> Document:
     """Read the standings, with every player's result in every round."""
     with backend().connection() as connection:
-        return exports.cross_table(exports.table_of(connection, id))
+        return {"rows": queries.cross_table(connection, id)}
 
 
 @route(
@@ -119,13 +118,13 @@ def export_tournament(id: str, format: str) -> Response:
         raise NotFound("a tournament can be exported as csv, xlsx or trf")
     write, media_type = _EXPORTS[format]
     with backend().connection() as connection:
-        table = exports.table_of(connection, id)
+        table = queries.results(connection, id)
     disposition = f'attachment; filename="tournament-{table.tournament.id}.{format}"'
     return Response(write(table), mimetype=media_type, headers={"Content-Disposition": disposition})
 
 
 @route("GET /tournaments/<id>/log", page_schema(schemas.LogEntrySchema), query=PageQuery)
-def get_tournament_log(id: str, query: dict[str, Any]) -> Page:
+def get_tournament_log(id: str, query: dict[str, Any]) -> Page[Any]:
     """List everything that the directors did, oldest first."""
     with backend().connection() as connection:
         return acts.public_log(connection, TOURNAMENTS, id, log.entry, players.names_of, query)

@@ -1,26 +1,10 @@
-"""A player calls the director to a game. A call stays open until either of them closes it."""
+"""Opening and closing a call to the directors."""
 
 from wyps._events.connection import Connection
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
-from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotAllowed
 from wyps._services.notices.commands import notify
-from wyps._services.players import queries as players
-
-
-def open_calls(connection: Connection, tournament: Tournament, reader: str) -> list[Document]:
-    """A director sees all, and a player their own."""
-    rows = connection.execute(
-        "SELECT id, game, player, message, created FROM director_calls"
-        " WHERE tournament = %s AND closed IS NULL AND (%s OR player = %s) ORDER BY id",
-        (tournament.id, reader in tournament.directors, reader),
-    ).fetchall()
-    names = players.names_of(connection, (row[2] for row in rows))
-    return [
-        {"id": id, "game": game, "player": names[player], "message": message, "created_at": created}
-        for id, game, player, message, created in rows
-    ]
 
 
 def call(

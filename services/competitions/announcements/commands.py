@@ -1,28 +1,14 @@
-"""What the directors of a tournament or league tell everyone."""
+"""Making, pinning and removing announcements."""
 
 from collections.abc import Iterable
 
 from wyps._events.connection import Connection, one
+from wyps._services.competitions.announcements.queries import listed
 from wyps._services.core.backend import Transaction
-from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.notices.commands import notify
-from wyps._services.players import queries as players
 
 MOST = 200
-
-
-def listed(connection: Connection, stream: str) -> list[Document]:
-    rows = connection.execute(
-        "SELECT id, author, text, pinned, created FROM announcements WHERE stream = %s"
-        " ORDER BY pinned DESC, id DESC",
-        (stream,),
-    ).fetchall()
-    names = players.names_of(connection, (row[1] for row in rows))
-    return [
-        {"id": id, "by": names[author], "text": text, "pinned": pinned, "created_at": created}
-        for id, author, text, pinned, created in rows
-    ]
 
 
 def make(

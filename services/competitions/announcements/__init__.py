@@ -1,0 +1,1 @@
+"""What the directors of a competition tell its players."""

@@ -1,0 +1,28 @@
+"""Reading a competition's announcements."""
+
+from typing import TypedDict
+
+from wyps._events.connection import Connection
+from wyps._services.players import queries as players
+
+
+class Announcement(TypedDict):
+    id: int
+    by: str
+    text: str
+    pinned: bool
+    created_at: int
+
+
+def listed(connection: Connection, stream: str) -> list[Announcement]:
+    """The pinned ones first, then the newest."""
+    rows = connection.execute(
+        "SELECT id, author, text, pinned, created FROM announcements WHERE stream = %s"
+        " ORDER BY pinned DESC, id DESC",
+        (stream,),
+    ).fetchall()
+    names = players.names_of(connection, (row[1] for row in rows))
+    return [
+        Announcement(id=id, by=names[author], text=text, pinned=pinned, created_at=created)
+        for id, author, text, pinned, created in rows
+    ]

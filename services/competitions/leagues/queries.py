@@ -1,0 +1,68 @@
+"""Reading leagues, for routes and pages alike."""
+
+from typing import cast
+
+from wyps._events.connection import Connection
+from wyps._services.competitions import summaries
+from wyps._services.competitions.leagues.projection import PROJECTION
+from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.leagues.views import LeagueSummary, LeagueView
+from wyps._services.competitions.tournaments import queries as tournaments
+from wyps._services.core.paging import Page
+from wyps._services.core.streams import Replayed
+from wyps._services.players import queries as players
+
+_CONDITIONS = {"player": "members @> ARRAY[%(player)s]"}
+
+
+def search(
+    connection: Connection,
+    *,
+    limit: int,
+    after: str | None = None,
+    status: str | None = None,
+    variant: str | None = None,
+    director: str | None = None,
+    player: str | None = None,
+) -> Page[LeagueSummary]:
+    """Newest first. `director` and `player` are names."""
+    page = summaries.search(
+        connection,
+        PROJECTION.table,
+        _CONDITIONS,
+        limit=limit,
+        after=after,
+        status=status,
+        variant=variant,
+        director=director,
+        player=player,
+    )
+    return cast(Page[LeagueSummary], page)
+
+
+def read(connection: Connection, id: str) -> LeagueView:
+    """With the latest season's tables as they stand."""
+    return _with_names_and_tables(connection, cast(LeagueView, PROJECTION.read(connection, id)))
+
+
+def view_of(connection: Connection, league: Replayed[League]) -> LeagueView:
+    """Exactly this version, such as the one that a change has just made."""
+    return _with_names_and_tables(connection, cast(LeagueView, PROJECTION.document(league)))
+
+
+def _with_names_and_tables(connection: Connection, projected: LeagueView) -> LeagueView:
+    (league,) = summaries.with_names(connection, [projected])
+    members, former = league["members"], league["former_members"]
+    names = players.names_of(connection, [m["name"] for m in members] + [m["name"] for m in former])
+    for season in league["seasons"]:
+        for division in season["divisions"]:
+            division["players"] = [names[player] for player in division["players"]]
+            if season is league["seasons"][-1]:
+                tournament = division["tournament"]
+                division["standings"] = tournaments.current_standings(connection, tournament)
+    return {
+        **league,
+        "members": [{**member, "name": names[member["name"]]} for member in members],
+        "former_members": [{**member, "name": names[member["name"]]} for member in former],
+        "seeding": [names[player] for player in league["seeding"]],
+    }

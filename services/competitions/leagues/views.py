@@ -1,0 +1,53 @@
+"""The shapes in which a league is read. Times are milliseconds."""
+
+from typing import NotRequired, TypedDict
+
+from wyps._services.competitions.summaries import Summary
+from wyps._services.competitions.tournaments.views import StandingView
+
+
+class LeagueSummary(Summary):
+    group_size: int
+    up: int
+    down: int
+    branching: int
+    season_length: int
+    season_break: int
+    planned_seasons: int | None
+    season: int
+
+
+class Member(TypedDict):
+    name: str
+    rating: int
+    confirmed: bool
+
+
+class FormerMember(TypedDict):
+    name: str
+    cause: str
+
+
+class DivisionView(TypedDict):
+    tournament: str
+    level: int
+    players: list[str]
+    name: str
+    standings: NotRequired[list[StandingView]]  # In the latest season.
+
+
+class SeasonView(TypedDict):
+    divisions: list[DivisionView]
+    started_at: int
+    deadline: int
+    ended_at: int | None
+    number: int
+
+
+class LeagueView(LeagueSummary):
+    version: int
+    next_season_at: int | None
+    members: list[Member]
+    former_members: list[FormerMember]
+    seeding: list[str]
+    seasons: list[SeasonView]

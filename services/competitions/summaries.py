@@ -1,0 +1,84 @@
+"""What is shown of every competition, and how a list of them is searched."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict, TypeVar, cast
+
+from wyps._events.connection import Connection
+from wyps._services.core import texts
+from wyps._services.core.paging import Page, newest_first
+from wyps._services.players import queries as players
+
+
+class Clock(TypedDict):
+    initial: int
+    increment: int
+    cap: int | None
+
+
+class Heading(TypedDict):
+    id: str
+    name: str
+    director: str
+    co_directors: list[str]
+
+
+class Summary(Heading):
+    """Times are milliseconds. A projection holds ids and hashes, which `with_names` replaces."""
+
+    status: str
+    reason: str | None
+    reason_text: str | None
+    created_at: int
+    players: int
+    variant: str
+    size: int
+    lexicon: str | None
+    clock: Clock
+    first_move_within: int
+    tiebreaks: list[str]
+    rated: bool
+    vacation: bool
+    exchange: bool
+    allow_bots: bool
+    cycles: int
+    all_at_once: bool
+    starts_at: int | None
+    deadline_rule: str
+
+
+AnySummary = TypeVar("AnySummary", bound=Summary)
+
+_CONDITIONS = {
+    "status": "status = %(status)s",
+    "variant": "variant = %(variant)s",
+    "director": "directors @> ARRAY[%(director)s]",
+}
+
+
+def search(
+    connection: Connection, table: str, conditions: Mapping[str, str], **filters: object
+) -> Page[Summary]:
+    """Newest first. `player` and `director` are names, and a filter that is None is left out."""
+    given = {name: value for name, value in filters.items() if value is not None}
+    query = players.with_ids(connection, given, "player", "director")
+    page = newest_first(connection, table, {**_CONDITIONS, **conditions}, query, shown="summary")
+    return Page(with_names(connection, cast(list[Summary], page.items)), page.next)
+
+
+def with_names(connection: Connection, summaries: Sequence[AnySummary]) -> list[AnySummary]:
+    """Fill in the title, the directors and the reason for ending."""
+    names = players.names_of(
+        connection, (p for s in summaries for p in (s["director"], *s["co_directors"]))
+    )
+    written = texts.read(connection, (h for s in summaries for h in (s["name"], s["reason_text"])))
+
+    def named(summary: AnySummary) -> AnySummary:
+        reasons = (summary["reason"], written.get(summary["reason_text"] or ""))
+        shown = summary.copy()
+        shown["name"] = written.get(summary["name"], "")
+        shown["director"] = names[summary["director"]]
+        shown["co_directors"] = [names[player] for player in summary["co_directors"]]
+        shown["reason"] = ": ".join(filter(None, reasons)) or None
+        return shown
+
+    return list(map(named, summaries))

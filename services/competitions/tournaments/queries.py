@@ -1,0 +1,175 @@
+"""Reading tournaments, for routes and pages alike."""
+
+from typing import cast
+
+from wyps._events.connection import Connection
+from wyps._services.competitions import summaries
+from wyps._services.competitions.tournaments import exports
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.projection import PROJECTION
+from wyps._services.competitions.tournaments.scores import scores_of
+from wyps._services.competitions.tournaments.standings import standings, up_to_round
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.competitions.tournaments.views import (
+    CrossTableRow,
+    EntrantView,
+    PairingView,
+    StandingView,
+    TableView,
+    TournamentHeading,
+    TournamentSummary,
+    TournamentView,
+    Trophy,
+)
+from wyps._services.core import texts
+from wyps._services.core.paging import Page, newest_first
+from wyps._services.core.refusals import Invalid
+from wyps._services.core.streams import Replayed
+from wyps._services.players import queries as players
+
+_CONDITIONS = {
+    "format": "format = %(format)s",
+    "league": "league = %(league)s",
+    "player": "entrants @> ARRAY[%(player)s]",
+}
+_ON_THE_PODIUM = {"player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"}
+_WITH_RANK = """json_build_object('summary', summary, 'rank', (
+    SELECT standing -> 'rank' FROM json_array_elements(document -> 'standings') AS standing
+    WHERE standing ->> 'player' = %(player)s
+))"""
+
+
+def search(
+    connection: Connection,
+    *,
+    limit: int,
+    after: str | None = None,
+    status: str | None = None,
+    format: str | None = None,
+    variant: str | None = None,
+    league: str | None = None,
+    director: str | None = None,
+    player: str | None = None,
+) -> Page[TournamentSummary]:
+    """Newest first. `director` and `player` are names."""
+    page = summaries.search(
+        connection,
+        PROJECTION.table,
+        _CONDITIONS,
+        limit=limit,
+        after=after,
+        status=status,
+        format=format,
+        variant=variant,
+        league=league,
+        director=director,
+        player=player,
+    )
+    return cast(Page[TournamentSummary], page)
+
+
+def heading(connection: Connection, id: str) -> TournamentHeading:
+    """Its name, directors and version, without the cost of naming the whole field."""
+    (tournament,) = summaries.with_names(connection, [_projected(connection, id)])
+    return TournamentHeading(
+        id=tournament["id"],
+        version=tournament["version"],
+        name=tournament["name"],
+        director=tournament["director"],
+        co_directors=tournament["co_directors"],
+        league=tournament["league"],
+    )
+
+
+def read(connection: Connection, id: str) -> TournamentView:
+    return _with_names(connection, _projected(connection, id))
+
+
+def view_of(connection: Connection, tournament: Replayed[Tournament]) -> TournamentView:
+    """Exactly this version, such as the one that a change has just made."""
+    return _with_names(connection, cast(TournamentView, PROJECTION.document(tournament)))
+
+
+def current_standings(connection: Connection, id: str) -> list[StandingView]:
+    rows = _projected(connection, id)["standings"]
+    names = players.names_of(connection, (row["player"] for row in rows))
+    return [{**row, "player": names[row["player"]]} for row in rows]
+
+
+def table_after(connection: Connection, id: str, round: int | None = None) -> TableView:
+    tournament = TOURNAMENTS.load(connection, id).state
+    if round is not None and round > len(tournament.rounds):
+        raise Invalid(f"round: the tournament has reached only round {len(tournament.rounds)}")
+    then = tournament if round is None else up_to_round(tournament, round)
+    names = players.names_of(connection, then.entrants)
+    return TableView(
+        round=len(then.rounds),
+        complete=not (then.unfinished() or knockout.next_games(then)),
+        standings=[row.view(names[row.player]) for row in standings(then)],
+    )
+
+
+def results(connection: Connection, id: str) -> exports.Table:
+    """All that the cross table and the exported files are made from."""
+    tournament = TOURNAMENTS.load(connection, id).state
+    title = texts.read(connection, [tournament.terms.name]).get(tournament.terms.name, "")
+    names = players.names_of(connection, tournament.entrants)
+    return exports.Table(tournament, title, names, standings(tournament), scores_of(tournament))
+
+
+def cross_table(connection: Connection, id: str) -> list[CrossTableRow]:
+    return exports.cross_table(results(connection, id))
+
+
+def trophies(
+    connection: Connection, name: str, *, limit: int, after: str | None = None
+) -> Page[Trophy]:
+    """A player's first three places. They are read from the tables, so they follow a ruling."""
+    query = {"player": players.id_of(connection, name), "limit": limit}
+    query |= {} if after is None else {"after": after}
+    page = newest_first(connection, PROJECTION.table, _ON_THE_PODIUM, query, _WITH_RANK)
+    places: list[tuple[TournamentSummary, int]] = [(r["summary"], r["rank"]) for r in page.items]
+    titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
+    won = [
+        Trophy(
+            tournament=tournament["id"],
+            name=titles.get(tournament["name"], ""),
+            league=tournament["league"],
+            rank=rank,
+            players=tournament["players"],
+            created_at=tournament["created_at"],
+        )
+        for tournament, rank in places
+    ]
+    return Page(won, page.next)
+
+
+def _projected(connection: Connection, id: str) -> TournamentView:
+    return cast(TournamentView, PROJECTION.read(connection, id))
+
+
+def _with_names(connection: Connection, tournament: TournamentView) -> TournamentView:
+    listed = (entrant["name"] for entrant in (*tournament["entrants"], *tournament["pending"]))
+    barred = (player for pair in tournament["forbidden"] for player in pair)
+    names = players.names_of(connection, [*listed, *barred])
+
+    def entrants(rows: list[EntrantView]) -> list[EntrantView]:
+        return [{**row, "name": names[row["name"]]} for row in rows]
+
+    def pairings(rows: list[PairingView]) -> list[PairingView]:
+        return [
+            {**row, "black": names[row["black"]], "white": names.get(row["white"] or "")}
+            for row in rows
+        ]
+
+    (summary,) = summaries.with_names(connection, [tournament])
+    proposal = tournament["proposal"]
+    return {
+        **summary,
+        "entrants": entrants(tournament["entrants"]),
+        "pending": entrants(tournament["pending"]),
+        "forbidden": [[names[player] for player in pair] for pair in tournament["forbidden"]],
+        "proposal": proposal and {**proposal, "pairings": pairings(proposal["pairings"])},
+        "rounds": [{**r, "pairings": pairings(r["pairings"])} for r in tournament["rounds"]],
+        "standings": [{**row, "player": names[row["player"]]} for row in tournament["standings"]],
+    }

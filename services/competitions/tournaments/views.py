@@ -1,0 +1,112 @@
+"""The shapes in which a tournament is read. Times are milliseconds."""
+
+from typing import TypedDict
+
+from wyps._engine.board import Colour
+from wyps._services.competitions.summaries import Heading, Summary
+from wyps._services.competitions.tournaments.events import Format, Period
+
+
+class TournamentHeading(Heading):
+    version: int
+    league: str | None
+
+
+class TournamentSummary(Summary):
+    format: Format
+    league: str | None
+    edition: int
+    previous: str | None
+    planned_rounds: int | None
+    best_of: int
+    min_players: int
+    max_players: int | None
+    approval: bool
+    check_in: bool
+    review_pairings: bool
+    round_starts: list[int | None]
+    rest: int
+    repeat: Period | None
+    deadline: int | None
+
+
+class EntrantView(TypedDict):
+    name: str
+    rating: int
+    status: str
+    checked_in: bool
+    skips: list[int]
+
+
+class PairingView(TypedDict):
+    black: str
+    white: str | None
+    game: str | None
+    match: int | None
+    winner: Colour | None
+    reason: str | None
+    replaces: str | None
+
+
+class RoundView(TypedDict):
+    pairings: list[PairingView]
+    clocks_stopped: bool
+
+
+class ProposalView(TypedDict):
+    round: int
+    approved: bool
+    pairings: list[PairingView]
+
+
+class StandingView(TypedDict):
+    player: str
+    points: int
+    games: int
+    rank: int
+    tiebreaks: dict[str, float]
+    decided_by: str | None
+
+
+class TournamentView(TournamentSummary):
+    version: int
+    paused: bool
+    next_round_at: int | None
+    entrants: list[EntrantView]
+    pending: list[EntrantView]
+    forbidden: list[list[str]]
+    proposal: ProposalView | None
+    rounds: list[RoundView]
+    standings: list[StandingView]
+
+
+class TableView(TypedDict):
+    round: int
+    complete: bool
+    standings: list[StandingView]
+
+
+class ScoreView(TypedDict):
+    round: int
+    opponent: str | None
+    opponent_line: int | None
+    colour: Colour | None
+    game: str | None
+    points: int
+    played: bool
+    finished: bool
+
+
+class CrossTableRow(StandingView):
+    line: int
+    rating: int
+    results: list[ScoreView]
+
+
+class Trophy(TypedDict):
+    tournament: str
+    name: str
+    league: str | None
+    rank: int
+    players: int
+    created_at: int
