@@ -18,6 +18,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import URGENT, JobKind
 from wyps._services.core.refusals import StateConflict
 from wyps._services.games import commands as games
+from wyps._services.games import queries as game_queries
 from wyps._services.games.state import Game
 from wyps._services.players.names import HOUSE_PREFIX, is_house
 
@@ -32,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 def take_turn(transaction: Transaction, stream: str) -> None:
-    game = games.current(transaction, stream)
+    game = game_queries.current(transaction.connection, stream)
     bot = game.player_to_move
     if bot is None or not is_house(bot):
         return

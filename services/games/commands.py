@@ -16,7 +16,6 @@ from wyps._services.games import decide, seeds
 from wyps._services.games.changes import append, change, moment, set_hold
 from wyps._services.games.decide import Moment
 from wyps._services.games.events import GameCreated, GameFact
-from wyps._services.games.projection import search as search
 from wyps._services.games.state import GAMES, Game
 from wyps._services.games.vacations import commands as vacations
 from wyps._services.players.names import is_house
@@ -42,17 +41,6 @@ class Lateness:
 def current(transaction: Transaction, stream: str) -> Game:
     """For other features' jobs, which are given a game's stream."""
     return GAMES.load(transaction.connection, GAMES.id_of(stream)).state
-
-
-def unfinished_of(transaction: Transaction, player: str) -> list[Game]:
-    rows = transaction.connection.execute(
-        "SELECT stream FROM games WHERE status IN ('invited', 'playing') AND %s IN (black, white)"
-        # The row of a game that has just changed may be behind, or missing.
-        " UNION SELECT stream FROM jobs WHERE kind = %s AND starts_with(stream, %s) ORDER BY 1",
-        (player, JobKind.PROJECT.kind, GAMES.stream("")),
-    )
-    games = (current(transaction, stream) for (stream,) in rows.fetchall())
-    return [game for game in games if game.colour_of(player) and not game.is_over]
 
 
 def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Game]:

@@ -3,7 +3,6 @@
 from typing import Any, TypedDict
 
 from wyps._engine.board import Colour
-from wyps._events.connection import Connection
 from wyps._services.core.projection import Projection
 from wyps._services.games import slow_seats
 from wyps._services.games.clock import Clock
@@ -110,10 +109,3 @@ def _columns(game: Game) -> dict[str, object]:
 PROJECTION = Projection(
     GAMES, "games", lambda game: dict(describe(game)), _columns, side_tables=[slow_seats.TABLE]
 )
-
-
-def search(connection: Connection, query: Any) -> Any:
-    """Until games/commands.py no longer imports it."""
-    from wyps._services.games import queries
-
-    return queries.search(connection, query)

@@ -1,15 +1,10 @@
-"""Putting notices in an inbox, and reading them."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Putting notices in an inbox, and marking them as read."""
 
 from psycopg.types.json import Json
 
 from wyps._events.connection import Connection
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.paging import Page, page_of, read_cursor
-from wyps._services.notices import wording
 from wyps._services.players.names import is_house
 from wyps._services.players.queries import is_present_sql
 
@@ -52,17 +47,6 @@ def retract(connection: Connection, stream: str, kinds: list[str], but: int | No
         "DELETE FROM notices WHERE stream = %s AND kind = ANY(%s) AND occasion IS DISTINCT FROM %s",
         (stream, kinds, but),
     )
-
-
-def inbox(connection: Connection, player: str, query: Mapping[str, Any]) -> Page:
-    (before,) = read_cursor(query["after"], tuple[int]) if "after" in query else (2**62,)
-    rows = connection.execute(
-        f"SELECT {wording.COLUMNS} FROM notices WHERE player = %s AND id < %s"
-        " AND NOT (%s AND is_read) ORDER BY id DESC LIMIT %s + 1",
-        (player, before, query["unread"], query["limit"]),
-    )
-    notices = wording.worded(connection, rows.fetchall())
-    return page_of([(notice, notice["id"]) for notice in notices], query["limit"])
 
 
 def mark_read(connection: Connection, player: str, ids: list[int] | None) -> None:

@@ -57,6 +57,11 @@ def is_erased(connection: Connection, player: str) -> bool:
     return not one(connection.execute(f"SELECT {is_present_sql('%s')}", (player,)))[0]
 
 
+def has_password(connection: Connection, player: str) -> bool:
+    query = "SELECT password_hash IS NOT NULL FROM players WHERE id = %s"
+    return bool(one(connection.execute(query, (player,)))[0])
+
+
 def is_bot(connection: Connection, player: str) -> bool:
     return bool(one(connection.execute("SELECT is_bot FROM players WHERE id = %s", (player,)))[0])
 

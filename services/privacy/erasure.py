@@ -23,6 +23,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import new_id
 from wyps._services.core.refusals import StateConflict
 from wyps._services.games import commands as games
+from wyps._services.games.queries import unfinished_of
 from wyps._services.players import commands as accounts
 from wyps._services.privacy import holdings
 
@@ -76,7 +77,7 @@ def _leave_league(player: str, farewell: Callable[[], Act], league: League) -> S
 
 
 def _give_up_games(transaction: Transaction, player: str) -> None:
-    for game in games.unfinished_of(transaction, player):
+    for game in unfinished_of(transaction.connection, player):
         # It may have ended since, and the opponent's flag may be down.
         with suppress(StateConflict):
             if game.status == "playing":

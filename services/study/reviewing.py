@@ -10,8 +10,9 @@ from wyps._engine.bots.player import think
 from wyps._services.bots.preemption import Preemption
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
-from wyps._services.games import lookups
-from wyps._services.study.reviews import Ply, progress
+from wyps._services.games import queries as games
+from wyps._services.study.queries import progress
+from wyps._services.study.reviews import Ply
 
 _PLIES_AT_A_TIME = 8
 
@@ -21,7 +22,7 @@ def review(transaction: Transaction, id: str) -> None:
     plies, is_done = progress(connection, id) or ([], True)
     if is_done:
         return
-    positions = [each for each in lookups.positions_of(connection, id) if not each.winner]
+    positions = [each for each in games.positions_of(connection, id) if not each.winner]
     preemption = Preemption(connection, WHEN_IDLE - 1)
     for position in positions[len(plies) :][:_PLIES_AT_A_TIME]:
         thought = think(

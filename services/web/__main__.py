@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
 
-import gevent
 from gunicorn import util
 from gunicorn.app.base import BaseApplication
 
@@ -56,18 +55,25 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 def _prepare(worker: Any) -> None:
-    from wyps._services.web import heartbeat
-    from wyps._services.web.live import draining
-
-    def is_stopping() -> bool:
-        return not worker.alive
+    from wyps._services.core import loops
+    from wyps._services.web.app import start_loops
+    from wyps._services.web.http.context import App
 
     # What is loaded by now stays for good, so the collector need never look through it again.
     gc.freeze()
     gc.set_threshold(20_000)
-    draining.end_streams_when(is_stopping, worker.wsgi, then=_hang_up)
-    if context := worker.wsgi.extensions.get("wyps"):
-        gevent.spawn(heartbeat.beat_until, is_stopping, context.backend)
+    # A benchmark runs a bare Flask app under this server.
+    if not isinstance(app := worker.wsgi, App):
+        return
+
+    def drain_if_stopping() -> None:
+        """Requests finish, streams end in good order, and idle connections close."""
+        if not worker.alive:
+            app.hub.stop()
+            _hang_up()
+
+    start_loops(app, is_stopping=lambda: not worker.alive)
+    loops.repeat("draining", 0.1, drain_if_stopping, until=lambda: app.hub.is_stopped)
 
 
 def _begin_request(_worker: object, request: Any) -> None:

@@ -1,13 +1,16 @@
-"""The Flask app: every feature's routes, under one OpenAPI document."""
+"""The Flask app. All that it is made of stands in the lists here, in the order that counts."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 
-from flask import Flask, Response, request
+from flask import Response, request
 from flask_smorest import Api
 
+from wyps._services.core import loops, outages, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.settings import Settings
-from wyps._services.web import api_browser, errors, probes, signing
+from wyps._services.web import api_browser, background, errors, probes
 from wyps._services.web.api import (
     announcements,
     audit,
@@ -28,15 +31,21 @@ from wyps._services.web.api import (
     trophies,
     vacations,
 )
-from wyps._services.web.http.context import Context
+from wyps._services.web.http.context import App
+from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import LARGEST_BODY, refuse_nul_in_address
 from wyps._services.web.http.routes import API_ROOT
-from wyps._services.web.limits import admission
-from wyps._services.web.live import install as live
-from wyps._services.web.live.games import LiveGames
-from wyps._services.web.schemas.games import as_json
-from wyps._services.web.site import install as site
+from wyps._services.web.limits.admission import Admission
+from wyps._services.web.live import hub
+from wyps._services.web.site import assets, session, templating
+from wyps._services.web.site import errors as error_pages
+from wyps._services.web.site.pages import account, learning, lobby, study
+from wyps._services.web.site.pages import games as game_pages
+from wyps._services.web.site.pages import leagues as league_pages
+from wyps._services.web.site.pages import players as player_pages
+from wyps._services.web.site.pages import tournaments as tournament_pages
 
+# The API, in the order of the OpenAPI document.
 _RESOURCES = (
     audit,
     bots,
@@ -58,6 +67,22 @@ _RESOURCES = (
     vacations,
 )
 
+# All that is served outside the API.
+_PAGES = (
+    api_browser.pages,
+    probes.pages,
+    assets.pages,
+    session.pages,
+    lobby.pages,
+    game_pages.pages,
+    tournament_pages.pages,
+    league_pages.pages,
+    player_pages.pages,
+    account.pages,
+    learning.pages,
+    study.pages,
+)
+
 _CONNECTIONS = 10
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
@@ -65,41 +90,77 @@ _CONTENT_POLICY = (
 )
 
 
-def create_app(settings: Settings) -> Flask:
-    app = Flask(__name__)
+def create_app(settings: Settings) -> App:
+    app = App(__name__, Backend(settings, _CONNECTIONS))
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+    # No view or hook is a coroutine, and Flask would inspect each of them on every request.
+    app.ensure_sync = lambda func: func  # type: ignore[method-assign]
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    _add_api(app)
+    for pages in _PAGES:
+        app.register_blueprint(pages)
+    _add_hooks(app)
+    errors.register(app)
+    templating.configure(app.jinja_env)
+    return app
+
+
+def _add_api(app: App) -> None:
     app.config.update(
-        MAX_CONTENT_LENGTH=LARGEST_BODY,
         API_TITLE="WYPS",
         API_VERSION=version("wyps"),
         OPENAPI_VERSION="3.1.0",
         OPENAPI_URL_PREFIX=API_ROOT,
         API_SPEC_OPTIONS={
             "info": {"description": "Reading needs no token. Get one from `POST /players`."},
-            "servers": [{"url": settings.public_url or "/"}],
+            "servers": [{"url": app.backend.settings.public_url or "/"}],
         },
     )
-    # No view or hook is a coroutine, and Flask would inspect each of them on every request.
-    app.ensure_sync = lambda func: func  # type: ignore[method-assign]
-    app.json.sort_keys = False  # type: ignore[attr-defined]
     api = Api(app)
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
-    for feature in _RESOURCES:
-        api.register_blueprint(feature.route.blueprint)
-    app.register_blueprint(api_browser.pages)
-    errors.register(app)
-    app.before_request(lambda: refuse_nul_in_address(request))
-    app.after_request(_with_safe_headers)
+    # RFC 9457's name for an error, which generated clients know it by.
+    api.spec.components.schema("Problem", schema=ErrorSchema)
+    for resource in _RESOURCES:
+        api.register_blueprint(resource.route.blueprint)
 
-    backend = Backend(settings, _CONNECTIONS)
-    app.extensions["wyps"] = Context(backend)
-    app.extensions["live_games"] = LiveGames(backend, as_json)
-    limits = admission.Admission(settings)
-    app.before_request(limits.admit)
-    app.after_request(limits.settle)
-    for feature in (signing, live, probes, site):
-        feature.install(app)
-    return app
+
+def _add_hooks(app: App) -> None:
+    admission = Admission(app.backend.settings)
+    before_each_request: list[Callable[[], None]] = [
+        # First, so that a request which another hook refuses has an id too.
+        probes.begin_request,
+        lambda: refuse_nul_in_address(request),
+        admission.admit,
+    ]
+    after_each_request: list[Callable[[Response], Response]] = [
+        # Before compression, since it makes a page.
+        error_pages.as_page,
+        assets.compressed_page,
+        session.prolonged,
+        probes.record_request,
+        admission.settle,
+        _with_safe_headers,
+    ]
+    for before in before_each_request:
+        app.before_request(before)
+    # Flask runs these from the last that it was given to the first.
+    for after in reversed(after_each_request):
+        app.after_request(after)
+
+
+def start_loops(app: App, is_stopping: Callable[[], bool]) -> None:
+    """Each with its name, and the seconds that it pauses."""
+    backend = app.backend
+    for name, seconds, action in (
+        ("the heartbeat", outages.BEAT_SECONDS, partial(background.beat, backend)),
+        ("listening for changes", hub.RECONNECT_SECONDS, app.hub.listen),
+        ("polling for changes", hub.POLL_TICK_SECONDS, app.hub.poll),
+        ("signing", background.CHECKPOINT_SECONDS, partial(background.sign_checkpoint, backend)),
+        ("evicting", presence.REPORT_SECONDS, partial(background.evict_frozen_processes, backend)),
+        ("saving counters", presence.REPORT_SECONDS, partial(background.save_counters, backend)),
+    ):
+        loops.repeat(name, seconds, action, until=is_stopping)
 
 
 def _with_safe_headers(response: Response) -> Response:

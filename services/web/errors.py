@@ -1,4 +1,4 @@
-"""Every refusal and failure as an RFC 9457 problem document."""
+"""Every refusal and failure in the JSON of RFC 9457."""
 
 import logging
 from http import HTTPStatus
@@ -14,23 +14,23 @@ from wyps._services.web.http.routes import ERROR_TYPE
 log = logging.getLogger(__name__)
 
 
-def document(status: int, detail: str) -> bytes:
+def document(status: int, detail: str, **more: object) -> bytes:
     title = HTTPStatus(status).phrase
     # A detail may quote a request, and with it half a surrogate pair.
     detail = detail.encode(errors="replace").decode()
-    fields = {"type": "about:blank", "title": title, "status": status, "detail": detail}
+    fields = {"type": "about:blank", "title": title, "status": status, "detail": detail, **more}
     return msgspec.json.encode(fields) + b"\n"
 
 
-def _answer(status: int, detail: str) -> Response:
-    response = Response(document(status, detail), status, content_type=ERROR_TYPE)
+def answer(status: int, detail: str, **more: object) -> Response:
+    response = Response(document(status, detail, **more), status, content_type=ERROR_TYPE)
     if status == HTTPStatus.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
     return response
 
 
 def _refused(refusal: Refusal) -> Response:
-    return _answer(refusal.status, str(refusal))
+    return answer(refusal.status, str(refusal))
 
 
 def _not_served(error: HTTPException) -> Response:
@@ -41,14 +41,14 @@ def _not_served(error: HTTPException) -> Response:
         500: "the server failed, and the fault has been logged",
     }
     status = error.code or 500
-    response = _answer(status, details.get(status) or error.description or error.name)
+    response = answer(status, details.get(status) or error.description or error.name)
     response.headers.extend((k, v) for k, v in error.get_headers() if k != "Content-Type")
     return response
 
 
 def _no_database(error: OperationalError) -> Response:
     log.warning("the database is not answering: %s", error)
-    response = _answer(503, "the database is not answering: try again in a moment")
+    response = answer(503, "the database is not answering: try again in a moment")
     response.headers["Retry-After"] = "2"
     return response
 

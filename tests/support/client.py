@@ -110,12 +110,12 @@ def ok(response, status=200):
 
 
 def refused(response, status):
-    """The detail of a problem document with this status."""
-    problem = ok(response, status)
+    """The detail of an error with this status."""
+    error = ok(response, status)
     assert response.headers["Content-Type"] == "application/problem+json"
-    assert problem["status"] == status
-    assert problem["title"]
-    return problem["detail"]
+    assert error["status"] == status
+    assert error["title"]
+    return error["detail"]
 
 
 def legal_moves(game):

@@ -15,7 +15,7 @@ from wyps._services.bots.preemption import Preemption
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
 from wyps._services.core.refusals import CannotRun
-from wyps._services.games import lookups
+from wyps._services.games import queries as games
 from wyps._services.study.problems import stock
 
 _STOCK = "stock"
@@ -55,7 +55,7 @@ def mine_one_game(transaction: Transaction, _: str) -> None:
     )
     game = _unmined_game(connection) if kept < _MOST_KEPT else None
     if game:
-        positions = lookups.positions_of(connection, game)
+        positions = games.positions_of(connection, game)
     elif unused < _UNUSED_WANTED:
         positions = mining.self_play("standard", 7, secrets.token_hex(8))
     else:
@@ -76,7 +76,7 @@ def _unmined_game(connection: Connection) -> str | None:
     row = connection.execute(
         "SELECT id FROM unnest(%s::text[]) AS id"
         " WHERE NOT EXISTS (SELECT FROM mined_games WHERE game = id) LIMIT 1",
-        (lookups.latest_finished(connection, "standard", _LARGEST_SIZE),),
+        (games.latest_finished(connection, "standard", _LARGEST_SIZE),),
     ).fetchone()
     return row[0] if row else None
 

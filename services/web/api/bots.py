@@ -1,20 +1,14 @@
 """Routes for other people's bots."""
 
-from typing import Any
-
-from flask import Response, current_app
+from flask import Response
 from marshmallow import Schema, fields, validate
 
-from wyps._engine.position import state_of
-from wyps._services.bots import questions
-from wyps._services.core.projection import Document
-from wyps._services.core.refusals import Invalid
-from wyps._services.games import queries as games
-from wyps._services.web.http.context import backend, bearer_token
+from wyps._services.bots import queries
+from wyps._services.web.http.context import backend, bearer_token, event_stream
 from wyps._services.web.http.fields import about
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import QUESTIONS, STREAMS
-from wyps._services.web.live.agendas import Agendas
+from wyps._services.web.live import agendas
 
 route = Routes("bots", "For programs that play.")
 
@@ -49,19 +43,9 @@ class LegalMovesSchema(Schema):
     also={503: "No bot worker is free."},
     limits=[QUESTIONS],
 )
-def list_legal_moves(id: str, query: dict[str, Any]) -> Document:
+def list_legal_moves(id: str, query: queries.MoveFilter) -> queries.LegalMoves:
     """List the legal moves, for a bot that has no engine. There are none unless play is on."""
-    with backend().connection() as connection:
-        game = games.current(connection, id)
-    try:
-        state_of(game.position).lexicon.listed_length(query["max_length"], on_server=True)
-    except ValueError as error:
-        raise Invalid(f"max_length: {error}") from error
-    found: Document = {"count": 0, "moves": []}
-    if game.status == "playing":
-        found = questions.ask(backend(), "moves", game.position, **query)
-    end = query["after"] + len(found["moves"])
-    return {"ply": game.ply, **found, "next": end if end < found["count"] else None}
+    return queries.legal_moves(backend(), id, query)
 
 
 @route(
@@ -81,8 +65,6 @@ def stream_account(caller: str) -> Response:
 
     It begins with all that is waiting for you, so after a break simply connect again.
     """
-    agendas: Agendas = current_app.extensions["agendas"]
-    headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-    return Response(
-        agendas.frames(caller, bearer_token()), mimetype="text/event-stream", headers=headers
-    )
+    with event_stream() as stream:
+        agendas.follow(stream, caller, bearer_token())
+        return stream.response()

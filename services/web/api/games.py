@@ -1,37 +1,32 @@
 """Routes for games."""
 
-import secrets
 import time
 from collections.abc import Callable
 from typing import Any
 
-import msgspec
-from flask import Response, current_app, g, request
+from flask import Response, request
 
-from wyps._engine.board import COLOURS
 from wyps._services.core import keys, outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
-from wyps._services.core.refusals import Invalid, Malformed
+from wyps._services.core.refusals import Malformed
 from wyps._services.core.streams import Replayed
-from wyps._services.games import commands, decide, move_context, past, queries
+from wyps._services.games import challenges, commands, decide, move_context, past, queries
 from wyps._services.games.queries import GameFilter, GameView
 from wyps._services.games.state import Game
-from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
-from wyps._services.web.http.context import backend, bearer_token, id_for_new
+from wyps._services.web import errors
+from wyps._services.web.http.context import backend, event_stream, id_for_new
 from wyps._services.web.http.downloads import TEXT, a_file, download
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import (
-    ERROR_TYPE,
     IDEMPOTENCY_KEY,
-    NEEDS_TOKEN,
     STATE_CONFLICT,
     Routes,
 )
 from wyps._services.web.limits.declared import OPEN_GAMES, STREAMS
-from wyps._services.web.live.games import LiveGames
+from wyps._services.web.live import games as live_games
 from wyps._services.web.schemas import games as schemas
 
 route = Routes("games", "Challenges and moves.")
@@ -57,34 +52,13 @@ def _act(
     parameters=[IDEMPOTENCY_KEY],
     limits=[OPEN_GAMES],
 )
-def create_game(caller: str, body: dict[str, Any]) -> GameView:
+def create_game(caller: str, body: challenges.Challenge) -> GameView:
     """Challenge a player, a house bot, or anyone.
 
     A game against a house bot starts at once. Any other is `invited` until it is accepted.
     """
     id = id_for_new(caller)
-    colour = secrets.choice(COLOURS) if body["colour"] == "random" else body["colour"]
-
-    def create(transaction: Transaction) -> Replayed[Game]:
-        opponent = players.named_in(transaction.connection, body["opponent"])
-        if opponent and players.is_erased(transaction.connection, opponent):
-            raise Invalid("opponent: that account has been erased")
-        black, white = (caller, opponent) if colour == "black" else (opponent, caller)
-        terms = decide.create(
-            body["variant"],
-            body["size"],
-            black,
-            white,
-            rated=body["rated"],
-            clock=body["clock"],
-            creator=caller,
-            vacation=body["vacation"],
-            exchange=body["exchange"],
-            lexicon=lexicons.with_lexicon_pinned(transaction.connection, body)["lexicon"],
-        )
-        return commands.create(transaction, id, terms)
-
-    return _shown(backend().transact(create))
+    return _shown(backend().transact(lambda t: challenges.issue(t, id, caller, body)))
 
 
 @route("GET /games", page_schema(schemas.GameSchema), query=schemas.GamesQuery)
@@ -125,58 +99,40 @@ def resign_game(caller: str, id: str) -> GameView:
     return _act(commands.resign, id, caller)
 
 
-def _note_arrival(endpoint: str | None, _: object) -> None:
-    """Before anything that may wait; but after the body, or a player could go on thinking."""
-    if endpoint == "games.play_move":
-        bearer_token()
-        request.get_data()
-        g.received = time.monotonic()
-        outages.moves_in_hand.append(g.received)
-
-
-def _note_answer(_: BaseException | None) -> None:
-    if request.endpoint == "games.play_move" and "received" in g:
-        outages.moves_in_hand.remove(g.received)
-
-
-route.blueprint.url_value_preprocessor(_note_arrival)
-route.blueprint.teardown_request(_note_answer)
-
-
 @route(
     "POST /games/<id>/moves",
     schemas.GameWithReceiptSchema,
     status=201,
     body=schemas.MoveSchema,
-    security=NEEDS_TOKEN,
+    with_token=True,
     also={
         200: "This very move was stored already. The receipt is the same.",
-        401: "The token is missing, unknown or revoked.",
         403: "It is not the caller's move.",
         409: "The ply is stale, or the game is over. A move that is late gets a signed `refusal`.",
         422: "The move is illegal, and `detail` says why.",
     },
 )
-def play_move(id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
+def play_move(token: str, id: str, body: dict[str, Any]) -> tuple[Document, int] | Response:
     """Play a move. It is always safe to send it again."""
-    token, move, ply, received = bearer_token(), body["move"], body["ply"], g.received
+    # After the body has come, or a player could go on thinking; and before anything that may wait.
+    move, ply, received = body["move"], body["ply"], time.monotonic()
 
     def play(t: Transaction) -> tuple[move_context.MoveContext, commands.MoveOutcome]:
         seen = move_context.read(t, id, token)
         return seen, commands.play(t, id, seen.caller, move, ply, 0, received, seen.game)
 
-    seen, outcome = backend().transact(play)
+    outages.moves_in_hand.append(received)
+    try:
+        seen, outcome = backend().transact(play)
+    finally:
+        outages.moves_in_hand.remove(received)
     signer = keys.signer_in(backend().settings.data)
     if outcome.late:
         attempt = {"player": seen.caller, "move": move, "ply": ply, **vars(outcome.late)}
-        problem = {"type": "about:blank", "title": "Conflict", "status": 409} | {
-            "detail": str(decide.over(outcome.game.state)),
-            "refusal": signer.refusal(outcome.event, attempt),
-        }
-        return Response(msgspec.json.encode(problem), 409, content_type=ERROR_TYPE)
-    receipt = signer.receipt(outcome.event)
+        detail = str(decide.over(outcome.game.state))
+        return errors.answer(409, detail, refusal=signer.refusal(outcome.event, attempt))
     game = queries.view_with_names(outcome.game, seen.names)
-    return {**game, "receipt": receipt}, 201 if outcome.is_new else 200
+    return {**game, "receipt": signer.receipt(outcome.event)}, 201 if outcome.is_new else 200
 
 
 @route("GET /games/<id>/moves", schemas.PlayedMovesSchema)
@@ -217,14 +173,6 @@ def stream_game(id: str) -> Response:
     last_seen = request.headers.get("Last-Event-ID", "").strip()
     if last_seen and not (last_seen.isascii() and last_seen.isdigit() and len(last_seen) < 10):
         raise Malformed("Last-Event-ID must be the id of an event: a version number")
-    live: LiveGames = current_app.extensions["live_games"]
-    feed = live.watch(id)
-    latest = len(feed.frames)
-    seen = int(last_seen) if last_seen and int(last_seen) <= latest else latest - 1
-    if feed.is_over and seen == latest:
-        response = Response(status=204)
-    else:
-        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        response = Response(live.frames(feed, seen), mimetype="text/event-stream", headers=headers)
-    response.call_on_close(lambda: live.leave(feed))
-    return response
+    with event_stream() as stream:
+        live_games.follow(stream, id, int(last_seen) if last_seen else None)
+        return stream.response()

@@ -7,9 +7,9 @@ from wyps._services.core.projection import Document
 from wyps._services.players import commands, guests, queries, tokens
 from wyps._services.ratings import profiles
 from wyps._services.ratings.profiles import PlayerFilter, PlayerView
-from wyps._services.web.http.context import backend, bearer_token
+from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import page_schema
-from wyps._services.web.http.routes import NEEDS_TOKEN, Routes
+from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import ACCOUNTS, NAMED_PASSWORD, OWN_PASSWORD
 from wyps._services.web.schemas import players as schemas
 
@@ -119,11 +119,10 @@ def list_tokens(caller: str) -> Document:
     None,
     status=204,
     also={401: "The token is missing or unknown."},
-    security=NEEDS_TOKEN,
+    with_token=True,
 )
-def sign_out() -> None:
+def sign_out(token: str) -> None:
     """Revoke the token that this request carries."""
-    token = bearer_token()
     with backend().connection() as connection:
         tokens.revoke_itself(connection, token)
 

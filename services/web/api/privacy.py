@@ -8,11 +8,11 @@ from flask import Response
 from marshmallow import Schema, fields, validate
 
 from wyps._events import store
-from wyps._events.connection import one
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Invalid
 from wyps._services.players import commands as players
 from wyps._services.players import passwords
+from wyps._services.players.queries import has_password
 from wyps._services.privacy import erasure, holdings
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.http.downloads import JSON, a_file, download
@@ -54,8 +54,7 @@ def erase_my_account(caller: str, body: dict[str, Any]) -> None:
     Your name and e-mail address go. Your games stay, under a name that says nothing of you.
     """
     with backend().connection() as connection:
-        query = "SELECT password_hash IS NOT NULL FROM players WHERE id = %s"
-        (has_a_password,) = one(connection.execute(query, (caller,)))
+        has_a_password = has_password(connection, caller)
     if has_a_password and "password" not in body:
         raise Invalid("password: this cannot be undone, so it needs your password")
     if has_a_password:

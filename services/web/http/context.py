@@ -1,10 +1,9 @@
 """What a route may reach while it serves a request."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from flask import current_app, request
+from flask import Flask, current_app, request
 
 from wyps._services.competitions.acts import Act
 from wyps._services.core import texts
@@ -14,20 +13,25 @@ from wyps._services.core.refusals import NotAllowed, NotSignedIn
 from wyps._services.players import tokens
 from wyps._services.web.http import cookies
 from wyps._services.web.http.reading import whole_body
+from wyps._services.web.live.hub import Hub
+from wyps._services.web.live.streams import EventStream
 
 
-@dataclass(frozen=True)
-class Context:
-    backend: Backend
+class App(Flask):
+    """Flask, with all that the requests of one process share."""
 
-
-def context() -> Context:
-    found: Context = current_app.extensions["wyps"]
-    return found
+    def __init__(self, name: str, backend: Backend) -> None:
+        super().__init__(name)
+        self.backend = backend
+        self.hub = Hub(backend)
 
 
 def backend() -> Backend:
-    return context().backend
+    return cast(App, current_app).backend
+
+
+def event_stream() -> EventStream:
+    return EventStream(cast(App, current_app).hub)
 
 
 def bearer_token() -> str:

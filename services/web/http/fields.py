@@ -102,7 +102,7 @@ class Seconds(fields.Float):
         return round(seconds * 1000) if isinstance(seconds, float) else seconds
 
 
-class ProblemSchema(Schema):
+class ErrorSchema(Schema):
     """RFC 9457."""
 
     type = fields.String(required=True)

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
-from wyps._services.web.http.context import caller
-from wyps._services.web.http.fields import ProblemSchema
+from wyps._services.web.http.context import bearer_token, caller
+from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import Parser
 from wyps._services.web.limits.declared import Limit, limited
 
@@ -16,7 +16,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 API_ROOT = "/api/v1"
 ERROR_TYPE = "application/problem+json"
-NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+_NEEDS_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
 
 
 class Routes:
@@ -33,12 +33,14 @@ class Routes:
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
         signed_in: bool = False,
+        with_token: bool = False,
         limits: Sequence[Limit] = (),
         also: Mapping[int, str] | None = None,
         **documented: Any,
     ) -> Callable[[View], View]:
         """The view gets `body`, `query` and, if `signed_in`, `caller` as keyword arguments.
 
+        A view `with_token` gets the bare `token` instead, and must check it itself.
         `limits` are added to those of every route. `also` describes the other statuses that it
         answers with.
         """
@@ -49,9 +51,9 @@ class Routes:
             others[422] = "A field is missing or wrong."
         if "<" in path:
             others[404] = "There is no such thing."
-        if signed_in:
+        if signed_in or with_token:
             others[401] = "The token is missing, unknown or revoked."
-            documented["security"] = NEEDS_TOKEN
+            documented["security"] = _NEEDS_TOKEN
         others.update((also or {}).items())
 
         def declare(view: View) -> View:
@@ -60,7 +62,9 @@ class Routes:
                 if schema:
                     served = blueprint.arguments(schema, location=location)(served)
             if signed_in:
-                served = _with_caller(served)
+                served = _given("caller", caller, served)
+            if with_token:
+                served = _given("token", bearer_token, served)
             responses = {
                 code: _response(code, text, answer) for code, text in others.items()
             } | documented.pop("responses", {})
@@ -77,13 +81,15 @@ def _response(code: int | str, text: str, answer: type[Schema] | None) -> dict[s
     if isinstance(code, int) and code < 400:
         content = {"content": {"application/json": {"schema": answer}}} if answer else {}
         return {"description": text, **content}
-    return {"description": text, "content": {ERROR_TYPE: {"schema": ProblemSchema}}}
+    return {"description": text, "content": {ERROR_TYPE: {"schema": ErrorSchema}}}
 
 
-def _with_caller(view: Callable[..., Any]) -> Callable[..., Any]:
+def _given(name: str, find: Callable[[], str], view: Callable[..., Any]) -> Callable[..., Any]:
+    """It is found before the body is read, so a stranger gets 401 whatever they send."""
+
     @wraps(view)
     def served(**arguments: Any) -> Any:
-        return view(caller=caller(), **arguments)
+        return view(**{name: find()}, **arguments)
 
     return served
 

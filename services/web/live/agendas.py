@@ -1,14 +1,13 @@
-"""One stream of challenges and turns for an account.
+"""An account's challenges and turns as a topic.
 
 A stream tells what has changed in the account's agenda, beginning from an empty one. So it needs
 no cursor, and nothing is missed while a program is away. One query serves all who are connected.
 """
 
-import logging
 import threading
 import time
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import ClassVar, Self
 
 from psycopg import OperationalError
 
@@ -17,80 +16,90 @@ from wyps._services.core.refusals import Refusal
 from wyps._services.games import queries
 from wyps._services.games.queries import Agenda
 from wyps._services.players import tokens
+from wyps._services.web.live.hub import Topic
+from wyps._services.web.live.streams import EventStream
 from wyps._services.web.schemas.games import as_json
 
-KEEP_ALIVE_SECONDS = 5.0
-
-_LEAST_PAUSE_SECONDS = 0.05
-# The watch takes at most this share of the time, however many accounts there are.
+_PREFIX = "agenda/"
+# Polling takes at most this share of the time, however many accounts there are.
 _DUTY = 0.1
+_LONGEST_PAUSE_SECONDS = 1.0
 
-log = logging.getLogger(__name__)
+
+def follow(stream: EventStream, player: str, token: str) -> None:
+    """Until the token is revoked or the database is away; the client then connects again."""
+    stream.carry(_Reader(stream.subscribe(AgendaTopic, _PREFIX + player), token))
 
 
-class Agendas:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
-        self._followers: Counter[str] = Counter()
-        self._latest: dict[str, Agenda] = {}
-        self._changed = threading.Condition()
-        threading.Thread(target=self._watch, daemon=True).start()
+class AgendaTopic(Topic):
+    def __init__(self, backend: Backend, name: str) -> None:
+        super().__init__(backend, name)
+        self.player = name.removeprefix(_PREFIX)
+        self.agenda: Agenda = {}
+        # The last change that was rendered: from which agenda, to which, and its frames.
+        self._rendered: tuple[Agenda, Agenda, str] | None = None
+        self._rendering = threading.Lock()
 
-    def frames(self, player: str, token: str) -> Iterator[str]:
-        """Until the token is revoked or the database is away; the client then connects again."""
-        with self._changed:
-            self._followers[player] += 1
-            self._changed.notify_all()
-        told: Agenda = {}
-        try:
-            yield ": connected\n\n"
-            while True:
-                with self._changed:
-                    self._changed.wait_for(
-                        lambda: self._latest.get(player, told) != told,  # noqa: B023
-                        KEEP_ALIVE_SECONDS,
-                    )
-                    agenda = self._latest.get(player, told)
-                yield self._news(token, told, agenda) or ": still here\n\n"
-                told = agenda
-        except (Refusal, OperationalError):
-            return
-        finally:
-            with self._changed:
-                self._followers -= Counter([player])
+    @classmethod
+    def poll(cls, backend: Backend, topics: Sequence[Self]) -> float:
+        began = time.monotonic()
+        with backend.connection() as connection:
+            found = queries.agendas(connection, [topic.player for topic in topics])
+        for topic in topics:
+            if found[topic.player] != topic.agenda:
+                topic.agenda = found[topic.player]
+                topic.wake_followers()
+        return min(_LONGEST_PAUSE_SECONDS, (time.monotonic() - began) / _DUTY)
 
-    def _news(self, token: str, told: Agenda, agenda: Agenda) -> str:
-        events = [("end", id) for id in told if id not in agenda]
-        events += [
-            (item[0], id)
-            for id, item in agenda.items()
-            if item[0] != "wait" and item != told.get(id)
+    def frames(self, told: Agenda, agenda: Agenda) -> str:
+        """Streams that are in step share them. A newcomer gets the games as they are by now."""
+        with self._rendering:
+            if not (self._rendered and self._rendered[0] is told and self._rendered[1] is agenda):
+                self._rendered = told, agenda, self._render(told, agenda)
+            return self._rendered[2]
+
+    def _render(self, told: Agenda, agenda: Agenda) -> str:
+        news = [("end", id) for id in told if id not in agenda]
+        news += [
+            (duty.kind, id)
+            for id, duty in agenda.items()
+            if duty.kind != "wait" and duty != told.get(id)
         ]
-        with self._backend.connection() as connection:
-            tokens.owner(connection, token)
-            games = queries.read_each(connection, [id for _, id in events])
+        if not news:
+            return ""
+        with self.backend.connection() as connection:
+            games = queries.read_each(connection, [id for _, id in news])
         return "".join(
-            f"event: {name}\ndata: {as_json(dict(game))}\n\n"
-            for (name, _), game in zip(events, games, strict=True)
+            f"event: {name}\ndata: {as_json(game)}\n\n"
+            for (name, _), game in zip(news, games, strict=True)
         )
 
-    def _watch(self) -> None:
-        while True:
-            with self._changed:
-                if not self._followers:
-                    self._latest = {}
-                self._changed.wait_for(lambda: self._followers)
-                players = list(self._followers)
-            began = time.monotonic()
-            try:
-                with self._backend.connection() as connection:
-                    found = queries.agendas(connection, players)
-            except Exception as error:
-                log.warning("could not look for turns, and will try again: %s", error)
-                time.sleep(1)
-                continue
-            with self._changed:
-                if found != self._latest:
-                    self._latest = found
-                    self._changed.notify_all()
-            time.sleep(min(1, max(_LEAST_PAUSE_SECONDS, (time.monotonic() - began) / _DUTY)))
+
+class _Reader:
+    KEEP_ALIVE_SECONDS: ClassVar[float] = 5
+
+    def __init__(self, topic: AgendaTopic, token: str) -> None:
+        self.is_done = False
+        self._topic = topic
+        self._token = token
+        self._told: Agenda = {}
+        self._greeting = ": connected\n\n"
+        self._token_checked = time.monotonic()
+
+    def news(self) -> str:
+        greeting, self._greeting = self._greeting, ""
+        try:
+            return greeting + self._changes()
+        except (Refusal, OperationalError):
+            self.is_done = True
+            return greeting
+
+    def _changes(self) -> str:
+        told, agenda, now = self._told, self._topic.agenda, time.monotonic()
+        # Another topic of the same stream may wake it far more often.
+        if told != agenda or now - self._token_checked >= self.KEEP_ALIVE_SECONDS:
+            with self._topic.backend.connection() as connection:
+                tokens.owner(connection, self._token)
+            self._token_checked = now
+        self._told = agenda
+        return self._topic.frames(told, agenda) if told != agenda else ""

@@ -10,8 +10,8 @@ from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from wyps._engine.board import COLOURS
 from wyps._engine.variants import VARIANTS
-from wyps._services.core.projection import Document
 from wyps._services.games.events import Hold, TimeControl
+from wyps._services.games.queries import GameView
 from wyps._services.games.state import Status
 from wyps._services.web.http.fields import (
     SIZES,
@@ -144,8 +144,13 @@ class GameSchema(QuickSchema):
 _GAME_SCHEMA = GameSchema()
 
 
-def as_json(game: Document) -> str:
-    return msgspec.json.encode(_GAME_SCHEMA.dump(game)).decode()
+def as_api_shows(game: GameView) -> dict[str, Any]:
+    """For a game that goes out by another way than a route's answer: in a stream, or a page."""
+    return dict(_GAME_SCHEMA.dump(game))
+
+
+def as_json(game: GameView) -> str:
+    return msgspec.json.encode(as_api_shows(game)).decode()
 
 
 class ReceiptSchema(Schema):

@@ -39,7 +39,6 @@ def end() -> Response:
     return response
 
 
-@pages.after_app_request
 def prolonged(response: Response) -> Response:
     """A visit to the lobby starts the cookies' life afresh, and any page replaces a lost proof."""
     token = request.cookies.get(cookies.SESSION)

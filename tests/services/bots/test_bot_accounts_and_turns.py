@@ -15,6 +15,7 @@ from wyps._services.core.settings import Settings
 from wyps._services.games import commands as games
 from wyps._services.games import decide
 from wyps._services.games.events import TimeControl
+from wyps._services.games.queries import current
 from wyps._services.players import commands as accounts
 from wyps._workers.runner import Runner
 
@@ -149,7 +150,7 @@ def run_one_turn(backend):
 
 
 def state(backend, game):
-    return backend.transact(lambda transaction: games.current(transaction, game.id))
+    return backend.transact(lambda transaction: current(transaction.connection, game.id))
 
 
 def test_a_persons_game_is_answered_before_200_that_were_queued_first(backend, connection):

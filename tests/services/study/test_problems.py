@@ -92,8 +92,8 @@ def test_the_daily_problem_holds_for_a_day_and_then_changes(backend, connection)
 
 def test_workers_mine_each_finished_game_once(backend, connection, monkeypatch):
     start = Position.from_json(FIRST[0].position)
-    monkeypatch.setattr(stocking.lookups, "latest_finished", lambda *_: ["played"])
-    monkeypatch.setattr(stocking.lookups, "positions_of", lambda *_: [start])
+    monkeypatch.setattr(stocking.games, "latest_finished", lambda *_: ["played"])
+    monkeypatch.setattr(stocking.games, "positions_of", lambda *_: [start])
     connection.execute("DELETE FROM problems")
     backend.transact(lambda transaction: stocking.mine_one_game(transaction, "stock"))
     (found,) = queries.series(connection, {"limit": 9}).items

@@ -12,14 +12,12 @@ from wyps._services.games import queries
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import profiles
 from wyps._services.web.http.context import backend, site
-from wyps._services.web.schemas.games import GameSchema, GamesQuery, PlyQuery
+from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
 from wyps._services.web.site import drawing, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.reads import items
 
 pages = Blueprint("game_pages", __name__)
-
-GAME_SCHEMA = GameSchema()
 
 
 @pages.get("/games")
@@ -47,7 +45,7 @@ def game(id: str) -> str:
     return render_template(
         "game.html",
         game=game,
-        game_for_script=GAME_SCHEMA.dump(game),
+        game_for_script=as_api_shows(game),
         colour=colour,
         now=time,
         lexicon=lexicon,

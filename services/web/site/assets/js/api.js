@@ -3,9 +3,9 @@ import { sentence } from "./dom.js";
 
 /** `status` is 0 if no answer came, so that the request may or may not have been carried out. */
 export class Refusal extends Error {
-  constructor(status, problem) {
-    super(sentence(problem.detail ?? "the server did not answer: check the connection, and try again"));
-    Object.assign(this, { status, problem });
+  constructor(status, error) {
+    super(sentence(error.detail ?? "the server did not answer: check the connection, and try again"));
+    Object.assign(this, { status, error });
   }
 }
 

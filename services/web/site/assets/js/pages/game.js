@@ -34,7 +34,7 @@ async function play(move) {
     keep(`receipt/${game.id}`, answer.receipt);
     take(answer);
   } catch (refusal) {
-    if (refusal.problem?.refusal) keep(`receipt/${game.id}`, refusal.problem.refusal);
+    if (refusal.error?.refusal) keep(`receipt/${game.id}`, refusal.error.refusal);
     if (refusal.status === 409) get(address).then(take, () => {});
     throw refusal;
   }

@@ -1,37 +1,18 @@
-"""Putting the site into the Flask app."""
+"""The filters, tests and globals that templates can use."""
 
 import operator
 from collections.abc import Mapping
 from pathlib import Path
 
-from flask import Flask
-from jinja2 import FileSystemLoader
+from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
-from wyps._services.web.site import assets, charts, drawing, errors, session, visitor, wording
-from wyps._services.web.site.pages import (
-    account,
-    games,
-    leagues,
-    learning,
-    lobby,
-    players,
-    study,
-    tournaments,
-)
-
-_PARTS = (assets, session, lobby, games, tournaments, leagues, players, account, learning, study)
+from wyps._services.web.site import assets, charts, drawing, visitor, wording
 
 
-def install(app: Flask) -> None:
-    for part in _PARTS:
-        app.register_blueprint(part.pages)
-    app.after_request(assets.compressed_page)
-    app.after_request(errors.as_page)
-
-    templates = app.jinja_env
+def configure(templates: Environment) -> None:
     templates.loader = FileSystemLoader(Path(__file__).with_name("templates"))
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
