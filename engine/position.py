@@ -10,9 +10,8 @@ from wyps._engine.errors import InvalidPosition, quoted
 from wyps._engine.lexicons.lexicon import Lexicon
 from wyps._engine.notation import Move, exact_moves
 from wyps._engine.rules import judge
-from wyps._engine.state import EMPTY as EMPTY
-from wyps._engine.state import State
-from wyps._engine.supply import Supply, without_each
+from wyps._engine.state import EMPTY, State
+from wyps._engine.supply import without_each
 from wyps._engine.text import picture
 from wyps._engine.variants import VARIANTS, variant_named
 
@@ -205,14 +204,6 @@ class Position:
             if seen.count(stone) > self._state.lexicon.stones.count(stone):
                 raise InvalidPosition(f"there is no {stone} left in the bag")
         return type(self)(replace(self._state, supply=supply))
-
-    @property
-    def _letters(self) -> str:
-        return self._state.letters
-
-    @property
-    def _supply(self) -> Supply:
-        return self._state.supply
 
 
 # Functions and not methods, since every method of a `Position` is public for ever.

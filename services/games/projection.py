@@ -107,5 +107,10 @@ def _columns(game: Game) -> dict[str, object]:
 
 
 PROJECTION = Projection(
-    GAMES, "games", lambda game: dict(describe(game)), _columns, side_tables=[slow_seats.TABLE]
+    GAMES,
+    "games",
+    lambda game: dict(describe(game)),
+    _columns,
+    shape=2,
+    side_tables=[slow_seats.TABLE],
 )

@@ -9,7 +9,7 @@ import msgspec
 
 from wyps._engine.board import Colour
 from wyps._engine.errors import IllegalMove, InvalidPosition
-from wyps._engine.position import EMPTY, Position, state_of
+from wyps._engine.position import Position, state_of
 from wyps._engine.symmetry import look_alike
 from wyps._events.connection import Connection
 from wyps._services.bots import questions
@@ -53,7 +53,7 @@ def set_up(connection: Connection, given: dict[str, Any], lexicon_name: str | No
         position = Position.from_json(given, lexicon=lexicon)
     except InvalidPosition as error:
         raise Invalid(f"position: {error}") from error
-    seen = Counter(_on_the_board(position) + state_of(position).supply.stones)
+    seen = Counter(state_of(position).stones_in_view)
     for stone in seen - Counter(lexicon.stones):
         raise Invalid(f"position: the game has only {lexicon.stones.count(stone)} of {stone}")
     return position
@@ -77,11 +77,9 @@ def analyse(backend: Backend, position: Position) -> Analysis:
     if not (position.rack or position.actions):
         raise Invalid("position: there is no move, since the rack is empty")
     with backend.connection() as connection:
-        running = games.rated_positions(connection, position.size, len(_on_the_board(position)))
+        running = games.rated_positions(
+            connection, position.size, state_of(position).stones_on_board
+        )
         if any(look_alike(position, current) for current in running):
             raise NotAllowed("a rated game stands at this position now: ask when it has moved on")
     return msgspec.convert(questions.ask(backend, "analysis", position), Analysis)
-
-
-def _on_the_board(position: Position) -> str:
-    return state_of(position).letters.replace(EMPTY, "")
