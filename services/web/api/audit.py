@@ -1,7 +1,6 @@
 """Routes for what an auditor needs: records, keys and checkpoints."""
 
-from collections.abc import Callable, Iterator
-from typing import cast
+from collections.abc import Callable
 
 import msgspec
 from flask import Response
@@ -9,17 +8,11 @@ from flask import Response
 from wyps._events.connection import Connection
 from wyps._events.signing import Signer
 from wyps._events.store import BrokenChain
-from wyps._services.audit import checkpoints, games, records, wording
-from wyps._services.audit.findings import Fault
+from wyps._services.audit import checkpoints, queries, records
 from wyps._services.core import keys
-from wyps._services.core.backend import Backend
-from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
-from wyps._services.games import past
-from wyps._services.games import queries as game_queries
-from wyps._services.games.queries import GameFilter, GameView, HistoryFilter
-from wyps._services.players import queries as players
+from wyps._services.games.queries import HistoryFilter
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.downloads import JSON, JSON_LINES, TEXT, a_file, download
 from wyps._services.web.http.routes import Routes
@@ -30,8 +23,6 @@ from wyps._services.web.schemas.games import HistoryQuery
 route = Routes("audit", "Signed records, keys and checkpoints, for `wyps verify` and `wyps audit`.")
 
 _DAMAGED = {409: "The stored history is damaged, so the server will not sign it."}
-_GAMES_AT_A_TIME = 50
-_NO_MORE: Page[GameView] = Page([], None)
 
 
 def _record(make: Callable[[Connection, Signer], Document]) -> Response:
@@ -77,37 +68,15 @@ def get_season_record(id: str, season: int) -> Response:
 )
 def get_history(name: str, query: HistoryFilter) -> Response:
     """Download all of a player's games, newest first, as one signed record a line."""
-    filter = cast(GameFilter, {**query, "player": name, "limit": _GAMES_AT_A_TIME})
-    with backend().connection() as connection:
-        first = game_queries.search(connection, filter)
-
-    def lines(backend: Backend) -> Iterator[bytes]:
-        page, signer = first, keys.signer_in(backend.settings.data)
-        while page.items:
-            # No connection is held while a slow reader reads.
-            with backend.connection() as connection:
-                signed = [records.of_game(connection, game["id"], signer) for game in page.items]
-                page = (
-                    game_queries.search(connection, {**filter, "after": page.next})
-                    if page.next
-                    else _NO_MORE
-                )
-            yield msgspec.json.Encoder().encode_lines(signed)
-
-    return download(lines(backend()), JSON_LINES, "history.jsonl")
+    batches = queries.history(backend(), name, query)
+    return download(map(msgspec.json.Encoder().encode_lines, batches), JSON_LINES, "history.jsonl")
 
 
 @route("GET /games/<id>/verification", schemas.VerificationSchema)
-def verify_game(id: str) -> Document:
+def verify_game(id: str) -> queries.Verification:
     """Have the server check a game as `wyps verify` would. To trust no server, run that."""
-    try:
-        with backend().connection() as connection:
-            steps = games.judged(step.event for step in past.steps_of(connection, id))
-            names = players.names_of(connection, (steps[-1].after.black, steps[-1].after.white))
-    except (Fault, BrokenChain) as fault:
-        return {"verified": False, "established": [], "unchecked": [], "fault": str(fault)}
-    report = wording.report_on(steps, {}, wording.Voice(names, {}), None)
-    return {"verified": True, "fault": None, **vars(report)}
+    with backend().connection() as connection:
+        return queries.verification(connection, id)
 
 
 @route("GET /keys", schemas.PublicKeysSchema)

@@ -7,7 +7,8 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from wyps._engine.board import COLOURS, Colour
 from wyps._events.connection import now
-from wyps._services.competitions.tournaments import summary
+from wyps._services.competitions.calls import queries as calls
+from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.games import queries
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import profiles
@@ -15,7 +16,6 @@ from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
 from wyps._services.web.site import drawing, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
-from wyps._services.web.site.reads import items
 
 pages = Blueprint("game_pages", __name__)
 
@@ -31,16 +31,17 @@ def games() -> str:
 
 @pages.get("/games/<id>")
 def game(id: str) -> str:
-    me, calls = visitor.name(), []
+    me, tournament, call = visitor.current(), None, None
     with backend().connection() as connection:
         game = queries.read(connection, id)
         lexicon = lexicons.read(connection, game["lexicon"])
         players = {c: profiles.read(connection, name) for c in COLOURS if (name := game[c])}
-    colour = next((colour for colour in COLOURS if me and game[colour] == me), None)
-    if game["tournament"] and colour:
-        calls = items(f"/tournaments/{game['tournament']}/calls")
-    with backend().connection() as connection:
-        event = game["tournament"] and summary.read(connection, game["tournament"])
+        colour = next((colour for colour in COLOURS if me and game[colour] == me.name), None)
+        if game["tournament"]:
+            tournament = tournaments.heading(connection, game["tournament"])
+        if tournament and me and colour:
+            waiting = calls.open_calls(connection, tournament["id"], me.id)
+            call = next((c for c in waiting if (c["game"], c["player"]) == (id, me.name)), None)
         time = now(connection)
     return render_template(
         "game.html",
@@ -50,9 +51,9 @@ def game(id: str) -> str:
         now=time,
         lexicon=lexicon,
         players=players,
-        event=event,
-        directs=event and visitor.directs(event),
-        call=next((call for call in calls if (call["game"], call["player"]) == (id, me)), None),
+        tournament=tournament,
+        directs=tournament and visitor.directs(tournament),
+        call=call,
         site=site(),
     )
 

@@ -3,6 +3,9 @@
 from flask import Blueprint, render_template
 
 from wyps._events.connection import Connection
+from wyps._services.competitions.leagues import queries as leagues
+from wyps._services.competitions.summaries import Summary
+from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.games import queries as games
 from wyps._services.games.queries import GameView
 from wyps._services.lexicons import queries as lexicons
@@ -12,7 +15,6 @@ from wyps._services.study.problems import queries as problems
 from wyps._services.web.http.context import backend
 from wyps._services.web.site import lessons, visitor
 from wyps._services.web.site.address import asked
-from wyps._services.web.site.reads import items
 
 pages = Blueprint("lobby", __name__)
 
@@ -24,6 +26,7 @@ def lobby() -> str:
         mine = _my_games(connection, me) if me else []
         challenges = _challenges(connection, me)
         running = games.search(connection, {"status": "playing", "limit": 12}).items
+        competitions = _competitions(connection)
         leaders = ratings.leaderboard(connection, "standard", {"provisional": True, "limit": 5})
         bots = profiles.search(connection, {"prefix": "bot-", "house": True, "limit": 50})
         problem = problems.of_the_day_if_any(connection)
@@ -34,12 +37,7 @@ def lobby() -> str:
         mine=mine,
         challenges=challenges,
         running=sorted(others, key=lambda game: game["ply"] == 0)[:4],
-        events=[
-            *items("/tournaments", status="open", limit=5),
-            *items("/leagues", status="open", limit=2),
-            *[t for t in items("/tournaments", status="playing", limit=8) if not t["league"]][:3],
-            *items("/leagues", status="playing", limit=2),
-        ],
+        competitions=competitions,
         leaders=leaders.items,
         bots={bot["name"]: bot for bot in bots.items},
         problem=problem,
@@ -61,6 +59,17 @@ def _challenges(connection: Connection, me: str | None) -> list[GameView]:
         return for_anyone
     mine = games.search(connection, {"player": me, "status": "invited", "limit": 12}).items
     return mine + [game for game in for_anyone if game["creator"] != me]
+
+
+def _competitions(connection: Connection) -> list[Summary]:
+    """Those that are open come first. A league stands for its divisions."""
+    playing = tournaments.search(connection, status="playing", limit=8).items
+    return [
+        *tournaments.search(connection, status="open", limit=5).items,
+        *leagues.search(connection, status="open", limit=2).items,
+        *[tournament for tournament in playing if not tournament["league"]][:3],
+        *leagues.search(connection, status="playing", limit=2).items,
+    ]
 
 
 @pages.get("/play")

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, render_template
 
+from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core.paging import Page
 from wyps._services.games import queries as games
 from wyps._services.ratings import profiles
@@ -12,7 +13,6 @@ from wyps._services.web.schemas.games import GamesQuery
 from wyps._services.web.schemas.players import PlayersQuery
 from wyps._services.web.schemas.ratings import LeaderboardQuery
 from wyps._services.web.site.address import asked, asked_id, asked_page
-from wyps._services.web.site.reads import items
 
 pages = Blueprint("player_pages", __name__)
 
@@ -38,12 +38,13 @@ def profile(name: str) -> str:
         rated = player["ratings"]
         variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
         changes = ratings.history(connection, player["id"], variant, {"limit": 200})
+        trophies = tournaments.trophies(connection, name, limit=24)
         page = games.search(connection, asked_page(GamesQuery, player=name, limit=12, **filters))
     return render_template(
         "profile.html",
         player=player,
         variant=variant,
         changes=changes.items,
-        trophies=items(f"/players/{name}/trophies", limit=24),
+        trophies=trophies.items,
         page=page,
     )
