@@ -1,14 +1,15 @@
-"""A director's act: who did it and why. Tournaments and leagues keep a public log of them."""
+"""A director's act: who did it and why. Each competition keeps a public log of them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from wyps._events.connection import Connection
+from wyps._events.event import Event
 from wyps._services.core import texts
-from wyps._services.core.paging import Page, page_of, read_cursor
-from wyps._services.core.projection import Document
+from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.streams import Fact, State, StreamKind
+from wyps._services.players import queries as players
 
 
 @dataclass(frozen=True)
@@ -17,13 +18,27 @@ class Act:
     reason: str | None = None  # The salted hash of the text.
 
 
+class Involvement(TypedDict):
+    game: NotRequired[str | None]
+    own_game: bool  # Whether the act touches a game that a director plays.
+
+
 @dataclass(frozen=True)
 class Entry:
     """`what` has a `{}` for each of `players`, and is never made from anything a user typed."""
 
     what: str
     players: tuple[str, ...] = ()
-    more: Mapping[str, object] = field(default_factory=dict)
+    more: Involvement = field(default_factory=lambda: Involvement(own_game=False))
+
+
+class LogLine(Involvement):
+    version: int
+    time: int
+    type: str
+    by: str
+    what: str
+    reason: str | None
 
 
 def public_log(
@@ -31,27 +46,33 @@ def public_log(
     kind: StreamKind[State, Fact],
     id: str,
     describe: Callable[[State | None, Fact], Entry],
-    names_of: Callable[[Connection, Iterable[str]], Mapping[str, str]],
-    query: Mapping[str, Any],
-) -> Page:
+    wanted: PageFilter,
+) -> Page[LogLine]:
     """The acts in a stream, oldest first. `describe` gets the state before each."""
-    (after,) = read_cursor(query["after"], tuple[int]) if "after" in query else (0,)
-    found: list[tuple[Document, Act, Entry]] = []
+    (after,) = read_cursor(wanted["after"], tuple[int]) if "after" in wanted else (0,)
+    found: list[tuple[Event, Act, Entry]] = []
     before = None
     for event, fact, replayed in kind.steps(connection, id):
         if (act := getattr(fact, "act", None)) and event.version > after:
-            shown = {"version": event.version, "time": event.time, "type": event.type}
-            found.append((shown, act, describe(before, fact)))
-            if len(found) > query["limit"]:
+            found.append((event, act, describe(before, fact)))
+            if len(found) > wanted["limit"]:
                 break
         before = replayed.state
     if before is None:
         raise kind.missing(id)
-    names = names_of(connection, (p for _, act, entry in found for p in (act.by, *entry.players)))
+    mentioned = (player for _, act, entry in found for player in (act.by, *entry.players))
+    names = players.names_of(connection, mentioned)
     reasons = texts.read(connection, (act.reason for _, act, _ in found))
-    rows = []
-    for shown, act, entry in found:
-        what = entry.what.format(*(names[player] for player in entry.players))
-        told = {"by": names[act.by], "what": what, "reason": reasons.get(act.reason or "")}
-        rows.append((shown | told | {"own_game": False, **entry.more}, shown["version"]))
-    return page_of(rows, query["limit"])
+
+    def line(event: Event, act: Act, entry: Entry) -> LogLine:
+        return {
+            "version": event.version,
+            "time": event.time,
+            "type": event.type,
+            "by": names[act.by],
+            "what": entry.what.format(*(names[player] for player in entry.players)),
+            "reason": reasons.get(act.reason or ""),
+            **entry.more,
+        }
+
+    return page_of([(line(*row), row[0].version) for row in found], wanted["limit"])

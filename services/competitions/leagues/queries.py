@@ -3,12 +3,13 @@
 from typing import cast
 
 from wyps._events.connection import Connection
-from wyps._services.competitions import summaries
+from wyps._services.competitions import acts, summaries
+from wyps._services.competitions.leagues import log
 from wyps._services.competitions.leagues.projection import PROJECTION
-from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.leagues.views import LeagueSummary, LeagueView
 from wyps._services.competitions.tournaments import queries as tournaments
-from wyps._services.core.paging import Page
+from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.streams import Replayed
 from wyps._services.players import queries as players
 
@@ -43,6 +44,10 @@ def search(
 def read(connection: Connection, id: str) -> LeagueView:
     """With the latest season's tables as they stand."""
     return _with_names_and_tables(connection, cast(LeagueView, PROJECTION.read(connection, id)))
+
+
+def directors_log(connection: Connection, id: str, wanted: PageFilter) -> Page[acts.LogLine]:
+    return acts.public_log(connection, LEAGUES, id, log.entry, wanted)
 
 
 def view_of(connection: Connection, league: Replayed[League]) -> LeagueView:

@@ -3,8 +3,8 @@
 from typing import cast
 
 from wyps._events.connection import Connection
-from wyps._services.competitions import summaries
-from wyps._services.competitions.tournaments import exports
+from wyps._services.competitions import acts, summaries
+from wyps._services.competitions.tournaments import exports, log
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.scores import scores_of
@@ -22,7 +22,7 @@ from wyps._services.competitions.tournaments.views import (
     Trophy,
 )
 from wyps._services.core import texts
-from wyps._services.core.paging import Page, newest_first
+from wyps._services.core.paging import Page, PageFilter, newest_first
 from wyps._services.core.refusals import Invalid
 from wyps._services.core.streams import Replayed
 from wyps._services.players import queries as players
@@ -83,6 +83,10 @@ def heading(connection: Connection, id: str) -> TournamentHeading:
 
 def read(connection: Connection, id: str) -> TournamentView:
     return _with_names(connection, _projected(connection, id))
+
+
+def directors_log(connection: Connection, id: str, wanted: PageFilter) -> Page[acts.LogLine]:
+    return acts.public_log(connection, TOURNAMENTS, id, log.entry, wanted)
 
 
 def view_of(connection: Connection, tournament: Replayed[Tournament]) -> TournamentView:

@@ -5,14 +5,13 @@ from typing import Any
 
 from marshmallow import Schema
 
-from wyps._services.competitions import acts
-from wyps._services.competitions.acts import Act
-from wyps._services.competitions.leagues import commands, decide, log, queries
+from wyps._services.competitions.acts import Act, LogLine
+from wyps._services.competitions.leagues import commands, decide, queries
 from wyps._services.competitions.leagues.events import LeagueCreated, LeagueFact
-from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.leagues.state import League
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
-from wyps._services.core.paging import Page
+from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
 from wyps._services.lexicons import commands as lexicons
 from wyps._services.players import queries as players
@@ -92,10 +91,10 @@ def get_league(id: str) -> Document:
 
 
 @route("GET /leagues/<id>/log", page_schema(shared.LogEntrySchema), query=PageQuery)
-def get_league_log(id: str, query: dict[str, Any]) -> Page[Any]:
+def get_league_log(id: str, query: PageFilter) -> Page[LogLine]:
     """List everything that the directors did, oldest first."""
     with backend().connection() as connection:
-        return acts.public_log(connection, LEAGUES, id, log.entry, players.names_of, query)
+        return queries.directors_log(connection, id, query)
 
 
 @_writing("POST /join")

@@ -6,21 +6,19 @@ from typing import Any
 
 from flask import Response
 
-from wyps._services.competitions import acts
-from wyps._services.competitions.acts import Act
+from wyps._services.competitions.acts import Act, LogLine
 from wyps._services.competitions.tournaments import (
     commands,
     entries,
     exports,
-    log,
     queries,
     terms,
 )
 from wyps._services.competitions.tournaments.events import TournamentCreated, TournamentFact
-from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
-from wyps._services.core.paging import Page
+from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import Replayed
@@ -124,10 +122,10 @@ def export_tournament(id: str, format: str) -> Response:
 
 
 @route("GET /tournaments/<id>/log", page_schema(schemas.LogEntrySchema), query=PageQuery)
-def get_tournament_log(id: str, query: dict[str, Any]) -> Page[Any]:
+def get_tournament_log(id: str, query: PageFilter) -> Page[LogLine]:
     """List everything that the directors did, oldest first."""
     with backend().connection() as connection:
-        return acts.public_log(connection, TOURNAMENTS, id, log.entry, players.names_of, query)
+        return queries.directors_log(connection, id, query)
 
 
 @route("POST /tournaments/<id>/join", TournamentSchema, signed_in=True, also=STATE_CONFLICT)

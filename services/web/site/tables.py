@@ -5,13 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from wyps._services.core.projection import Document
+from wyps._services.competitions.leagues.views import DivisionView, LeagueSummary, SeasonView
+from wyps._services.competitions.tournaments.views import PairingView, StandingView, TournamentView
 from wyps._services.web.site.wording import TIEBREAKS
 
 
-def explained(standings: Sequence[Document], order: Sequence[str]) -> list[Document]:
+class ExplainedRow(StandingView):
+    decider: str | None
+    why: str | None
+
+
+def explained(standings: Sequence[StandingView], order: Sequence[str]) -> list[ExplainedRow]:
     """Each row, with the tie-break that puts it ahead of the next if they are level on points."""
-    rows = []
+    rows: list[ExplainedRow] = []
     for row, below in zip_longest(standings, standings[1:]):
         decider, why = None, None
         if below and below["points"] == row["points"] > 0:
@@ -20,7 +26,7 @@ def explained(standings: Sequence[Document], order: Sequence[str]) -> list[Docum
                 why = f"Level with {below['player']}"
             elif decider := next(parting, None):
                 why = f"Ahead of {below['player']} on {TIEBREAKS[decider][0]}"
-        rows.append(row | {"decider": decider, "why": why})
+        rows.append({**row, "decider": decider, "why": why})
     return rows
 
 
@@ -28,12 +34,12 @@ def explained(standings: Sequence[Document], order: Sequence[str]) -> list[Docum
 class Match:
     # One player alone has a bye if there are `games`, and otherwise waits for an opponent.
     players: list[str] = field(default_factory=list)
-    games: list[Document] = field(default_factory=list)
+    games: list[PairingView] = field(default_factory=list)
     wins: Counter[str] = field(default_factory=Counter)
     winner: str | None = None
 
 
-def bracket(tournament: Document) -> list[list[Match]]:
+def bracket(tournament: TournamentView) -> list[list[Match]]:
     """Every round of a knockout, those still to come included."""
     depth, played = tournament["planned_rounds"] or 0, tournament["rounds"]
     rounds = [[Match() for _ in range(2 ** (depth - number - 1))] for number in range(depth)]
@@ -42,11 +48,12 @@ def bracket(tournament: Document) -> list[list[Match]]:
     }
     for number, matches in enumerate(rounds, 1):
         for game in played[number - 1]["pairings"] if number <= len(played) else ():
-            match = matches[game["match"]]
+            match = matches[game["match"] or 0]
             if not match.games:
                 match.players = [name for name in (game["black"], game["white"]) if name]
             match.games.append(game)
-            match.wins.update([game[game["winner"]]] if game["winner"] else [])
+            if game["winner"] and (winner := game[game["winner"]]):
+                match.wins[winner] += 1
         for place, match in enumerate(matches):
             match.winner = next((name for name in match.players if reached[name] > number), None)
             if match.winner and number < depth:
@@ -54,7 +61,9 @@ def bracket(tournament: Document) -> list[list[Match]]:
     return rounds
 
 
-def zone(league: Document, season: Document, division: Document, place: int) -> str | None:
+def zone(
+    league: LeagueSummary, season: SeasonView, division: DivisionView, place: int
+) -> str | None:
     """Whether this place, counted from 1, goes `up` or `down` at the season's end."""
     if division["level"] > 1 and place <= league["up"]:
         return "up"

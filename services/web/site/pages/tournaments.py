@@ -1,17 +1,30 @@
 """Tournaments: finding, creating, following and directing them."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 from math import ceil
 
 from flask import Blueprint, Response, after_this_request, render_template, request
 
-from wyps._services.competitions.tournaments import summary
+from wyps._services.competitions.announcements import queries as announcements
+from wyps._services.competitions.calls.queries import open_calls
+from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.tournaments import queries
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.competitions.tournaments.terms import TIEBREAKS
-from wyps._services.core.projection import Document
-from wyps._services.core.refusals import NotAllowed, NotFound
+from wyps._services.competitions.tournaments.views import TournamentHeading, TournamentView
+from wyps._services.core.refusals import NotFound
+from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend
+from wyps._services.web.http.fields import PageQuery
+from wyps._services.web.schemas.tournaments import RoundQuery, TournamentsQuery
 from wyps._services.web.site import tables, visitor
-from wyps._services.web.site.reads import asked, asked_page, items, read
+from wyps._services.web.site.address import asked, asked_page, checked
+from wyps._services.web.site.pages.competitions import (
+    LISTED_ON_A_PAGE,
+    form_for_new,
+    require_director,
+)
 
 pages = Blueprint("tournament_pages", __name__)
 
@@ -21,14 +34,15 @@ _STAMP = "X-Page-Stamp"
 
 @pages.before_request
 def skip_if_unchanged() -> Response | None:
-    """A hall full of open pages asks again and again, and a large table is slow to draw."""
+    """Open pages poll, and a large table is slow to render, so answer 204 if nothing changed."""
     arguments, seen = request.view_args or {}, request.headers.get(_STAMP)
     shows_moves = "game" in arguments or request.path.endswith("/boards")
     if seen is None or "id" not in arguments or shows_moves:
         return None
     with backend().connection() as connection:
-        tournament = summary.read(connection, arguments["id"])
-    stamp = sha256(repr((tournament, _hall(tournament), visitor.current())).encode()).hexdigest()
+        tournament = queries.heading(connection, arguments["id"])
+    shown = (tournament, _messages(tournament), visitor.current())
+    stamp = sha256(repr(shown).encode()).hexdigest()
 
     @after_this_request
     def stamped(response: Response) -> Response:
@@ -39,41 +53,45 @@ def skip_if_unchanged() -> Response | None:
 
 
 @pages.get("/tournaments")
-@pages.get("/leagues")
-def events() -> str:
-    page = asked_page(request.path, status=asked("status"), director=asked("director"), limit=30)
-    return render_template("events.html", page=page, kind=request.path.strip("/s"))
+def tournaments() -> str:
+    filters = asked_page(
+        TournamentsQuery, status=asked("status"), director=asked("director"), limit=LISTED_ON_A_PAGE
+    )
+    with backend().connection() as connection:
+        page = queries.search(connection, **filters)
+    return render_template("competitions.html", page=page, kind="tournament")
 
 
 @pages.get("/tournaments/new")
 def new_tournament() -> str:
-    visitor.required()
-    return render_template("tournament/new.html", lexicons=items("/lexicons"), tiebreaks=TIEBREAKS)
+    return form_for_new("tournament")
 
 
-def require_director(event: Document) -> None:
-    visitor.required()
-    if not visitor.directs(event):
-        raise NotAllowed("only a director of this event can open that page")
+def _read(id: str) -> TournamentView:
+    with backend().connection() as connection:
+        return queries.read(connection, id)
 
 
-def _hall(tournament: Document) -> dict[str, list[Document]]:
-    path, league = f"/tournaments/{tournament['id']}", tournament["league"]
-    announcements = items(f"{path}/announcements")
-    of_league = items(f"/leagues/{league}/announcements") if league else []
-    return {
-        "announcements": announcements,
-        "pinned": [note for note in (*of_league, *announcements) if note["pinned"]],
-        "calls": items(f"{path}/calls") if visitor.directs(tournament) else [],
-    }
+def _messages(tournament: TournamentHeading | TournamentView) -> dict[str, Sequence[object]]:
+    """The announcements, with the league's pinned ones, and for a director the open calls."""
+    id, league = tournament["id"], tournament["league"]
+    director = visitor.current() if visitor.directs(tournament) else None
+    with backend().connection() as connection:
+        own = announcements.listed(connection, TOURNAMENTS.stream(id))
+        of_league = announcements.listed(connection, LEAGUES.stream(league)) if league else []
+        return {
+            "announcements": own,
+            "pinned": [note for note in (*of_league, *own) if note["pinned"]],
+            "calls": open_calls(connection, id, director.id) if director else [],
+        }
 
 
-def _page(tab: str, tournament: Document, **more: object) -> str:
+def _page(tab: str, tournament: TournamentView, **more: object) -> str:
     path, me = f"/tournaments/{tournament['id']}", visitor.name()
     everyone = (*tournament["entrants"], *tournament["pending"])
     return render_template(
         f"tournament/{tab}.html",
-        event=tournament,
+        competition=tournament,
         path=path,
         tab=tab,
         me=me,
@@ -86,12 +104,12 @@ def _page(tab: str, tournament: Document, **more: object) -> str:
             if pairing["game"] and not pairing["reason"]
             if me in (pairing["black"], pairing["white"])
         ],
-        **_hall(tournament),
+        **_messages(tournament),
         **more,
     )
 
 
-def _asked_round(tournament: Document) -> int:
+def _asked_round(tournament: TournamentView) -> int:
     """By default the first that is still being played, or else the last."""
     rounds = list(enumerate(tournament["rounds"], 1))
     running = (n for n, r in rounds if any(p["game"] and not p["reason"] for p in r["pairings"]))
@@ -103,53 +121,61 @@ def _asked_round(tournament: Document) -> int:
 
 @pages.get("/tournaments/<id>")
 def standings(id: str) -> str:
-    tournament, round = read(f"/tournaments/{id}"), asked("round")
-    table = read(f"/tournaments/{id}/standings", round=round) if round else tournament
-    rows = tables.explained(table["standings"], tournament["tiebreaks"])
+    tournament = _read(id)
+    round, table = checked(RoundQuery, round=asked("round")).get("round"), tournament["standings"]
+    if round is not None:
+        with backend().connection() as connection:
+            table = queries.table_after(connection, id, round)["standings"]
+    rows = tables.explained(table, tournament["tiebreaks"])
     rounds = tables.bracket(tournament) if tournament["format"] == "knockout" else []
-    return _page("standings", tournament, rows=rows, bracket=rounds, round=table.get("round"))
+    return _page("standings", tournament, rows=rows, bracket=rounds, round=round)
 
 
 @pages.get("/tournaments/<id>/pairings")
 def pairings(id: str) -> str:
-    tournament = read(f"/tournaments/{id}")
+    tournament = _read(id)
     return _page("pairings", tournament, round=_asked_round(tournament))
 
 
 @pages.get("/tournaments/<id>/boards")
 def boards(id: str) -> str:
-    tournament = read(f"/tournaments/{id}")
+    tournament = _read(id)
     round = _asked_round(tournament)
     pairs = tournament["rounds"][round - 1]["pairings"] if round else []
     ids = [pair["game"] for pair in pairs if pair["game"]]
     walls = ceil(len(ids) / _BOARDS_ON_A_WALL)
     wall = max(1, min(request.args.get("wall", 1, type=int), walls))
     shown = ids[(wall - 1) * _BOARDS_ON_A_WALL : wall * _BOARDS_ON_A_WALL]
-    games = [read(f"/games/{game}") for game in shown]
-    return _page("boards", tournament, round=round, games=games, wall=wall, walls=walls)
+    with backend().connection() as connection:
+        on_the_wall = games.read_each(connection, shown)
+    return _page("boards", tournament, round=round, games=on_the_wall, wall=wall, walls=walls)
 
 
 @pages.get("/tournaments/<id>/crosstable")
 def cross_table(id: str) -> str:
-    rows = read(f"/tournaments/{id}/crosstable")["rows"]
-    return _page("crosstable", read(f"/tournaments/{id}"), rows=rows)
+    with backend().connection() as connection:
+        rows = queries.cross_table(connection, id)
+    return _page("crosstable", _read(id), rows=rows)
 
 
 @pages.get("/tournaments/<id>/log")
 def log(id: str) -> str:
-    return _page("log", read(f"/tournaments/{id}"), page=asked_page(f"/tournaments/{id}/log"))
+    with backend().connection() as connection:
+        page = queries.directors_log(connection, id, asked_page(PageQuery))
+    return _page("log", _read(id), page=page)
 
 
 @pages.get("/tournaments/<id>/direct")
 def direct(id: str) -> str:
-    tournament = read(f"/tournaments/{id}")
+    tournament = _read(id)
     require_director(tournament)
     return _page("direct", tournament, tiebreaks=TIEBREAKS)
 
 
 @pages.get("/tournaments/<id>/direct/<game>")
 def rule(id: str, game: str) -> str:
-    tournament, found = read(f"/tournaments/{id}"), read(f"/games/{game}")
+    with backend().connection() as connection:
+        tournament, found = queries.read(connection, id), games.read(connection, game)
     require_director(tournament)
     if found["tournament"] != id:
         raise NotFound("this tournament has no such game")
