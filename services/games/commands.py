@@ -38,11 +38,6 @@ class Lateness:
     deadline: int
 
 
-def current(transaction: Transaction, stream: str) -> Game:
-    """For other features' jobs, which are given a game's stream."""
-    return GAMES.load(transaction.connection, GAMES.id_of(stream)).state
-
-
 def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Game]:
     """Play starts at once, unless a person has to accept first."""
     if existing := GAMES.find(transaction.connection, id):

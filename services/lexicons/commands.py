@@ -12,7 +12,6 @@ from wyps._engine.variants import VARIANTS
 from wyps._events.connection import Connection
 from wyps._services.core.refusals import Invalid
 from wyps._services.lexicons import cache, queries
-from wyps._services.lexicons.queries import with_lexicon_pinned as with_lexicon_pinned
 
 BUILT_IN = "built-in"
 WORD_VARIANTS = [name for name, variant in VARIANTS.items() if variant.lexicon.kind == "words"]

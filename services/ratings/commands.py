@@ -9,7 +9,6 @@ from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
 from wyps._services.ratings import decide
 from wyps._services.ratings.events import GameRated, Rating
-from wyps._services.ratings.queries import points_of as points_of
 from wyps._services.ratings.state import RATINGS, PlayerRating, rating_id
 
 

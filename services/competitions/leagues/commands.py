@@ -22,7 +22,7 @@ from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
-from wyps._services.ratings import commands as ratings
+from wyps._services.ratings import queries as ratings
 
 
 def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[str]]:

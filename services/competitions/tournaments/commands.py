@@ -26,11 +26,10 @@ from wyps._services.core.ids import derived_id
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
-from wyps._services.games import commands as games
-from wyps._services.games.state import GAMES
+from wyps._services.games import queries as games
 from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
-from wyps._services.ratings import commands as ratings
+from wyps._services.ratings import queries as ratings
 
 Decision = Callable[[Tournament], Sequence[TournamentFact]]
 
@@ -103,14 +102,14 @@ def ruling(
 ) -> list[TournamentFact]:
     """A decision for `change`. It needs the game, to know who had moved in it."""
     directing.require_open_to_rulings(tournament, game)
-    so_far = effects.result_of(games.current(transaction, GAMES.stream(game)))
+    so_far = effects.result_of(games.current(transaction.connection, game))
     reason = "forfeit" if forfeit else "ruling"
     result = replace(so_far, winner=winner, reason=reason, played=bool(winner) and not forfeit)
     return [] if tournament.results.get(game) == result else [ResultRecorded(game, result, act)]
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
-    game = games.current(transaction, game_stream)
+    game = games.current(transaction.connection, game_stream)
 
     def record(tournament: Tournament) -> list[TournamentFact]:
         # A ruling is recorded at once, and the lock that it takes is held by now.

@@ -15,6 +15,7 @@ from wyps._services.core.projection import Document
 from wyps._services.web.http.context import act_of, backend
 from wyps._services.web.http.fields import Flag, Time, about, text
 from wyps._services.web.http.routes import STATE_CONFLICT, Routes, View
+from wyps._services.web.limits.declared import HEAVY_WRITES
 
 route = Routes("announcements", "What directors tell the players of a tournament or league.")
 
@@ -70,7 +71,14 @@ def _declare(kind: str) -> None:
                 raise streams.missing(id)
             return {"items": queries.listed(connection, streams.stream(id))}
 
-    @declared("POST", status=201, body=NewAnnouncementSchema, signed_in=True, also=STATE_CONFLICT)
+    @declared(
+        "POST",
+        status=201,
+        body=NewAnnouncementSchema,
+        signed_in=True,
+        also=STATE_CONFLICT,
+        limits=[HEAVY_WRITES],
+    )
     def make_announcement(caller: str, id: str, body: Body) -> Document:
         """Announce something. Each player gets a notice."""
 

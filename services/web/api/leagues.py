@@ -13,11 +13,12 @@ from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
-from wyps._services.lexicons import commands as lexicons
+from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
 from wyps._services.web.http.context import act_of, backend, id_for_new
 from wyps._services.web.http.fields import PageQuery, page_schema, require_future
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes, View
+from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas import leagues as schemas
 from wyps._services.web.schemas import tournaments as shared
 
@@ -55,6 +56,7 @@ def _direct(
     body=schemas.NewLeagueSchema,
     signed_in=True,
     parameters=[IDEMPOTENCY_KEY],
+    limits=[HEAVY_WRITES],
 )
 def create_league(caller: str, body: Body) -> Document:
     """Create a league. The caller directs it, and plays only by joining."""

@@ -20,6 +20,7 @@ from wyps._services.web.http.context import act_of, backend, site
 from wyps._services.web.http.fields import about, one_of
 from wyps._services.web.http.reading import whole_body
 from wyps._services.web.http.routes import STATE_CONFLICT, Routes, View
+from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas.leagues import LeagueSchema
 from wyps._services.web.schemas.players import player_name
 from wyps._services.web.schemas.tournaments import TournamentSchema
@@ -144,7 +145,14 @@ def _reissue(host: _Host, caller: str, id: str, name: str | None) -> Document:
 
 
 def _taking_a_file(path: str, answer: type[Schema]) -> Callable[[View], View]:
-    return route(f"POST {path}", answer, signed_in=True, also=_ROSTER_REFUSALS, requestBody=_UPLOAD)
+    return route(
+        f"POST {path}",
+        answer,
+        signed_in=True,
+        also=_ROSTER_REFUSALS,
+        limits=[HEAVY_WRITES],
+        requestBody=_UPLOAD,
+    )
 
 
 @_taking_a_file("/tournaments/<id>/roster", TournamentWithClaimsSchema)

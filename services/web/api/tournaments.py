@@ -22,11 +22,12 @@ from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import Replayed
-from wyps._services.lexicons import commands as lexicons
+from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
 from wyps._services.web.http.context import act_of, backend, id_for_new
 from wyps._services.web.http.fields import PageQuery, page_schema, require_future
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes
+from wyps._services.web.limits.declared import DOWNLOADS, HEAVY_WRITES
 from wyps._services.web.schemas import tournaments as schemas
 from wyps._services.web.schemas.tournaments import TournamentSchema
 
@@ -52,6 +53,7 @@ def changed(change: Callable[[Transaction], Replayed[Tournament]]) -> Document:
     body=schemas.NewTournamentSchema,
     signed_in=True,
     parameters=[IDEMPOTENCY_KEY],
+    limits=[HEAVY_WRITES],
 )
 def create_tournament(caller: str, body: dict[str, Any]) -> Document:
     """Create a tournament. The caller directs it, and plays only by joining."""
@@ -109,6 +111,7 @@ def get_cross_table(id: str) -> Document:
             "content": {media_type: {} for _, media_type in _EXPORTS.values()},
         }
     },
+    limits=[DOWNLOADS],
 )
 def export_tournament(id: str, format: str) -> Response:
     """Download the cross table as `csv` or `xlsx`, or FIDE's report file as `trf`."""

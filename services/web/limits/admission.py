@@ -17,7 +17,7 @@ from wyps._services.games import queries as games
 from wyps._services.players import names
 from wyps._services.web.http.context import backend, bearer_token, caller
 from wyps._services.web.http.reading import json_object
-from wyps._services.web.limits import addresses, declared, guessing
+from wyps._services.web.limits import addresses, guessing
 from wyps._services.web.limits.declared import (
     REQUESTS,
     UNLIMITED,
@@ -36,14 +36,6 @@ from wyps._services.web.limits.rates import Allowances, Rate
 _ATTEMPT = "wyps.password_attempt"
 _STREAM = "wyps.stream_from"
 
-# The competitions' routes, until each declares its own.
-_UNDECLARED: dict[str, Limit] = {
-    f"POST /api/v1/{kind}{path}": declared.HEAVY_WRITES
-    for kind in ("tournaments", "leagues")
-    for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements")
-}
-_UNDECLARED["GET /api/v1/tournaments/<id>/export.<format>"] = declared.DOWNLOADS
-
 
 class Admission:
     def __init__(self, settings: Settings) -> None:
@@ -58,8 +50,6 @@ class Admission:
         # Flask answers OPTIONS itself, and never reaches the view.
         endpoint = request.endpoint if request.method != "OPTIONS" else None
         own = limits_of(current_app.view_functions.get(endpoint or ""))
-        if not own and (limit := _UNDECLARED.get(f"{request.method} {request.url_rule}")):
-            own = (limit,)
         if not self._are_on:
             limits: list[Limit] = [limit for limit in own if isinstance(limit, OpenStreams)]
         elif UNLIMITED in own:

@@ -1,4 +1,4 @@
-"""Every bad request gets a 4xx problem document and stores nothing."""
+"""Every bad request gets a 4xx error and stores nothing."""
 
 import http.client
 import json

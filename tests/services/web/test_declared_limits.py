@@ -1,0 +1,64 @@
+"""Which routes have which limits. docs/operating.md promises these."""
+
+import pytest
+
+from wyps._services.core.settings import Settings
+from wyps._services.web.app import create_app
+from wyps._services.web.limits import declared
+
+HEAVY_FOR_COMPETITIONS = [
+    f"POST /{kind}{path}"
+    for kind in ("tournaments", "leagues")
+    for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements")
+]
+ROUTES = {
+    "ACCOUNTS": [
+        f"POST /{path}"
+        for path in ("players", "guests", "tokens", "claim", "reset", "reset-requests")
+    ],
+    "HEAVY_WRITES": [
+        *HEAVY_FOR_COMPETITIONS,
+        *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
+        "POST /analysis",
+        "POST /games/<id>/review",
+    ],
+    "DOWNLOADS": [
+        "GET /tournaments/<id>/record",
+        "GET /tournaments/<id>/export.<format>",
+        "GET /leagues/<id>/seasons/<int:season>/record",
+        "GET /players/<name>/history",
+        "GET /lexicons/<id>/file",
+        "GET /me/data",
+    ],
+    "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
+    "OPEN_GAMES": ["POST /games"],
+    "STREAMS": ["GET /games/<id>/stream", "GET /me/stream"],
+    "OWN_PASSWORD": ["PUT /me/password", "PUT /me/email", "DELETE /me"],
+    "NAMED_PASSWORD": ["POST /tokens"],
+    "UNLIMITED": ["GET /healthz", "GET /readyz", "GET /assets/<edition>/<path:name>"],
+}
+
+
+@pytest.fixture(scope="module")
+def limits_by_route(tmp_path_factory):
+    nowhere = tmp_path_factory.mktemp("nowhere")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WYPS_DATA", str(nowhere))
+        patch.setenv("WYPS_DATABASE_URL", f"postgresql:///none?host={nowhere}")
+        patch.setenv("WYPS_REDIS_URL", f"unix://{nowhere}/none")
+        app = create_app(Settings.from_environment())
+    with app.backend:
+        return {
+            f"{method} {rule.rule.removeprefix('/api/v1')}": declared.limits_of(
+                app.view_functions[rule.endpoint]
+            )
+            for rule in app.url_map.iter_rules()
+            for method in rule.methods - {"HEAD", "OPTIONS"}
+        }
+
+
+@pytest.mark.parametrize("name", ROUTES)
+def test_a_limit_is_on_exactly_these_routes(limits_by_route, name):
+    limit = getattr(declared, name)
+    found = {route for route, limits in limits_by_route.items() if limit in limits}
+    assert found == set(ROUTES[name])
