@@ -1,11 +1,12 @@
 """What is shown of every competition, and how a list of them is searched."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypedDict, TypeVar, cast
+from typing import Any, TypedDict, TypeVar, cast
 
 from wyps._events.connection import Connection
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, newest_first
+from wyps._services.core.projection import Projection
 from wyps._services.players import queries as players
 
 
@@ -56,12 +57,17 @@ _CONDITIONS = {
 
 
 def search(
-    connection: Connection, table: str, conditions: Mapping[str, str], **filters: object
+    connection: Connection,
+    projection: Projection[Any],
+    conditions: Mapping[str, str],
+    **filters: object,
 ) -> Page[Summary]:
     """Newest first. `player` and `director` are names, and a filter that is None is left out."""
     given = {name: value for name, value in filters.items() if value is not None}
     query = players.with_ids(connection, given, "player", "director")
-    page = newest_first(connection, table, {**_CONDITIONS, **conditions}, query, shown="summary")
+    page = newest_first(
+        connection, projection, {**_CONDITIONS, **conditions}, query, column="summary"
+    )
     return Page(with_names(connection, cast(list[Summary], page.items)), page.next)
 
 

@@ -3,13 +3,14 @@
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, Generic, NotRequired, TypedDict
 
 import msgspec
 from typing_extensions import TypeVar
 
 from wyps._events.connection import Connection
-from wyps._services.core.projection import Document
+from wyps._services.core.projection import Document, Projection
 from wyps._services.core.refusals import Invalid
 
 Key = TypeVar("Key")
@@ -50,20 +51,27 @@ def page_of(rows: list[tuple[Any, ...]], limit: int) -> Page[Any]:
 
 def newest_first(
     connection: Connection,
-    table: str,
+    projection: Projection[Any],
     conditions: Mapping[str, str],
     query: Mapping[str, Any],
-    shown: str = "document",
+    *,
+    column: str = "document",
+    source: str | None = None,
 ) -> Page[Document]:
-    """A page of a projection. Each condition applies if the query has the value that it names."""
+    """A page of a projection. Each condition applies if the query has the value that it names.
+
+    `source` is a subquery to read in place of its table.
+    """
     where = [f"({condition})" for name, condition in conditions.items() if name in query]
     values = dict(query)
     if "after" in query:
         values["time"], values["stream"] = read_cursor(query["after"], tuple[int, str])
         where.append("(created, stream) < (%(time)s, %(stream)s)")
     rows = connection.execute(
-        f"SELECT {shown}, created, stream FROM {table} WHERE {' AND '.join(where) or 'true'}"
+        f"SELECT {projection.served_sql(column)}, created, stream FROM {source or projection.table}"
+        f" WHERE {' AND '.join(where) or 'true'}"
         " ORDER BY created DESC, stream DESC LIMIT %(limit)s + 1",
         values,
     )
-    return page_of(rows.fetchall(), query["limit"])
+    page = page_of(rows.fetchall(), query["limit"])
+    return Page(projection.in_shape(connection, page.items, itemgetter(column)), page.next)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import itemgetter
 from typing import Any, Generic
 
 import msgspec
@@ -55,20 +56,24 @@ class Projection(Generic[State]):
         ).fetchone()
         return dict(row[0]) if row else self.document(self.kind.load(connection, id))
 
-    def served_sql(self, column: str = "document") -> str:
-        """How a query selects a JSON column. Pass the values that it gives through `in_shape`."""
-        return f"CASE WHEN shape = {self.shape} THEN {column} ELSE to_json(stream) END"
+    def served_sql(self, selected: str = "document") -> str:
+        """How a query selects a JSON object. Pass the values that it gives through `in_shape`."""
+        return f"CASE WHEN shape = {self.shape} THEN {selected} ELSE to_json(stream) END"
 
     def in_shape(
-        self, connection: Connection, served: Sequence[Any], column: str = "document"
+        self,
+        connection: Connection,
+        served: Sequence[Any],
+        select: Callable[[Document], Any] = itemgetter("document"),
     ) -> list[Any]:
-        """For a row in another shape `served_sql` gave its stream, which is replayed here."""
+        """For a row in another shape `served_sql` gave its stream, which is replayed here.
+
+        `select` takes from the replayed row what the query would have.
+        """
         ids = {value: self.kind.id_of(value) for value in served if isinstance(value, str)}
-        if not ids:
-            return list(served)
-        found = self.kind.find_all(connection, ids.values())
+        found = self.kind.find_all(connection, ids.values()) if ids else {}
         return [
-            as_stored(self.row(found[ids[value]]))[column] if isinstance(value, str) else value
+            select(as_stored(self.row(found[ids[value]]))) if isinstance(value, str) else value
             for value in served
         ]
 

@@ -97,8 +97,8 @@ def search(connection: Connection, filter: GameFilter) -> Page[GameView]:
     if "player" not in filter and (needy := sorted(filter.keys() & {"opponent", "result"})):
         raise Invalid(f"{needy[0]}: this needs `player` too")
     values = players.with_ids(connection, filter, "player", "opponent", "to_move")
-    table = _SEATS if "player" in filter else PROJECTION.table
-    page = newest_first(connection, table, _CONDITIONS, values)
+    source = _SEATS if "player" in filter else None
+    page = newest_first(connection, PROJECTION, _CONDITIONS, values, source=source)
     return Page(_named(connection, cast(list[GameView], page.items)), page.next)
 
 

@@ -13,7 +13,7 @@ from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
 from wyps._services.ratings.decide import MILLION
 from wyps._services.ratings.events import GameRated, Rating
-from wyps._services.ratings.projection import RatingView, describe
+from wyps._services.ratings.projection import PROJECTION, RatingView, describe
 from wyps._services.ratings.state import RATINGS, rating_id
 
 
@@ -45,9 +45,11 @@ def of_players(connection: Connection, ids: Sequence[str]) -> dict[str, dict[str
     """Each player's rating in every variant: the starting one where they have no game."""
     ratings = {player: dict.fromkeys(VARIANTS, describe(Rating())) for player in ids}
     rows = connection.execute(
-        "SELECT player, variant, document FROM ratings WHERE player = ANY(%s)", (list(ids),)
-    )
-    for player, variant, document in rows:
+        f"SELECT player, variant, {PROJECTION.served_sql()} FROM ratings WHERE player = ANY(%s)",
+        (list(ids),),
+    ).fetchall()
+    documents = PROJECTION.in_shape(connection, [row[2] for row in rows])
+    for (player, variant, _), document in zip(rows, documents, strict=True):
         ratings[player][variant] = document
     return ratings
 
@@ -58,7 +60,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
     rating, stream, above = read_cursor(after, shape) if after else (2**62, "", 0)
     rows = connection.execute(
         f"""
-        SELECT player, document, rating, stream FROM ratings
+        SELECT player, {PROJECTION.served_sql()}, rating, stream FROM ratings
         WHERE variant = %s AND games > 0 AND (%s OR NOT provisional) AND (rating, stream) < (%s, %s)
           AND {players.is_present_sql("player")}
         ORDER BY rating DESC, stream DESC LIMIT %s + 1
@@ -66,6 +68,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
         (variant, filter["provisional"], rating, stream, filter["limit"]),
     ).fetchall()
     names = players.names_of(connection, (row[0] for row in rows))
+    documents = PROJECTION.in_shape(connection, [row[1] for row in rows])
 
     def leader(shown: RatingView, player: str, rank: int) -> Leader:
         return {**shown, "rank": rank, "name": names[player], "house": is_house(player)}
@@ -73,7 +76,9 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
     return page_of(
         [
             (leader(shown, player, rank), *key, rank)
-            for rank, (player, shown, *key) in enumerate(rows, above + 1)
+            for rank, (shown, (player, _, *key)) in enumerate(
+                zip(documents, rows, strict=True), above + 1
+            )
         ],
         filter["limit"],
     )

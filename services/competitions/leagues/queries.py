@@ -29,7 +29,7 @@ def search(
     """Newest first. `director` and `player` are names."""
     page = summaries.search(
         connection,
-        PROJECTION.table,
+        PROJECTION,
         _CONDITIONS,
         limit=limit,
         after=after,

@@ -33,10 +33,6 @@ _CONDITIONS = {
     "player": "entrants @> ARRAY[%(player)s]",
 }
 _ON_THE_PODIUM = {"player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"}
-_WITH_RANK = """json_build_object('summary', summary, 'rank', (
-    SELECT standing -> 'rank' FROM json_array_elements(document -> 'standings') AS standing
-    WHERE standing ->> 'player' = %(player)s
-))"""
 
 
 def search(
@@ -54,7 +50,7 @@ def search(
     """Newest first. `director` and `player` are names."""
     page = summaries.search(
         connection,
-        PROJECTION.table,
+        PROJECTION,
         _CONDITIONS,
         limit=limit,
         after=after,
@@ -131,8 +127,13 @@ def trophies(
     """A player's first three places. They are read from the tables, so they follow a ruling."""
     query = {"player": players.id_of(connection, name), "limit": limit}
     query |= {} if after is None else {"after": after}
-    page = newest_first(connection, PROJECTION.table, _ON_THE_PODIUM, query, _WITH_RANK)
-    places: list[tuple[TournamentSummary, int]] = [(r["summary"], r["rank"]) for r in page.items]
+    page = newest_first(connection, PROJECTION, _ON_THE_PODIUM, query)
+    places = [
+        (tournament, row["rank"])
+        for tournament in page.items
+        for row in tournament["standings"]
+        if row["player"] == query["player"]
+    ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
     won = [
         Trophy(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wyps._events.connection import Connection
 from wyps._services.core import outages
+from wyps._services.games.vacations.projection import PROJECTION
 from wyps._services.games.vacations.state import ALLOWANCE, VACATIONS, Vacations
 
 
@@ -29,7 +30,12 @@ def outage_while_away(connection: Connection, state: Vacations, now: int) -> int
 
 def away_among(connection: Connection, players: Sequence[str]) -> set[str]:
     rows = connection.execute(
-        "SELECT stream FROM vacations WHERE stream = ANY(%s) AND document ->> 'away_since' <> ''",
+        f"SELECT stream, {PROJECTION.served_sql()} FROM vacations WHERE stream = ANY(%s)",
         (list(map(VACATIONS.stream, players)),),
-    )
-    return {VACATIONS.id_of(stream) for (stream,) in rows}
+    ).fetchall()
+    documents = PROJECTION.in_shape(connection, [row[1] for row in rows])
+    return {
+        VACATIONS.id_of(stream)
+        for (stream, _), document in zip(rows, documents, strict=True)
+        if document["away_since"] is not None
+    }

@@ -99,6 +99,10 @@ def test_an_honest_store_passes_with_heads_that_are_not_signed_yet(terminal, cop
         ("UPDATE games SET black = 'bot-club' WHERE {it}", "fresh replay, in black"),
         ("UPDATE games SET version = 2 WHERE {it}", "is at version 2"),
         ("DELETE FROM games WHERE {it}", "is missing"),
+        (
+            "INSERT INTO slow_seats SELECT black, substr(stream, 6) FROM games WHERE {it}",
+            "slow_seats",
+        ),
     ],
 )
 def test_what_a_superuser_did_to_a_game_is_found(terminal, copy, statement, cause):
@@ -112,6 +116,10 @@ def test_what_a_superuser_did_to_a_game_is_found(terminal, copy, statement, caus
     ("statement", "finding"),
     [
         ("UPDATE ratings SET rating = rating + 1", "BAD rating/bot-novice/standard: its row"),
+        (
+            "INSERT INTO slow_seats VALUES ('ada', 'x')",
+            "BAD game/x: it has a row in the table slow_s",
+        ),
         ("UPDATE texts SET text = 'Lunch'", "BAD text "),
         ("UPDATE checkpoints SET note = replace(note, 'head r', 'head x')", "BAD checkpoint 1"),
         ("DELETE FROM checkpoints WHERE number = 1", "BAD checkpoint 1: it is missing"),

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 
 from tests.support.client import ok
-from tests.support.stack import Service, wyps
+from tests.support.organiser import Cup
+from tests.support.stack import Service, eventually, wyps
 from wyps._events import store
 from wyps._events.event import Head, NewEvent
 from wyps._services.projections.commands import PROJECTIONS
@@ -94,3 +95,41 @@ def test_a_rebuild_names_a_stream_that_cannot_be_replayed(stack, database, tmp_p
         done = wyps("rebuild", env=env)
     assert done.returncode == 1
     assert "event 1 of game/odd is a from-the-future" in done.stderr
+
+
+def test_a_row_in_another_shape_is_never_served_and_is_rebuilt_unasked(stack, api, ada, bob):
+    cup = Cup(stack, "round-robin", 2).start()
+    cup.play_out()
+    ok(ada.post("/leagues", name="Ladder", variant="prime", size=7), 201)
+    ok(bob.patch("/me/vacation", away=True))
+    stack.settle()
+    paths = [f"/players/{cup.players[0].name}/trophies", "/leaderboards/standard?provisional=true"]
+    paths += [f"/players/{bob.name}", f"/games?player={cup.players[0].name}"]
+    before = every_answer(api), [api.read(path) for path in paths]
+
+    for table in (projection.table for projection in PROJECTIONS.values()):
+        spoilt = "jsonb_set(document::jsonb, '{version}', '0') || '{\"rating\": 1}'"
+        stack.sql(f"UPDATE {table} SET shape = 0, document = ({spoilt})::json")
+    stack.sql("UPDATE vacations SET document = '{}'")
+    for table in ("tournaments", "leagues"):
+        stack.sql(f"UPDATE {table} SET summary = '{{}}'")
+    assert (every_answer(api), [api.read(path) for path in paths]) == before
+
+    os.kill(stack.pid("worker", "projections"), signal.SIGTERM)
+    with stack.connect() as connection:
+        eventually(
+            lambda: not any(p.has_other_shapes(connection) for p in PROJECTIONS.values()), 90
+        )
+    assert (every_answer(api), [api.read(path) for path in paths]) == before
+
+
+def test_a_rebuild_mends_the_games_that_a_vacation_stops(stack, ada, bob):
+    slow, quick = ada.start_game(bob, clock={"initial": 5 * 86_400}), ada.start_game(bob)
+    seats = "SELECT * FROM slow_seats ORDER BY 1, 2"
+    before = stack.sql(seats)
+    stack.sql("DELETE FROM slow_seats WHERE game = %s", slow["id"])
+    stack.sql("INSERT INTO slow_seats VALUES ('eve', %s), ('eve', 'no-game')", quick["id"])
+    assert wyps("rebuild", "--data", stack.data).returncode == 0
+    assert stack.sql(seats) == before
+    ok(bob.patch("/me/vacation", away=True))
+    assert ada.game(slow)["clock"]["held_by"] == ["white"]
