@@ -4,17 +4,16 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, Generic, NotRequired, TypedDict
+from typing import Any, Generic, NotRequired, TypedDict, TypeVar
 
 import msgspec
-from typing_extensions import TypeVar
 
 from wyps._events.connection import Connection
 from wyps._services.core.projection import Document, Projection
 from wyps._services.core.refusals import Invalid
 
 Key = TypeVar("Key")
-Item = TypeVar("Item", default=Document)
+Item = TypeVar("Item")
 
 
 class PageFilter(TypedDict):
