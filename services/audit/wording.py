@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
 from wyps._services.audit.findings import Report, counted
 from wyps._services.audit.games import fell_by_flag
@@ -12,7 +13,17 @@ from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.tournaments.directing import BY_HAND
 from wyps._services.competitions.tournaments.standings import standings
-from wyps._services.games.events import ClockHeld, GameEnded, GameRuled, MovePlayed, TimeAdded
+from wyps._services.games.events import (
+    ClockHeld,
+    ClockReleased,
+    GameCreated,
+    GameEnded,
+    GameRuled,
+    GameStarted,
+    InvitationClosed,
+    MovePlayed,
+    TimeAdded,
+)
 from wyps._services.games.past import Step, result_in_words, seconds, written_time
 from wyps._services.players.names import is_house
 
@@ -124,8 +135,17 @@ def _act_on_a_game(step: Step) -> str | None:
             what = f"a director gave {colour} {seconds(amount)}"
         case GameRuled():
             what = f"a director ruled that {result_in_words(step.after)}"
-        case _:
+        case (
+            GameCreated()
+            | InvitationClosed()
+            | GameStarted()
+            | MovePlayed()
+            | GameEnded()
+            | ClockReleased()
+        ):
             return None
+        case unknown:
+            assert_never(unknown)
     return f"{written_time(step.event.time)}, event {step.event.version}: {what}"
 
 

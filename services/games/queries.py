@@ -143,6 +143,14 @@ def positions_of(connection: Connection, id: str) -> list[Position]:
     return list(by_ply.values())
 
 
+def ids_of_player(connection: Connection, player: str) -> list[str]:
+    """Oldest first."""
+    rows = connection.execute(
+        "SELECT stream FROM games WHERE %s IN (black, white) ORDER BY created", (player,)
+    )
+    return [GAMES.id_of(stream) for (stream,) in rows.fetchall()]
+
+
 def count_turns(connection: Connection, player: str, at_most: int) -> int:
     """In how many games it is this player's move."""
     found = connection.execute(

@@ -1,7 +1,7 @@
 """Signing up and in, passwords, and erasing an account."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TypedDict
 
 from wyps._events.connection import Connection, one
 from wyps._services.core.backend import Backend, Transaction
@@ -13,12 +13,16 @@ from wyps._services.core.refusals import (
 )
 from wyps._services.players import codes, names, passwords, queries, tokens
 
-Session = dict[str, Any]
+
+class Session(TypedDict):
+    name: str
+    token: str
+    token_id: str
 
 
 def open_session(connection: Connection, id: str, name: str, label: str | None = None) -> Session:
     issued = tokens.issue(connection, id, label)
-    return {"name": name, **issued}
+    return Session(name=name, token=issued["token"], token_id=issued["token_id"])
 
 
 def sign_up(backend: Backend, name: str, password: str, bot: bool = False) -> Session:
@@ -110,15 +114,3 @@ def erase(connection: Connection, player: str, alias: str) -> str:
         (alias, alias, player),
     )
     return str(name)
-
-
-# Moved to `queries`.
-profile: Any = queries.profile
-is_bot = queries.is_bot
-id_of = queries.id_of
-ids_of = queries.ids_of
-named_in = queries.named_in
-house_bots = queries.house_bots
-with_ids = queries.with_ids
-names_of = queries.names_of
-search = queries.search

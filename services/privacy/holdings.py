@@ -9,6 +9,7 @@ from wyps._events.connection import Connection, one
 from wyps._events.event import Head
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
+from wyps._services.games import queries as games
 
 _TEXT_FIELDS = ("name", "reason")
 _SECRET = re.compile("hash|secret")
@@ -45,12 +46,9 @@ def everything(connection: Connection, player: str) -> Document:
         f"vacation/{player}",
         *store.streams(connection, f"rating/{player}/", f"rating/{player}0"),
     ]
-    games = connection.execute(
-        "SELECT stream FROM games WHERE %s IN (black, white) ORDER BY created", (player,)
-    )
     found: Document = {
         "account": _rows(connection, "players", "id", player)[0],
-        "games": [stream.partition("/")[2] for (stream,) in games.fetchall()],
+        "games": games.ids_of_player(connection, player),
         "tournaments": [stream.partition("/")[2] for stream in tournaments],
         "leagues": [stream.partition("/")[2] for stream in leagues],
         "texts": sorted(written.values()),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from typing import assert_never
 
 from wyps._services.core.streams import StreamKind
 from wyps._services.games.vacations.events import (
@@ -42,6 +43,8 @@ def evolve(state: Vacations, fact: VacationFact, time: int) -> Vacations:
             )
         case AutomaticVacationChosen():
             return replace(state, automatic=fact.allowed)
+        case _:
+            assert_never(fact)
 
 
 VACATIONS: StreamKind[Vacations, VacationFact] = StreamKind(
