@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import assert_never
 
 from wyps._events.event import Event, Head
 from wyps._services.audit.chains import in_time_order
@@ -78,6 +79,25 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             require(league.seasons and (was_idle or not followed), "that member was not inactive")
         case events.MemberLeft(act=None):
             require(decide.withdraw(league, fact.player) == [fact], "no director removed them")
+        case events.MemberJoined(act=None):
+            decide.join(league, fact.player, fact.rating)
+        case events.LeagueEnded(act=None):
+            had_to_end = decide.has_had_its_seasons(league) or len(league.members) < 2
+            require(had_to_end, "no director ended it, and it had seasons and players left")
+        case (
+            events.LeagueCreated()
+            | events.LeagueTermsChanged()
+            | events.LeagueDirectorsNamed()
+            | events.MemberJoined()
+            | events.MemberConfirmed()
+            | events.MemberLeft()
+            | events.SeededByHand()
+            | events.StartOrdered()
+            | events.LeagueEnded()
+        ):
+            pass
+        case _:
+            assert_never(fact)
 
 
 def _unordered(division: Division) -> tuple[str, int, list[str]]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
+from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
@@ -62,6 +63,17 @@ class Played:
                     orders.append((event.version, ("time", fact.colour, fact.amount)))
                 case in_games.ClockHeld(hold="director") | in_games.ClockReleased(hold="director"):
                     orders.append((event.version, ("clocks", type(fact) is in_games.ClockHeld)))
+                case (
+                    in_games.GameCreated()
+                    | in_games.InvitationClosed()
+                    | in_games.GameStarted()
+                    | in_games.MovePlayed()
+                    | in_games.ClockHeld()
+                    | in_games.ClockReleased()
+                ):
+                    pass
+                case _:
+                    assert_never(fact)
         return cls(steps[0].event.stream, steps[0].after.terms, result, by_itself, orders)
 
 
@@ -154,6 +166,27 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             _judge_end(found, fact, time)
         case events.TournamentReopened():
             require(state.status == "finished", "the tournament had not finished")
+        # `judged` checks the author of an act, and `evolve` that it refers to something real.
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerEntered()
+            | events.PlayerCheckedIn()
+            | events.PlayerLeft()
+            | events.RoundSkipped()
+            | events.PairForbidden()
+            | events.ProposalAnswered()
+            | events.ResultRecorded()
+            | events.GameAnnulled()
+            | events.PauseSet()
+            | events.ClocksSet()
+            | events.TimeGiven()
+            | events.TournamentEnded()
+        ):
+            pass
+        case _:
+            assert_never(fact)
 
 
 def _departures(state: Tournament, fact: events.PlayerLeft) -> list[TournamentFact]:
@@ -234,6 +267,27 @@ def _follow_into_games(
             for id in state.unfinished():
                 if state.round_of(id) in fact.rounds:
                     found.orders[id].append(("clocks", fact.stopped))
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerEntered()
+            | events.PlayerCheckedIn()
+            | events.PlayerLeft()
+            | events.RoundSkipped()
+            | events.PairForbidden()
+            | events.TournamentStarted()
+            | events.RoundProposed()
+            | events.ProposalAnswered()
+            | events.ResultRecorded()
+            | events.PauseSet()
+            | events.DeadlinePassed()
+            | events.TournamentEnded()
+            | events.TournamentReopened()
+        ):
+            pass
+        case _:
+            assert_never(fact)
     for pair in new:
         id = pair.game or ""
         require(id not in found.games, f"game/{id} is paired twice")

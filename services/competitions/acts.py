@@ -41,6 +41,15 @@ class LogLine(Involvement):
     reason: str | None
 
 
+def changed_terms(before: object, after: object) -> str:
+    old, new = vars(before), vars(after)
+    return "changed " + ", ".join(name for name in new if new[name] != old[name])
+
+
+def named_directors(named: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    return f"named as co-directors: {', '.join(['{}'] * len(named)) or 'nobody'}", named
+
+
 def public_log(
     connection: Connection,
     kind: StreamKind[State, Fact],

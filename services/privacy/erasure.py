@@ -10,6 +10,8 @@ from psycopg import sql
 from wyps._events import jobs, search
 from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.announcements import commands as announcements
+from wyps._services.competitions.calls import commands as calls
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
@@ -26,12 +28,6 @@ from wyps._services.games import commands as games
 from wyps._services.games.queries import unfinished_of
 from wyps._services.players import commands as accounts
 from wyps._services.privacy import holdings
-
-# Each table's text, and the stream that it is about.
-_WRITTEN_BY_OTHERS = {
-    "announcements": ("text", "stream"),
-    "director_calls": ("message", "'tournament/' || tournament"),
-}
 
 
 def erase(transaction: Transaction, player: str) -> None:
@@ -51,7 +47,7 @@ def erase(transaction: Transaction, player: str) -> None:
             transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
         )
     _give_up_games(transaction, player)
-    _strike_out(connection, name, alias, [*in_leagues, *in_tournaments])
+    _strike_out(connection, name, alias, in_leagues, in_tournaments)
     for table, column in holdings.columns_naming_players(connection):
         statement = sql.SQL("DELETE FROM {} WHERE {} = %s")
         connection.execute(statement.format(*map(sql.Identifier, (table, column))), (player,))
@@ -88,17 +84,14 @@ def _give_up_games(transaction: Transaction, player: str) -> None:
                 games.decline(transaction, game.id, player)
 
 
-def _strike_out(connection: Connection, name: str, alias: str, streams: list[str]) -> None:
+def _strike_out(
+    connection: Connection, name: str, alias: str, in_leagues: list[str], in_tournaments: list[str]
+) -> None:
     """From what others wrote in the player's own tournaments and leagues."""
+    streams = [*in_leagues, *in_tournaments]
     mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
     for digest, text in texts.read(connection, holdings.texts_in(connection, streams)).items():
         if mention.search(text):
             texts.redact(connection, digest, mention.sub(alias, text))
-    for table, (column, stream) in _WRITTEN_BY_OTHERS.items():
-        rows = connection.execute(
-            f"SELECT id, {column} FROM {table} WHERE {stream} = ANY(%s)", (streams,)
-        )
-        for id, text in rows.fetchall():
-            if text and mention.search(text):
-                statement = f"UPDATE {table} SET {column} = %s WHERE id = %s"
-                connection.execute(statement, (mention.sub(alias, text), id))
+    announcements.redact(connection, streams, partial(mention.sub, alias))
+    calls.redact(connection, [*map(TOURNAMENTS.id_of, in_tournaments)], partial(mention.sub, alias))

@@ -7,7 +7,7 @@ from tests.support.organiser import Cup
 
 
 def tab(page, name):
-    page.get_by_label("This event").get_by_role("link", name=name).click()
+    page.get_by_label("This competition").get_by_role("link", name=name).click()
 
 
 def upload(page, text):
@@ -63,10 +63,10 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
     director.press("Dealt with")
     expect(page.locator(".urgent")).to_have_count(0)
     page.get_by_label("Winner").select_option("white")
-    page.get_by_label("Public reason").first.fill("Black left the hall.")
+    page.get_by_label("Public reason").first.fill("Black left the room.")
     director.confirm("Make the ruling")
     expect(page.get_by_role("main")).to_contain_text("ruled: white wins")
-    expect(page.get_by_role("main")).to_contain_text("Black left the hall.")
+    expect(page.get_by_role("main")).to_contain_text("Black left the room.")
     expect(newcomer.status).to_contain_text("You wonThe director ruled so.")
 
     stack.settle()

@@ -1,9 +1,10 @@
-"""Making, pinning and removing announcements."""
+"""Making, pinning and removing announcements. Only a competition's directors can."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 
 from wyps._events.connection import Connection, one
 from wyps._services.competitions.announcements.queries import listed
+from wyps._services.competitions.competition import Competition, require_director
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.notices.commands import notify
@@ -14,38 +15,62 @@ MOST = 200
 def make(
     transaction: Transaction,
     stream: str,
-    title: str,
-    author: str,
-    audience: Iterable[str],
+    competition: Competition,
+    director: str,
     text: str,
     pinned: bool,
 ) -> None:
-    """`title` is the hash of the event's name. Saying the last thing again adds nothing."""
+    """Repeating the latest announcement adds nothing, so a second click is harmless."""
+    require_director(competition, director)
     connection = transaction.connection
     so_far = listed(connection, stream)
     if so_far and max(so_far, key=lambda announcement: announcement["id"])["text"] == text:
         return
     if len(so_far) >= MOST:
-        raise StateConflict(f"an event can have {MOST} announcements: remove one first")
+        raise StateConflict(f"a competition can have {MOST} announcements: remove one first")
     (id,) = one(
         connection.execute(
             "INSERT INTO announcements (stream, author, text, pinned) VALUES (%s, %s, %s, %s)"
             " RETURNING id",
-            (stream, author, text, pinned),
+            (stream, director, text, pinned),
         )
     )
-    for player in audience:
-        if player != author:
-            notify(transaction, player, "announcement", stream, id, other=author, title=title)
+    title = competition.terms.name
+    for player in competition.active():
+        if player != director:
+            notify(transaction, player, "announcement", stream, id, other=director, title=title)
 
 
-def pin(connection: Connection, stream: str, id: int, pinned: bool) -> None:
-    changed = connection.execute(
+def pin(
+    transaction: Transaction,
+    stream: str,
+    competition: Competition,
+    director: str,
+    id: int,
+    pinned: bool,
+) -> None:
+    require_director(competition, director)
+    changed = transaction.connection.execute(
         "UPDATE announcements SET pinned = %s WHERE stream = %s AND id = %s", (pinned, stream, id)
     )
     if not changed.rowcount:
         raise NotFound("there is no such announcement")
 
 
-def remove(connection: Connection, stream: str, id: int) -> None:
-    connection.execute("DELETE FROM announcements WHERE stream = %s AND id = %s", (stream, id))
+def remove(
+    transaction: Transaction, stream: str, competition: Competition, director: str, id: int
+) -> None:
+    require_director(competition, director)
+    transaction.connection.execute(
+        "DELETE FROM announcements WHERE stream = %s AND id = %s", (stream, id)
+    )
+
+
+def redact(connection: Connection, streams: Sequence[str], edit: Callable[[str], str]) -> None:
+    """Pass the text of every announcement in these competitions through `edit`."""
+    rows = connection.execute(
+        "SELECT id, text FROM announcements WHERE stream = ANY(%s)", (list(streams),)
+    )
+    for id, text in rows.fetchall():
+        if (edited := edit(text)) != text:
+            connection.execute("UPDATE announcements SET text = %s WHERE id = %s", (edited, id))

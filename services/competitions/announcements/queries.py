@@ -1,8 +1,10 @@
 """Reading a competition's announcements."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from wyps._events import store
 from wyps._events.connection import Connection
+from wyps._services.core.streams import StreamKind
 from wyps._services.players import queries as players
 
 
@@ -12,6 +14,15 @@ class Announcement(TypedDict):
     text: str
     pinned: bool
     created_at: int
+
+
+def of_competition(
+    connection: Connection, streams: StreamKind[Any, Any], id: str
+) -> list[Announcement]:
+    """As `listed`, but refused if there is no such competition."""
+    if not any(store.versions(connection, [streams.stream(id)]).values()):
+        raise streams.missing(id)
+    return listed(connection, streams.stream(id))
 
 
 def listed(connection: Connection, stream: str) -> list[Announcement]:

@@ -1,5 +1,7 @@
 """Opening and closing a call to the directors."""
 
+from collections.abc import Callable, Sequence
+
 from wyps._events.connection import Connection
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
@@ -35,3 +37,13 @@ def close(connection: Connection, tournament: Tournament, closer: str, id: int) 
     )
     if not closed.rowcount:
         raise NotAllowed("there is no such call that you could close")
+
+
+def redact(connection: Connection, tournaments: Sequence[str], edit: Callable[[str], str]) -> None:
+    """Pass the message of every call in these tournaments through `edit`."""
+    rows = connection.execute(
+        "SELECT id, message FROM director_calls WHERE tournament = ANY(%s)", (list(tournaments),)
+    )
+    for id, text in rows.fetchall():
+        if text and (edited := edit(text)) != text:
+            connection.execute("UPDATE director_calls SET message = %s WHERE id = %s", (edited, id))

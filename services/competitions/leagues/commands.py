@@ -1,12 +1,14 @@
 """Changing a league, together with its divisions."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import assert_never
 
-from wyps._events import store
+from wyps._services.competitions import commands as competitions
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.leagues import decide, events, placement, queries
-from wyps._services.competitions.leagues.events import LeagueCreated, LeagueFact
+from wyps._services.competitions.competition import CompetitionKind, Decisions
+from wyps._services.competitions.leagues import decide, events, placement
+from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import directing, entries
@@ -15,85 +17,46 @@ from wyps._services.competitions.tournaments.events import (
     TournamentCreated,
     TournamentFact,
 )
-from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
-from wyps._services.ratings import queries as ratings
 
 
-def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[str]]:
-    league = LEAGUES.load(transaction.connection, id).state
-    return league.directors, [*league.members, *league.former]
+def change(
+    transaction: Transaction, id: str, decision: Callable[[League], Sequence[LeagueFact]]
+) -> Replayed[League]:
+    return competitions.change(transaction, LEAGUE, id, decision)
 
 
-def shown(transaction: Transaction, id: str) -> Document:
-    return dict(queries.read(transaction.connection, id))
-
-
-def create(
-    transaction: Transaction, id: str, created: LeagueCreated, listed: Mapping[str, int | None]
-) -> None:
-    if not LEAGUES.find(transaction.connection, id):
-        LEAGUES.append(transaction, id, None, [created])
-        enter_listed(transaction, id, created.act, listed)
-
-
-def rating_in(transaction: Transaction, league: League, player: str) -> int:
-    return ratings.points_of(transaction.connection, player, league.terms.variant)
-
-
-def enter_listed(
-    transaction: Transaction, id: str, act: Act, listed: Mapping[str, int | None]
-) -> None:
-    def enter(league: League) -> list[LeagueFact]:
-        rated = tournaments.with_ratings(transaction, league.terms.variant, listed)
-        return decide.enter_listed(league, act, rated)
-
-    change(transaction, id, enter)
-
-
-def withdraw(transaction: Transaction, id: str, player: str, *, after_season: bool) -> None:
+def withdraw(
+    transaction: Transaction, id: str, player: str, *, after_season: bool
+) -> Replayed[League]:
     league = change(transaction, id, lambda league: decide.withdraw(league, player))
-    if not after_season and (division := league.division_of(player)):
+    if not after_season and (division := league.state.division_of(player)):
         _in_running(transaction, [division], lambda t: entries.withdraw(t, player))
+    return league
 
 
 def advance(transaction: Transaction, stream: str) -> None:
     def step(league: League) -> list[LeagueFact]:
         return decide.advance(league, _divisions(transaction, league), transaction.now)
 
-    change(transaction, LEAGUES.id_of(stream), step, is_a_step=True)
+    change(transaction, LEAGUES.id_of(stream), step)
 
 
-def change(
-    transaction: Transaction,
-    id: str,
-    decision: Callable[[League], Sequence[LeagueFact]],
-    *,
-    is_a_step: bool = False,
-) -> League:
-    store.lock(transaction.connection, LEAGUES.stream(id))
-    league = LEAGUES.load(transaction.connection, id)
-    facts = decision(league.state)
-    for fact in facts:
-        league = LEAGUES.append(transaction, id, league, [fact])
-        _carry_out(transaction, league, fact)
-    due = decide.due_at(league.state)
-    # A step that is overdue and did nothing is waiting for a replay, whose end will ask again.
-    if due and (facts or (is_a_step and due > transaction.now)):
-        due = max(due, transaction.now)
-        transaction.enqueue(
-            JobKind.ADVANCE_LEAGUE, league.head.stream, league.head.version, due=due
-        )
-    return league.state
+def _due_at(transaction: Transaction, league: League) -> int | None:
+    due = decide.due_at(league)
+    if due is None or due > transaction.now:
+        return due
+    # A replay in a division holds the next season back. That division's end asks for the step.
+    return due if all(division.is_over for division in _divisions(transaction, league)) else None
 
 
 def _divisions(transaction: Transaction, league: League) -> list[Tournament]:
-    return [tournaments.current(transaction, division.tournament) for division in league.divisions]
+    return [TOURNAMENTS.load(transaction.connection, d.tournament).state for d in league.divisions]
 
 
 def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFact) -> None:
@@ -128,6 +91,20 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
                 notify(player, "cancelled")
             if by := fact.act:
                 _in_running(transaction, league.divisions, lambda t: directing.cancel(t, by))
+        case (
+            events.LeagueCreated()
+            | events.LeagueTermsChanged()
+            | events.MemberJoined()
+            | events.MemberConfirmed()
+            | events.MemberLeft()
+            | events.SeededByHand()
+            | events.StartOrdered()
+            | events.SeasonEnded()
+            | events.LeagueEnded()
+        ):
+            pass
+        case _:
+            assert_never(fact)
 
 
 def _in_running(
@@ -152,5 +129,23 @@ def _start_divisions(transaction: Transaction, league: League) -> None:
         listed = {
             p: league.members[p] if len(league.seasons) == 1 else None for p in division.players
         }
-        tournaments.create(transaction, division.tournament, created, listed)
+        tournaments.create_automatically(transaction, division.tournament, created, listed)
         tournaments.start_now(transaction, division.tournament)
+
+
+LEAGUE: CompetitionKind[League, LeagueFact] = CompetitionKind(
+    LEAGUES,
+    Decisions(
+        create=decide.create,
+        join=decide.join,
+        enter_listed=decide.enter_listed,
+        admit=decide.admit,
+        remove=decide.remove,
+        change_terms=decide.change_terms,
+        name_directors=decide.name_directors,
+        cancel=decide.cancel,
+    ),
+    carry_out=_carry_out,
+    advancing=JobKind.ADVANCE_LEAGUE,
+    due_at=_due_at,
+)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import NOW, Listed, co_directors
 from wyps._services.competitions.leagues import events, placement
 from wyps._services.competitions.leagues.events import (
     Division,
@@ -14,11 +15,8 @@ from wyps._services.competitions.leagues.events import (
     MemberLeft,
 )
 from wyps._services.competitions.leagues.state import League
-from wyps._services.competitions.tournaments import directing
 from wyps._services.competitions.tournaments import terms as tournament_terms
-from wyps._services.competitions.tournaments.entries import Listed
 from wyps._services.competitions.tournaments.events import Terms
-from wyps._services.competitions.tournaments.progress import NOW
 from wyps._services.competitions.tournaments.standings import standings
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.ids import derived_id
@@ -64,6 +62,10 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int) -> Terms:
     )
 
 
+def create(director: str, asked: Mapping[str, Any]) -> LeagueFact:
+    return events.LeagueCreated(with_defaults(**asked), Act(director))
+
+
 def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[LeagueFact]:
     new = _checked(replace(league.terms, **changes))
     if new == league.terms:
@@ -75,7 +77,7 @@ def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[L
 
 
 def name_directors(league: League, act: Act, players: Sequence[str]) -> list[LeagueFact]:
-    named = directing.co_directors(league.director, act, players)
+    named = co_directors(league.director, act, players)
     return [] if named == league.co_directors else [events.LeagueDirectorsNamed(named, act)]
 
 
@@ -175,14 +177,14 @@ def due_at(league: League) -> int | None:
     """When the next season should start."""
     if league.is_over or league.status == "playing":
         return None
-    if league.is_start_ordered or _has_had_its_seasons(league):
+    if league.is_start_ordered or has_had_its_seasons(league):
         return NOW
     if not league.seasons:
         return league.terms.starts_at
     return (league.seasons[-1].ended_at or 0) + league.terms.season_break
 
 
-def _has_had_its_seasons(league: League) -> bool:
+def has_had_its_seasons(league: League) -> bool:
     return league.terms.seasons is not None and len(league.seasons) >= league.terms.seasons
 
 
@@ -191,12 +193,12 @@ def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[L
     if league.is_over or not all(division.is_over for division in divisions):
         return []
     if league.status == "playing":
-        last = [LeagueEnded("finished")] if _has_had_its_seasons(league) else []
+        last = [LeagueEnded("finished")] if has_had_its_seasons(league) else []
         return [events.SeasonEnded(), *last]
     due = due_at(league)
     if due is None or due > now:
         return []
-    if _has_had_its_seasons(league):
+    if has_had_its_seasons(league):
         return [LeagueEnded("finished")]
     dropped = idle_members(league, divisions)
     facts: list[LeagueFact] = [MemberLeft(player, "inactive") for player in dropped]

@@ -1,9 +1,10 @@
 """How a league director's acts read in the public log."""
 
-from wyps._services.competitions.acts import Entry
+from typing import assert_never
+
+from wyps._services.competitions.acts import Entry, changed_terms, named_directors
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.state import League
-from wyps._services.competitions.tournaments.log import changed_terms, named_directors
 
 
 def entry(before: League | None, fact: events.LeagueFact) -> Entry:
@@ -25,4 +26,14 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
             return Entry(f"seeded the first season: {order}", fact.players)
         case events.StartOrdered():
             return Entry(f"started season {len(before.seasons) + 1}")
-    return Entry("cancelled the league")
+        case events.LeagueEnded():
+            return Entry(f"{fact.status} the league")
+        case (
+            events.LeagueCreated()
+            | events.MemberConfirmed()
+            | events.SeasonStarted()
+            | events.SeasonEnded()
+        ):
+            raise ValueError(f"{type(fact).__name__} is no act of a director in a league")
+        case _:
+            assert_never(fact)

@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
+from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.leagues import decide
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.leagues.state import LEAGUES, League, Season
-from wyps._services.competitions.tournaments.progress import NOW
 from wyps._services.core.projection import Document, Projection
 
 

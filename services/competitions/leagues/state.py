@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, assert_never
 
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
@@ -55,6 +55,12 @@ class League:
         if self.is_over:
             raise StateConflict(f"the league is {self.status}")
 
+    def active(self) -> list[str]:
+        return list(self.members)
+
+    def everyone(self) -> list[str]:
+        return [*self.members, *self.former]
+
     def division_of(self, player: str) -> Division | None:
         return next((division for division in self.divisions if player in division.players), None)
 
@@ -105,6 +111,8 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             return replace(league, status=fact.status, cause=fact.cause, cause_text=text)
         case events.LeagueCreated():
             raise UnknownEvent(f"league {league.id} is created twice")
+        case _:
+            assert_never(fact)
 
 
 LEAGUES: StreamKind[League, events.LeagueFact] = StreamKind("league", events.FACTS, begin, evolve)

@@ -1,21 +1,95 @@
-"""Turning a roster's names into players, and handing out the links to claim new accounts."""
+"""Entering a roster's players, and handing out the links to claim new accounts."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, TypedDict
 
 from wyps._events.connection import Connection
+from wyps._services.competitions import commands as competitions
+from wyps._services.competitions.competition import CompetitionKind, Fact, State, require_director
 from wyps._services.competitions.rosters.reading import Listing
-from wyps._services.core.projection import Document
-from wyps._services.core.refusals import Invalid, NotFound
+from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.refusals import Invalid, NotFound, StateConflict
+from wyps._services.core.streams import Replayed
 from wyps._services.players import codes, names
 from wyps._services.players import commands as accounts
 from wyps._services.players import queries as players
 
 
-def enrol(
+class Claim(TypedDict):
+    name: str
+    link: str
+    code: str
+
+
+class PreviewRow(TypedDict):
+    row: int
+    name: str
+    rating: int | None
+    account: Literal["new", "existing", "entered"]
+
+
+@dataclass(frozen=True)
+class Upload(Generic[State]):
+    competition: Replayed[State]
+    rows: list[PreviewRow]
+    new_accounts: list[str]
+
+
+def upload(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    listings: Sequence[Listing],
+) -> Upload[State]:
+    """Enter everyone or nobody. A name without an account gets one."""
+    connection = transaction.connection
+    before = kind.streams.load(connection, id).state
+    require_director(before, director)
+    seeds, made = _find_or_register(connection, listings, kind.streams.stream(id), director)
+    after = competitions.enter_listed(transaction, kind, id, director, seeds)
+    known = set(before.everyone())
+    rows = [
+        PreviewRow(
+            row=listing.row,
+            name=listing.name,
+            rating=listing.rating,
+            account="new" if player in made else "entered" if player in known else "existing",
+        )
+        for listing, player in zip(listings, seeds, strict=True)
+    ]
+    return Upload(after, rows, made)
+
+
+class _RolledBack(Exception):
+    def __init__(self, rows: list[PreviewRow]) -> None:
+        self.rows = rows
+
+
+def preview(
+    backend: Backend,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    listings: Sequence[Listing],
+) -> list[PreviewRow]:
+    """An upload that is rolled back, so that it is refused exactly when the real one would be."""
+
+    def try_out(transaction: Transaction) -> list[PreviewRow]:
+        raise _RolledBack(upload(transaction, kind, id, director, listings).rows)
+
+    try:
+        return backend.transact(try_out)
+    except _RolledBack as tried:
+        return tried.rows
+
+
+def _find_or_register(
     connection: Connection, listings: Sequence[Listing], stream: str, director: str
 ) -> tuple[dict[str, int | None], list[str]]:
     """Each player's id with their rating, and the ids of the accounts that had to be made."""
-    listed, made = {}, []
+    seeds, made = {}, []
     for listing in listings:
         is_reserved = names.is_house(names.key_of(listing.name))
         id = None if is_reserved else accounts.register(connection, listing.name)
@@ -26,44 +100,49 @@ def enrol(
                 (id, stream, director),
             )
         try:
-            listed[id or players.id_of(connection, listing.name)] = listing.rating
+            seeds[id or players.id_of(connection, listing.name)] = listing.rating
         except NotFound:
             raise Invalid(
                 f"row {listing.row}: there is no house bot called {listing.name}"
             ) from None
-    return listed, made
+    return seeds, made
 
 
-def outlook(
-    listings: Sequence[Listing],
-    listed: Iterable[str],
-    made: Collection[str],
-    entered: Collection[str],
-) -> list[Document]:
-    """Each row, with what `enrol` found for it."""
-    return [
-        vars(listing)
-        | {"account": "new" if id in made else "entered" if id in entered else "existing"}
-        for listing, id in zip(listings, listed, strict=True)
-    ]
+def reissue_claims(
+    connection: Connection,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    name: str | None,
+    site: str,
+) -> list[Claim]:
+    """For one player, or for all whose accounts are unclaimed.
 
-
-def reissuable(
-    connection: Connection, entrants: Iterable[str], stream: str, director: str
-) -> list[str]:
-    """Only accounts made by this event or this director: listing a name must not take it over."""
+    Only accounts that this competition or this director made: otherwise anyone could take over an
+    account by listing its name.
+    """
+    competition = kind.streams.load(connection, id).state
+    require_director(competition, director)
+    only = players.named_in(connection, name)
     rows = connection.execute(
         "SELECT player FROM roster_accounts"
         " WHERE player = ANY(%s) AND (stream = %s OR director = %s)",
-        (list(entrants), stream, director),
+        (
+            [p for p in competition.everyone() if only in (None, p)],
+            kind.streams.stream(id),
+            director,
+        ),
     )
-    return accounts.unclaimed_among(connection, [id for (id,) in rows])
+    unclaimed = accounts.unclaimed_among(connection, [player for (player,) in rows])
+    if only and not unclaimed:
+        raise StateConflict("that account has been claimed, or was not made by a roster of yours")
+    return issue_claims(connection, unclaimed, site)
 
 
-def issue_claims(connection: Connection, ids: Sequence[str], site: str) -> list[Document]:
+def issue_claims(connection: Connection, ids: Sequence[str], site: str) -> list[Claim]:
     named = players.names_of(connection, ids)
     issued = {id: codes.issue(connection, id, "claim") for id in ids}
     return [
-        {"name": named[id], "link": codes.link(site, "claim", code), "code": code}
+        Claim(name=named[id], link=codes.link(site, "claim", code), code=code)
         for id, code in issued.items()
     ]

@@ -1,20 +1,18 @@
 """Changing a tournament, together with its games."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 
 from wyps._engine.board import Colour
-from wyps._events import store
+from wyps._services.competitions import commands as competitions
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import CompetitionKind, Decisions
 from wyps._services.competitions.tournaments import (
     directing,
     effects,
     entries,
     progress,
-    queries,
     recurrence,
 )
-from wyps._services.competitions.tournaments.entries import Listed
 from wyps._services.competitions.tournaments.events import (
     ResultRecorded,
     TournamentCreated,
@@ -24,68 +22,47 @@ from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournamen
 from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import derived_id
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.projection import Document
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
 from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
-from wyps._services.ratings import queries as ratings
 
 Decision = Callable[[Tournament], Sequence[TournamentFact]]
 
 
-def current(transaction: Transaction, id: str) -> Tournament:
-    return TOURNAMENTS.load(transaction.connection, id).state
+def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Tournament]:
+    return competitions.change(transaction, TOURNAMENT, id, decision)
 
 
-def people(transaction: Transaction, id: str) -> tuple[Iterable[str], Iterable[str]]:
-    tournament = current(transaction, id)
-    return tournament.directors, tournament.entrants
-
-
-def shown(transaction: Transaction, id: str) -> Document:
-    return dict(queries.read(transaction.connection, id))
-
-
-def create(
-    transaction: Transaction, id: str, created: TournamentCreated, listed: Mapping[str, int | None]
-) -> Replayed[Tournament]:
-    if existing := TOURNAMENTS.find(transaction.connection, id):
-        return existing
-    TOURNAMENTS.append(transaction, id, None, [created])
-    return enter_listed(transaction, id, created.act, listed)
-
-
-def join(transaction: Transaction, id: str, player: str) -> Replayed[Tournament]:
-    def enter(tournament: Tournament) -> list[TournamentFact]:
-        rating = ratings.points_of(transaction.connection, player, tournament.terms.variant)
-        is_bot = players.is_bot(transaction.connection, player)
-        return entries.join(tournament, player, rating, is_bot)
-
-    return change(transaction, id, enter)
-
-
-def enter_listed(
-    transaction: Transaction, id: str, act: Act | None, listed: Mapping[str, int | None]
-) -> Replayed[Tournament]:
-    """Each player with a rating for seeding, or None for their own."""
+def create_automatically(
+    transaction: Transaction, id: str, created: TournamentCreated, seeds: competitions.Seeds
+) -> None:
+    """One that no director's act creates, such as a division or the next edition of a series."""
 
     def enter(tournament: Tournament) -> list[TournamentFact]:
-        rated = with_ratings(transaction, tournament.terms.variant, listed)
-        return entries.enter_listed(tournament, act, rated)
+        listed = competitions.with_ratings(transaction.connection, tournament, seeds)
+        return entries.enter_listed(tournament, None, listed)
 
-    return change(transaction, id, enter)
+    if not TOURNAMENTS.find(transaction.connection, id):
+        TOURNAMENTS.append(transaction, id, None, [created])
+        change(transaction, id, enter)
 
 
-def with_ratings(
-    transaction: Transaction, variant: str, listed: Mapping[str, int | None]
-) -> dict[str, Listed]:
-    return {
-        player: Listed(ratings.points_of(transaction.connection, player, variant), False)
-        if rating is None
-        else Listed(rating, True)
-        for player, rating in listed.items()
-    }
+def for_self_or_as_director(
+    transaction: Transaction,
+    id: str,
+    caller: str,
+    name: str | None,
+    reason: str | None,
+    decision: Callable[[Tournament, str, Act | None], list[TournamentFact]],
+) -> Replayed[Tournament]:
+    """What a player does for themselves, and a director can do for the player with this name."""
+    player = players.named_in(transaction.connection, name) or caller
+    if player == caller:
+        return change(transaction, id, lambda tournament: decision(tournament, player, None))
+    return competitions.direct(
+        transaction, TOURNAMENT, id, caller, reason, lambda t, act: decision(t, player, act)
+    )
 
 
 def start_now(transaction: Transaction, id: str) -> None:
@@ -103,16 +80,14 @@ def ruling(
     """A decision for `change`. It needs the game, to know who had moved in it."""
     directing.require_open_to_rulings(tournament, game)
     so_far = effects.result_of(games.current(transaction.connection, game))
-    reason = "forfeit" if forfeit else "ruling"
-    result = replace(so_far, winner=winner, reason=reason, played=bool(winner) and not forfeit)
-    return [] if tournament.results.get(game) == result else [ResultRecorded(game, result, act)]
+    return directing.rule(tournament, act, game, so_far, winner, forfeit)
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
     game = games.current(transaction.connection, game_stream)
 
     def record(tournament: Tournament) -> list[TournamentFact]:
-        # A ruling is recorded at once, and the lock that it takes is held by now.
+        # A ruling records its own result, under the lock that we hold, so it would be here.
         is_known = game.id in tournament.results
         return [] if is_known else [ResultRecorded(game.id, effects.result_of(game))]
 
@@ -124,40 +99,40 @@ def advance(transaction: Transaction, stream: str) -> None:
     change(transaction, TOURNAMENTS.id_of(stream), lambda t: progress.advance(t, transaction.now))
 
 
-def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Tournament]:
-    store.lock(transaction.connection, TOURNAMENTS.stream(id))
-    before = TOURNAMENTS.load(transaction.connection, id)
-    after = _append(transaction, before, decision(before.state))
-    after = _append(transaction, after, progress.reopen(after.state))
-    after = _append(transaction, after, entries.withdraw_absentees(after.state))
-    after = _append(
-        transaction, after, effects.end_games_that_cannot_go_on(transaction, after.state)
-    )
-    tournament = after.state
-    if due := progress.due_at(tournament):
-        due = max(due, transaction.now)
-        transaction.enqueue(
-            JobKind.ADVANCE_TOURNAMENT, after.head.stream, after.head.version, due=due
-        )
-    # A director who cancels an edition before its start ends the series.
-    if before.state.status == "open" != tournament.status and not tournament.cause_text:
-        _open_next_edition(transaction, tournament)
-    if tournament.league and tournament.is_over and not before.state.is_over:
-        transaction.enqueue(JobKind.ADVANCE_LEAGUE, f"league/{tournament.league}")
-    return after
-
-
-def _append(
-    transaction: Transaction, before: Replayed[Tournament], facts: Sequence[TournamentFact]
-) -> Replayed[Tournament]:
-    after = before
-    for fact in facts:
-        after = TOURNAMENTS.append(transaction, before.state.id, after, [fact])
-        effects.carry_out(transaction, after, fact)
-    return after
+def _after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:
+    # Only a director's cancellation has a `cause_text`. Before the start, that ends the series.
+    if before.status == "open" != after.status and not after.cause_text:
+        _open_next_edition(transaction, after)
+    if after.league and after.is_over and not before.is_over:
+        transaction.enqueue(JobKind.ADVANCE_LEAGUE, f"league/{after.league}")
 
 
 def _open_next_edition(transaction: Transaction, tournament: Tournament) -> None:
     if created := recurrence.next_edition(tournament, transaction.now):
         bots = dict.fromkeys(filter(is_house, tournament.active()))
-        create(transaction, derived_id(tournament.id, "next edition"), created, bots)
+        create_automatically(transaction, derived_id(tournament.id, "next edition"), created, bots)
+
+
+TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(
+    TOURNAMENTS,
+    Decisions(
+        create=directing.create,
+        join=entries.join,
+        enter_listed=entries.enter_listed,
+        # They keep the rating that they were seeded with.
+        admit=lambda tournament, act, player, _: entries.admit(tournament, act, player),
+        remove=entries.remove,
+        change_terms=directing.change_terms,
+        name_directors=directing.name_directors,
+        cancel=directing.cancel,
+    ),
+    carry_out=effects.carry_out,
+    advancing=JobKind.ADVANCE_TOURNAMENT,
+    due_at=lambda _, tournament: progress.due_at(tournament),
+    consequences=(
+        lambda _, tournament: progress.reopen(tournament),
+        lambda _, tournament: entries.withdraw_absentees(tournament),
+        effects.end_games_that_cannot_go_on,
+    ),
+    after_change=_after_change,
+)

@@ -24,4 +24,6 @@ def start_demo(transaction: Transaction) -> None:
         size=10,
         starts_at=transaction.now,
     )
-    commands.create(transaction, DEMO, TournamentCreated(bots[-1], demo), dict.fromkeys(bots))
+    commands.create_automatically(
+        transaction, DEMO, TournamentCreated(bots[-1], demo), dict.fromkeys(bots)
+    )

@@ -7,16 +7,21 @@ from typing import Any
 
 from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import co_directors
 from wyps._services.competitions.tournaments import events, terms
-from wyps._services.competitions.tournaments.events import Pair, Pairing, TournamentFact
+from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import berger, swiss
 from wyps._services.competitions.tournaments.state import ANNULLED, Tournament
 from wyps._services.core.ids import derived_id
-from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
+from wyps._services.core.refusals import Invalid, StateConflict
 
 BY_HAND = "director"
 
 _ONLY_BEFORE_THE_START = ("starts_at", "min_players", "check_in", "repeat", "first_move_within")
+
+
+def create(director: str, asked: Mapping[str, Any]) -> TournamentFact:
+    return events.TournamentCreated(director, terms.with_defaults(**asked), act=Act(director))
 
 
 def change_terms(
@@ -45,12 +50,6 @@ def _check_rounds(tournament: Tournament, rounds: int) -> None:
     whole = berger.rounds_in_cycle(len(tournament.seeding)) * tournament.terms.cycles
     if tournament.terms.format == "round-robin" and rounds > whole:
         raise Invalid(f"rounds: this round robin has only {whole}")
-
-
-def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:
-    if act.by != director:
-        raise NotAllowed("only the director who created this event can name co-directors")
-    return tuple(player for player in dict.fromkeys(players) if player != director)
 
 
 def name_directors(
@@ -202,6 +201,22 @@ def _objection_to_replay(
     if tournament.terms.format == "knockout" and tournament.round_of(game) < len(tournament.rounds):
         return "the next round has been paired"
     return None if all(map(tournament.is_active, needed)) else "one of its players has left"
+
+
+def rule(
+    tournament: Tournament,
+    act: Act,
+    game: str,
+    so_far: Result,
+    winner: Colour | None,
+    forfeit: bool,
+) -> list[TournamentFact]:
+    """`so_far` is the game's own result as it stands, which says who has moved in it."""
+    require_open_to_rulings(tournament, game)
+    reason = "forfeit" if forfeit else "ruling"
+    result = replace(so_far, winner=winner, reason=reason, played=bool(winner) and not forfeit)
+    is_so_already = tournament.results.get(game) == result
+    return [] if is_so_already else [events.ResultRecorded(game, result, act)]
 
 
 def require_open_to_rulings(tournament: Tournament, game: str) -> None:

@@ -1,5 +1,7 @@
 """What a tournament's facts do to its games and its players' inboxes, in the same transaction."""
 
+from typing import assert_never
+
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.tournaments import events
@@ -49,6 +51,27 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
                     games.stop_clocks(transaction, game, stopped=fact.stopped)
         case events.TimeGiven():
             games.add_time(transaction, fact.game, fact.colours, fact.amount)
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerEntered()
+            | events.PlayerCheckedIn()
+            | events.PlayerLeft()
+            | events.RoundSkipped()
+            | events.PairForbidden()
+            | events.TournamentStarted()
+            | events.RoundProposed()
+            | events.ProposalAnswered()
+            | events.ResultRecorded()
+            | events.PauseSet()
+            | events.DeadlinePassed()
+            | events.TournamentEnded()
+            | events.TournamentReopened()
+        ):
+            pass
+        case _:
+            assert_never(fact)
     _tell_players(transaction, after, fact)
 
 
@@ -130,3 +153,27 @@ def _tell_players(
         case events.TournamentEnded(status="cancelled"):
             for player in tournament.active():
                 notify(player, "cancelled")
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerEntered()
+            | events.PlayerCheckedIn()
+            | events.PlayerLeft()
+            | events.RoundSkipped()
+            | events.PairForbidden()
+            | events.TournamentStarted()
+            | events.RoundProposed()
+            | events.ProposalAnswered()
+            | events.ResultRecorded()
+            | events.GameAnnulled()
+            | events.PauseSet()
+            | events.ClocksSet()
+            | events.TimeGiven()
+            | events.DeadlinePassed()
+            | events.TournamentEnded()
+            | events.TournamentReopened()
+        ):
+            pass
+        case _:
+            assert_never(fact)

@@ -1,9 +1,9 @@
 """Deciding who is in. Each function gives the facts to store, or none if that is so already."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import Listed
 from wyps._services.competitions.tournaments import terms
 from wyps._services.competitions.tournaments.events import (
     PlayerCheckedIn,
@@ -16,14 +16,6 @@ from wyps._services.competitions.tournaments.state import Entrant, Tournament
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 
 NO_SHOWS_ALLOWED = 1
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A player on a director's list."""
-
-    rating: int
-    rating_was_given: bool
 
 
 def join(

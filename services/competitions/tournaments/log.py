@@ -1,6 +1,8 @@
 """How a director's acts read in the public log."""
 
-from wyps._services.competitions.acts import Entry
+from typing import assert_never
+
+from wyps._services.competitions.acts import Entry, changed_terms, named_directors
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
@@ -30,16 +32,25 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             return [Pair(*fact.players)]
         case events.RoundProposed() if before.proposal:
             return list(set(fact.pairing.pairs) ^ set(before.proposal.pairs))
-    return []
-
-
-def changed_terms(before: object, after: object) -> str:
-    old, new = vars(before), vars(after)
-    return "changed " + ", ".join(name for name in new if new[name] != old[name])
-
-
-def named_directors(players: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    return f"named as co-directors: {', '.join(['{}'] * len(players)) or 'nobody'}", players
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerEntered()
+            | events.PlayerCheckedIn()
+            | events.RoundSkipped()
+            | events.TournamentStarted()
+            | events.RoundProposed()
+            | events.ProposalAnswered()
+            | events.RoundPaired()
+            | events.MatchContinued()
+            | events.PauseSet()
+            | events.DeadlinePassed()
+            | events.TournamentReopened()
+        ):
+            return []
+        case _:
+            assert_never(fact)
 
 
 def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, ...]]:
@@ -74,7 +85,18 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
         case events.ResultRecorded() | events.GameAnnulled() | events.TimeGiven():
             pair = before.pair_of(fact.game)
             return f"{_ruling(before, fact)}, in {{}} against {{}}", (pair.black, pair.white or "")
-    return "cancelled the tournament", ()
+        case events.TournamentEnded():
+            return f"{fact.status} the tournament", ()
+        case (
+            events.TournamentCreated()
+            | events.RoundPaired()
+            | events.MatchContinued()
+            | events.DeadlinePassed()
+            | events.TournamentReopened()
+        ):
+            raise ValueError(f"{type(fact).__name__} is no act of a director in a tournament")
+        case _:
+            assert_never(fact)
 
 
 def _ruling(
@@ -89,3 +111,5 @@ def _ruling(
             return "annulled the game" + (" and ordered a replay" if fact.replay else "")
         case events.TimeGiven():
             return f"gave {' and '.join(fact.colours)} {fact.amount / 1000:.10g} seconds"
+        case _:
+            assert_never(fact)

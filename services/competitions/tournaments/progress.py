@@ -1,8 +1,10 @@
 """Deciding what a tournament does by itself: start, pair, finish."""
 
 from dataclasses import replace
+from typing import assert_never
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
     Pair,
@@ -16,8 +18,6 @@ from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import StateConflict
 from wyps._services.players.names import is_house
-
-NOW = 1
 
 
 def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
@@ -132,6 +132,8 @@ def pairing_for(tournament: Tournament, round: int) -> Pairing:
             return Pairing(round, knockout.pair(tournament), knockout.PAIRER, seeding, ())
         case "swiss":
             return swiss.pair(tournament)
+        case _:
+            assert_never(tournament.terms.format)
 
 
 def _paired(tournament: Tournament, pairing: Pairing) -> events.RoundPaired:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
+from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair
 from wyps._services.competitions.tournaments.standings import standings
@@ -69,7 +70,7 @@ def describe(tournament: Tournament) -> Document:
     due = None if tournament.unfinished() else progress.due_at(tournament)
     return _summary(tournament) | {
         "paused": tournament.paused,
-        "next_round_at": None if due == progress.NOW else due,
+        "next_round_at": None if due == NOW else due,
         "entrants": _entrants(tournament, (id for id in tournament.entrants if id in table)),
         "pending": _entrants(tournament, pending),
         "forbidden": sorted(sorted(pair) for pair in tournament.forbidden),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, assert_never
 
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
@@ -83,6 +83,9 @@ class Tournament:
 
     def active(self) -> list[str]:
         return list(filter(self.is_active, self.entrants))
+
+    def everyone(self) -> list[str]:
+        return list(self.entrants)
 
     def by_rating(self) -> list[str]:
         """Everyone in the table. Equal ratings keep the order of entry: names never count."""
@@ -184,6 +187,8 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
             return replace(state, status="playing", cause=None)
         case events.TournamentCreated():
             raise UnknownEvent(f"tournament {state.id} is created twice")
+        case _:
+            assert_never(fact)
 
 
 def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
@@ -202,7 +207,26 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             return fact.round == proposal.round
         case events.PairForbidden():
             return any({pair.black, pair.white} == set(fact.players) for pair in proposal.pairs)
-    return False
+        case (
+            events.TournamentCreated()
+            | events.TermsChanged()
+            | events.DirectorsNamed()
+            | events.PlayerCheckedIn()
+            | events.TournamentStarted()
+            | events.RoundProposed()
+            | events.ProposalAnswered()
+            | events.RoundPaired()
+            | events.MatchContinued()
+            | events.PauseSet()
+            | events.ClocksSet()
+            | events.TimeGiven()
+            | events.DeadlinePassed()
+            | events.TournamentEnded()
+            | events.TournamentReopened()
+        ):
+            return False
+        case _:
+            assert_never(fact)
 
 
 def _toggled(items: frozenset[Item], changed: set[Item], present: bool) -> frozenset[Item]:

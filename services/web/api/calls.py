@@ -7,15 +7,15 @@ from marshmallow import Schema, fields
 
 from wyps._services.competitions.calls import commands as calls
 from wyps._services.competitions.calls import queries
-from wyps._services.competitions.tournaments import commands as tournaments
-from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
-from wyps._services.core.projection import Document
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import Time, about, text
 from wyps._services.web.http.routes import STATE_CONFLICT, Routes
 
 route = Routes("calls", "Calling a tournament's directors to a game.")
+
+OpenCalls = dict[str, list[queries.Call]]
 
 
 class NewCallSchema(Schema):
@@ -35,9 +35,9 @@ class CallsSchema(Schema):
 
 def _calls_after(
     caller: str, id: str, change: Callable[[Transaction, Tournament], None] | None = None
-) -> Document:
-    def apply(transaction: Transaction) -> Document:
-        tournament = tournaments.current(transaction, id)
+) -> OpenCalls:
+    def apply(transaction: Transaction) -> OpenCalls:
+        tournament = TOURNAMENTS.load(transaction.connection, id).state
         if change:
             change(transaction, tournament)
         return {"items": queries.open_calls(transaction.connection, id, caller)}
@@ -46,7 +46,7 @@ def _calls_after(
 
 
 @route("GET /tournaments/<id>/calls", CallsSchema, signed_in=True)
-def list_calls(caller: str, id: str) -> Document:
+def list_calls(caller: str, id: str) -> OpenCalls:
     """List the open calls, oldest first: all of them for a director, and otherwise your own."""
     return _calls_after(caller, id)
 
@@ -59,7 +59,7 @@ def list_calls(caller: str, id: str) -> Document:
     signed_in=True,
     also=STATE_CONFLICT,
 )
-def call_director(caller: str, id: str, body: dict[str, Any]) -> Document:
+def call_director(caller: str, id: str, body: dict[str, Any]) -> OpenCalls:
     """Call the directors to your game. They get a notice. The clocks go on."""
     return _calls_after(caller, id, lambda t, state: calls.call(t, state, caller, **body))
 
@@ -67,7 +67,7 @@ def call_director(caller: str, id: str, body: dict[str, Any]) -> Document:
 @route(
     "DELETE /tournaments/<id>/calls/<int:number>", CallsSchema, signed_in=True, also=STATE_CONFLICT
 )
-def close_call(caller: str, id: str, number: int) -> Document:
+def close_call(caller: str, id: str, number: int) -> OpenCalls:
     """Close a call that has been dealt with, or take back your own."""
     return _calls_after(
         caller, id, lambda t, state: calls.close(t.connection, state, caller, number)

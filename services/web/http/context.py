@@ -1,15 +1,12 @@
 """What a route may reach while it serves a request."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, cast
+from typing import cast
 
 from flask import Flask, current_app, request
 
-from wyps._services.competitions.acts import Act
-from wyps._services.core import texts
-from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.backend import Backend
 from wyps._services.core.ids import derived_id, new_id
-from wyps._services.core.refusals import NotAllowed, NotSignedIn
+from wyps._services.core.refusals import NotSignedIn
 from wyps._services.players import tokens
 from wyps._services.web.http import cookies
 from wyps._services.web.http.reading import whole_body
@@ -54,16 +51,6 @@ def id_for_new(creator: str) -> str:
     """With an Idempotency-Key, sending the same request again makes nothing new."""
     key = request.headers.get("Idempotency-Key")
     return derived_id(creator, request.path, key, whole_body(request)) if key else new_id()
-
-
-def act_of(
-    transaction: Transaction, caller: str, body: Mapping[str, Any], directors: Iterable[str]
-) -> Act:
-    """The caller's act, if they are one of these directors."""
-    if caller not in directors:
-        raise NotAllowed("only a director of this event can do that")
-    reason = body.get("reason")
-    return Act(caller, reason and texts.keep(transaction.connection, reason))
 
 
 def site() -> str:

@@ -1,6 +1,6 @@
 """Fields and schemas that more than one feature uses."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any
@@ -9,7 +9,6 @@ from marshmallow import Schema, ValidationError, fields, validate
 
 from wyps._engine.board import COLOURS
 from wyps._engine.variants import VARIANTS
-from wyps._services.core.refusals import Invalid
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -40,13 +39,6 @@ def text(longest: int, **options: Any) -> fields.String:
             raise ValidationError("must not be empty")
 
     return fields.String(validate=[is_not_blank, validate.Length(max=longest)], **options)
-
-
-def require_future(body: Mapping[str, Any], now: int, unless: int | None = None) -> None:
-    # A minute's grace, since "now" on the caller's clock has passed by the time that it arrives.
-    starts_at = body.get("starts_at")
-    if starts_at is not None and starts_at != unless and starts_at < now - 60_000:
-        raise Invalid("starts_at: that time has passed")
 
 
 class Tuple(fields.List[Any]):

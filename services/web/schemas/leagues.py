@@ -9,15 +9,22 @@ from wyps._services.competitions.leagues.events import LeavingCause
 from wyps._services.competitions.leagues.state import Status
 from wyps._services.competitions.tournaments.events import DeadlineRule
 from wyps._services.web.http.fields import Flag, Time, about, one_of, text, whole_number
-from wyps._services.web.schemas import tournaments
+from wyps._services.web.schemas.competitions import (
+    ActSchema,
+    CompetitionsQuery,
+    CompetitionSummarySchema,
+    HouseBotsSchema,
+    PlayTermsSchema,
+    StandingSchema,
+    duration,
+)
 from wyps._services.web.schemas.games import BoardChoiceSchema, TimeControlSchema
 from wyps._services.web.schemas.players import player_name
-from wyps._services.web.schemas.tournaments import ActSchema, duration
 
 MOST_SEASONS = 9999
 
 
-class ChangeableLeagueTermsSchema(tournaments.PlayTermsSchema):
+class ChangeableLeagueTermsSchema(PlayTermsSchema):
     group_size = whole_number(3, 40, metadata=about("Players in a division."))
     up = whole_number(0, 20, metadata=about("Promoted from each division."))
     down = whole_number(0, 20, metadata=about("Relegated from each division."))
@@ -38,7 +45,7 @@ class LeagueTermsSchema(BoardChoiceSchema, ChangeableLeagueTermsSchema):
     clock = fields.Nested(TimeControlSchema, allow_none=True)
 
 
-class NewLeagueSchema(LeagueTermsSchema, tournaments.HouseBotsSchema):
+class NewLeagueSchema(LeagueTermsSchema, HouseBotsSchema):
     seasons = whole_number(1, MOST_SEASONS, allow_none=True, metadata=about("Default: no end."))
 
 
@@ -75,9 +82,7 @@ class DivisionSchema(Schema):
     level = fields.Integer(required=True)
     tournament = fields.String(required=True)
     players = fields.List(fields.String(), required=True)
-    standings = fields.List(
-        fields.Nested(tournaments.StandingSchema), metadata=about("For the latest season.")
-    )
+    standings = fields.List(fields.Nested(StandingSchema), metadata=about("For the latest season."))
 
 
 class SeasonSchema(Schema):
@@ -88,7 +93,7 @@ class SeasonSchema(Schema):
     divisions = fields.List(fields.Nested(DivisionSchema), required=True)
 
 
-class LeagueSummarySchema(tournaments.EventSummarySchema, LeagueTermsSchema):
+class LeagueSummarySchema(CompetitionSummarySchema, LeagueTermsSchema):
     status = one_of(get_args(Status), required=True)
     season = fields.Integer(metadata=about("How many have started."))
     planned_seasons = fields.Integer(allow_none=True)
@@ -104,5 +109,5 @@ class LeagueSchema(LeagueSummarySchema):
     seasons = fields.List(fields.Nested(SeasonSchema), required=True)
 
 
-class LeaguesQuery(tournaments.EventsQuery):
+class LeaguesQuery(CompetitionsQuery):
     status = one_of(get_args(Status))

@@ -1,23 +1,18 @@
 """Tournaments as the API reads and writes them."""
 
-from typing import Any, get_args
+from typing import get_args
 
 from marshmallow import Schema, fields, validate
 
-from wyps._engine.variants import VARIANTS
 from wyps._services.competitions.tournaments.events import (
-    DeadlineRule,
     Format,
     LeavingCause,
     Period,
-    TieBreak,
 )
 from wyps._services.competitions.tournaments.state import Status
 from wyps._services.competitions.tournaments.terms import LARGEST_FIELDS
 from wyps._services.web.http.fields import (
     Flag,
-    PageQuery,
-    Seconds,
     Time,
     Tuple,
     about,
@@ -26,34 +21,22 @@ from wyps._services.web.http.fields import (
     text,
     whole_number,
 )
-from wyps._services.web.schemas.games import LONGEST_CLOCK, BoardChoiceSchema, TimeControlSchema
+from wyps._services.web.schemas.competitions import (
+    ActSchema,
+    CompetitionsQuery,
+    CompetitionSummarySchema,
+    HouseBotsSchema,
+    PlayTermsSchema,
+    RulingSchema,
+    StandingSchema,
+    duration,
+)
+from wyps._services.web.schemas.games import BoardChoiceSchema, TimeControlSchema
 from wyps._services.web.schemas.players import player_name
 
 MOST_ROUNDS = 99
 
 _MOST_PLAYERS = max(LARGEST_FIELDS.values())
-
-
-def duration(least: int, **options: Any) -> Seconds:
-    return Seconds(validate=validate.Range(least, LONGEST_CLOCK), **options)
-
-
-class ActSchema(Schema):
-    reason = text(1000, metadata=about("Shown in the public log."))
-
-
-class RulingSchema(Schema):
-    reason = text(1000, required=True, metadata=about("Shown in the public log."))
-
-
-class PlayTermsSchema(Schema):
-    """What a league shares with a tournament, and can change."""
-
-    name = text(100)
-    starts_at = Time(allow_none=True, metadata=about("Null: when the director says."))
-    first_move_within = duration(1, metadata=about("Or the game is forfeited."))
-    tiebreaks = Tuple(one_of(get_args(TieBreak)), metadata=about("In order."))
-    allow_bots = Flag(metadata=about("Whether accounts that are marked as bots can join."))
 
 
 class ChangeableTermsSchema(PlayTermsSchema):
@@ -84,22 +67,8 @@ class TermsSchema(BoardChoiceSchema, ChangeableTermsSchema):
     best_of = whole_number(1, 15, metadata=about("Games in a knockout match."))
 
 
-class HouseBotsSchema(Schema):
-    players = fields.List(
-        player_name(), validate=validate.Length(max=20), metadata=about("House bots to enter.")
-    )
-
-
 class NewTournamentSchema(TermsSchema, HouseBotsSchema):
     rounds = whole_number(1, MOST_ROUNDS, allow_none=True)
-
-
-class PlayerActSchema(ActSchema):
-    player = player_name(required=True)
-
-
-class RemovalSchema(RulingSchema):
-    player = player_name(required=True)
 
 
 class OnBehalfSchema(ActSchema):
@@ -109,10 +78,6 @@ class OnBehalfSchema(ActSchema):
 class SkipSchema(OnBehalfSchema):
     round = whole_number(1, MOST_ROUNDS, required=True)
     skipped = Flag(load_default=True, metadata=about("False takes it back."))
-
-
-class DirectorsSchema(ActSchema):
-    players = fields.List(player_name(), required=True, validate=validate.Length(max=20))
 
 
 class ForbidSchema(ActSchema):
@@ -184,27 +149,7 @@ class ProposalSchema(Schema):
     pairings = fields.List(fields.Nested(PairingSchema), required=True)
 
 
-class StandingSchema(Schema):
-    rank = fields.Integer(required=True)
-    player = fields.String(required=True)
-    points = fields.Integer(required=True)
-    games = fields.Integer(metadata=about("Played, so without byes and forfeits."))
-    tiebreaks = fields.Dict(fields.String(), fields.Float())
-    decided_by = fields.String(allow_none=True, metadata=about("Null if the rank is shared."))
-
-
-class EventSummarySchema(Schema):
-    """What a league's summary shares with a tournament's."""
-
-    id = fields.String(required=True)
-    reason = fields.String(allow_none=True, metadata=about("Why it was cancelled or ended early."))
-    director = fields.String(required=True)
-    co_directors = fields.List(fields.String())
-    created_at = Time()
-    deadline_rule = one_of(get_args(DeadlineRule))
-
-
-class TournamentSummarySchema(EventSummarySchema, TermsSchema):
+class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
     status = one_of(get_args(Status), required=True)
     planned_rounds = fields.Integer(allow_none=True)
     players = fields.Integer(metadata=about("How many are in it now."))
@@ -257,24 +202,7 @@ class CrossTableSchema(Schema):
     rows = fields.List(fields.Nested(CrossTableRowSchema), required=True)
 
 
-class LogEntrySchema(Schema):
-    version = fields.Integer(required=True)
-    time = Time(required=True)
-    type = fields.String(required=True)
-    by = fields.String(required=True)
-    what = fields.String(required=True)
-    reason = fields.String(required=True, allow_none=True)
-    game = fields.String(allow_none=True)
-    own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
-
-
-class EventsQuery(PageQuery):
-    variant = one_of(VARIANTS)
-    director = player_name()
-    player = player_name()
-
-
-class TournamentsQuery(EventsQuery):
+class TournamentsQuery(CompetitionsQuery):
     status = one_of(get_args(Status))
     format = one_of(get_args(Format))
     league = fields.String()

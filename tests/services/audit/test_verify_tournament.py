@@ -142,6 +142,12 @@ def test_a_season_verifies_with_its_promotions(terminal, stack):
     assert "started season 2" in said
     assert "tables of season 1" in terminal("verify", director.read(f"{path}/seasons/2/record"))
     refused(director.get(f"{path}/seasons/3/record"), 404)
+    for type, bodies, words in (
+        ("league-ended", [{"status": "finished"}], "no director ended it"),
+        ("member-joined", [{"player": f"{n}", "rating": 1} for n in range(512)], "no room"),
+    ):
+        added = [record["events"][-1] | {"type": type, "body": body} for body in bodies]
+        assert words in fault_in(signed_afresh(record | {"events": record["events"] + added}))
     second = [event["body"] for event in record["events"] if event["type"] == "season-started"][1]
     upper, lower = (division["players"] for division in second["divisions"])
     upper[-1], lower[0] = lower[0], upper[-1]

@@ -203,8 +203,9 @@ def test_leaving_removal_and_cancelling_reach_the_divisions(stack):
     assert {league.director.game(game)["reason"] for game in running} == {"cancelled"}
 
 
-def test_a_league_with_too_few_players_at_its_start_is_cancelled(slow_stack):
-    league = League(slow_stack, "a", starts_at=slow_stack.time_in(600))
+@pytest.mark.parametrize("members", ["", "a"])
+def test_a_league_with_too_few_players_at_its_start_is_cancelled(slow_stack, members):
+    league = League(slow_stack, members, starts_at=slow_stack.time_in(600))
     slow_stack.skip(hours=1)
     assert (league.now()["status"], league.now()["reason"][:15]) == ("cancelled", "too few players")
 

@@ -19,7 +19,7 @@ def pair(tournament: Tournament) -> Pairing:
     except NoLegalPairing:
         if len(present) == len(tournament.active()):
             raise
-        # If it is only the skips that stand in the way, the round is lost but the event is not.
+        # If only the skips prevent a pairing, leave this round empty and play on.
         everyone = {p: replace(e, skips=frozenset()) for p, e in tournament.entrants.items()}
         _pairs(replace(tournament, entrants=everyone), round)
         pairs = (Pair(min(present)),) if len(present) == 1 else ()

@@ -1,0 +1,204 @@
+"""The one loop that changes a competition, and the changes that every kind shares."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from wyps._events import store
+from wyps._events.connection import Connection
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import (
+    Competition,
+    CompetitionKind,
+    Fact,
+    Listed,
+    State,
+    require_director,
+    require_future,
+)
+from wyps._services.core import texts
+from wyps._services.core.backend import Transaction
+from wyps._services.core.streams import Replayed
+from wyps._services.lexicons import queries as lexicons
+from wyps._services.players import queries as players
+from wyps._services.ratings import queries as ratings
+
+# Each player's id, with a rating for seeding or None for their own.
+Seeds = Mapping[str, int | None]
+
+
+def change(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    decision: Callable[[State], Sequence[Fact]],
+) -> Replayed[State]:
+    """Decide under the stream's lock, store and carry out the facts, and schedule the next step."""
+    store.lock(transaction.connection, kind.streams.stream(id))
+    before = kind.streams.load(transaction.connection, id)
+    after = _append(transaction, kind, before, decision(before.state))
+    for consequence in kind.consequences:
+        after = _append(transaction, kind, after, consequence(transaction, after.state))
+    if due := kind.due_at(transaction, after.state):
+        due = max(due, transaction.now)
+        transaction.enqueue(kind.advancing, after.head.stream, after.head.version, due=due)
+    kind.after_change(transaction, before.state, after.state)
+    return after
+
+
+def _append(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    before: Replayed[State],
+    facts: Sequence[Fact],
+) -> Replayed[State]:
+    after = before
+    for fact in facts:
+        after = kind.streams.append(transaction, before.state.id, after, [fact])
+        kind.carry_out(transaction, after, fact)
+    return after
+
+
+def direct(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    reason: str | None,
+    decision: Callable[[State, Act], Sequence[Fact]],
+) -> Replayed[State]:
+    """A change that only a director may make. Its facts carry their author and reason."""
+
+    def as_director(competition: State) -> Sequence[Fact]:
+        return decision(competition, act_in(transaction, competition, director, reason))
+
+    return change(transaction, kind, id, as_director)
+
+
+def act_in(
+    transaction: Transaction, competition: Competition, director: str, reason: str | None
+) -> Act:
+    require_director(competition, director)
+    return Act(director, reason and texts.keep(transaction.connection, reason))
+
+
+def create(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    terms: Mapping[str, Any],
+    house_bots: Sequence[str],
+) -> Replayed[State]:
+    """From the terms and the bots' names as a director gives them. An id is created only once."""
+    connection = transaction.connection
+    if existing := kind.streams.find(connection, id):
+        return existing
+    require_future(terms.get("starts_at"), transaction.now)
+    name = texts.keep(connection, terms["name"])
+    asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
+    kind.streams.append(transaction, id, None, [kind.decisions.create(director, asked)])
+    bots = dict.fromkeys(players.house_bots(connection, house_bots))
+    return enter_listed(transaction, kind, id, director, bots)
+
+
+def join(
+    transaction: Transaction, kind: CompetitionKind[State, Fact], id: str, player: str
+) -> Replayed[State]:
+    def enter(competition: State) -> Sequence[Fact]:
+        rating = _rating(transaction.connection, competition, player)
+        is_bot = players.is_bot(transaction.connection, player)
+        return kind.decisions.join(competition, player, rating, is_bot)
+
+    return change(transaction, kind, id, enter)
+
+
+def enter_listed(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    seeds: Seeds,
+) -> Replayed[State]:
+    def enter(competition: State, act: Act) -> Sequence[Fact]:
+        listed = with_ratings(transaction.connection, competition, seeds)
+        return kind.decisions.enter_listed(competition, act, listed)
+
+    return direct(transaction, kind, id, director, None, enter)
+
+
+def with_ratings(
+    connection: Connection, competition: Competition, seeds: Seeds
+) -> dict[str, Listed]:
+    return {
+        player: Listed(_rating(connection, competition, player), rating_was_given=False)
+        if rating is None
+        else Listed(rating, rating_was_given=True)
+        for player, rating in seeds.items()
+    }
+
+
+def _rating(connection: Connection, competition: Competition, player: str) -> int:
+    return ratings.points_of(connection, player, competition.terms.variant)
+
+
+def change_terms(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    reason: str | None = None,
+    **asked: Any,
+) -> Replayed[State]:
+    def decide(competition: State, act: Act) -> Sequence[Fact]:
+        changes = texts.with_name_kept(transaction.connection, asked, competition.terms.name)
+        if changes.get("starts_at") != competition.terms.starts_at:
+            require_future(changes.get("starts_at"), transaction.now)
+        return kind.decisions.change_terms(competition, act, changes)
+
+    return direct(transaction, kind, id, director, reason, decide)
+
+
+def name_directors(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    reason: str | None,
+    names: Sequence[str],
+) -> Replayed[State]:
+    def decide(competition: State, act: Act) -> Sequence[Fact]:
+        named = players.ids_of(transaction.connection, names)
+        return kind.decisions.name_directors(competition, act, named)
+
+    return direct(transaction, kind, id, director, reason, decide)
+
+
+def admit(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    reason: str | None,
+    name: str,
+) -> Replayed[State]:
+    def decide(competition: State, act: Act) -> Sequence[Fact]:
+        (player,) = players.ids_of(transaction.connection, [name])
+        rating = _rating(transaction.connection, competition, player)
+        return kind.decisions.admit(competition, act, player, rating)
+
+    return direct(transaction, kind, id, director, reason, decide)
+
+
+def remove(
+    transaction: Transaction,
+    kind: CompetitionKind[State, Fact],
+    id: str,
+    director: str,
+    reason: str | None,
+    name: str,
+) -> Replayed[State]:
+    def decide(competition: State, act: Act) -> Sequence[Fact]:
+        (player,) = players.ids_of(transaction.connection, [name])
+        return kind.decisions.remove(competition, act, player)
+
+    return direct(transaction, kind, id, director, reason, decide)

@@ -1,0 +1,110 @@
+"""What every kind of competition has, and the rules that hold in all of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from wyps._services.competitions.acts import Act
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.refusals import Invalid, NotAllowed
+from wyps._services.core.streams import Replayed, StreamKind
+
+# As a due time: at once. It is not 0, which would read as "never" in a test of truth.
+NOW = 1
+
+# "Now" on the caller's clock has passed by the time that their request arrives.
+_GRACE = 60_000
+
+
+class SharedTerms(Protocol):
+    @property
+    def name(self) -> str:
+        """The salted hash of the text."""
+
+    @property
+    def variant(self) -> str: ...
+
+    @property
+    def starts_at(self) -> int | None: ...
+
+
+class Competition(Protocol):
+    """The state of a tournament or a league. Players are ids."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def terms(self) -> SharedTerms: ...
+
+    @property
+    def directors(self) -> tuple[str, ...]: ...
+
+    def active(self) -> list[str]:
+        """Those who are in it now."""
+
+    def everyone(self) -> list[str]:
+        """All who have ever entered, or asked to."""
+
+
+State = TypeVar("State", bound=Competition)
+Fact = TypeVar("Fact")
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A player on a director's list."""
+
+    rating: int
+    rating_was_given: bool
+
+
+@dataclass(frozen=True)
+class Decisions(Generic[State, Fact]):
+    """The pure decisions that every kind makes, each giving facts of its own stream."""
+
+    # From the director, and the terms that they asked for.
+    create: Callable[[str, Mapping[str, Any]], Fact]
+    # The player, their rating, and whether they are a bot.
+    join: Callable[[State, str, int, bool], Sequence[Fact]]
+    enter_listed: Callable[[State, Act, Mapping[str, Listed]], Sequence[Fact]]
+    # The player, and their rating today.
+    admit: Callable[[State, Act, str, int], Sequence[Fact]]
+    remove: Callable[[State, Act, str], Sequence[Fact]]
+    change_terms: Callable[[State, Act, Mapping[str, Any]], Sequence[Fact]]
+    name_directors: Callable[[State, Act, Sequence[str]], Sequence[Fact]]
+    cancel: Callable[[State, Act], Sequence[Fact]]
+
+
+@dataclass(frozen=True)
+class CompetitionKind(Generic[State, Fact]):
+    """All that `commands.change` and the shared routes need to run one kind of competition."""
+
+    streams: StreamKind[State, Fact]
+    decisions: Decisions[State, Fact]
+    # What one stored fact does to other streams and to inboxes.
+    carry_out: Callable[[Transaction, Replayed[State], Fact], None]
+    # The job that takes the next step, and when it is due if nobody does anything meanwhile.
+    advancing: JobKind
+    due_at: Callable[[Transaction, State], int | None]
+    # Further decisions that are made, in this order, after every change.
+    consequences: Sequence[Callable[[Transaction, State], Sequence[Fact]]] = ()
+    # Called last, with the states before and after the whole change.
+    after_change: Callable[[Transaction, State, State], None] = lambda *_: None
+
+
+def require_director(competition: Competition, player: str) -> None:
+    if player not in competition.directors:
+        raise NotAllowed("only a director of this competition can do that")
+
+
+def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:
+    if act.by != director:
+        raise NotAllowed("only the director who created this competition can name co-directors")
+    return tuple(player for player in dict.fromkeys(players) if player != director)
+
+
+def require_future(starts_at: int | None, now: int) -> None:
+    if starts_at is not None and starts_at < now - _GRACE:
+        raise Invalid("starts_at: that time has passed")

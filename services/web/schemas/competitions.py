@@ -1,0 +1,100 @@
+"""The parts of the API that tournaments and leagues share."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, fields, validate
+
+from wyps._engine.variants import VARIANTS
+from wyps._services.competitions.tournaments.events import (
+    DeadlineRule,
+    TieBreak,
+)
+from wyps._services.web.http.fields import (
+    Flag,
+    PageQuery,
+    Seconds,
+    Time,
+    Tuple,
+    about,
+    one_of,
+    text,
+)
+from wyps._services.web.schemas.games import LONGEST_CLOCK
+from wyps._services.web.schemas.players import player_name
+
+
+def duration(least: int, **options: Any) -> Seconds:
+    return Seconds(validate=validate.Range(least, LONGEST_CLOCK), **options)
+
+
+class ActSchema(Schema):
+    reason = text(1000, metadata=about("Shown in the public log."))
+
+
+class RulingSchema(Schema):
+    reason = text(1000, required=True, metadata=about("Shown in the public log."))
+
+
+class PlayTermsSchema(Schema):
+    """What a league shares with a tournament, and can change."""
+
+    name = text(100)
+    starts_at = Time(allow_none=True, metadata=about("Null: when the director says."))
+    first_move_within = duration(1, metadata=about("Or the game is forfeited."))
+    tiebreaks = Tuple(one_of(get_args(TieBreak)), metadata=about("In order."))
+    allow_bots = Flag(metadata=about("Whether accounts that are marked as bots can join."))
+
+
+class HouseBotsSchema(Schema):
+    players = fields.List(
+        player_name(), validate=validate.Length(max=20), metadata=about("House bots to enter.")
+    )
+
+
+class PlayerActSchema(ActSchema):
+    player = player_name(required=True)
+
+
+class RemovalSchema(RulingSchema):
+    player = player_name(required=True)
+
+
+class DirectorsSchema(ActSchema):
+    players = fields.List(player_name(), required=True, validate=validate.Length(max=20))
+
+
+class StandingSchema(Schema):
+    rank = fields.Integer(required=True)
+    player = fields.String(required=True)
+    points = fields.Integer(required=True)
+    games = fields.Integer(metadata=about("Played, so without byes and forfeits."))
+    tiebreaks = fields.Dict(fields.String(), fields.Float())
+    decided_by = fields.String(allow_none=True, metadata=about("Null if the rank is shared."))
+
+
+class CompetitionSummarySchema(Schema):
+    """What a league's summary shares with a tournament's."""
+
+    id = fields.String(required=True)
+    reason = fields.String(allow_none=True, metadata=about("Why it was cancelled or ended early."))
+    director = fields.String(required=True)
+    co_directors = fields.List(fields.String())
+    created_at = Time()
+    deadline_rule = one_of(get_args(DeadlineRule))
+
+
+class LogEntrySchema(Schema):
+    version = fields.Integer(required=True)
+    time = Time(required=True)
+    type = fields.String(required=True)
+    by = fields.String(required=True)
+    what = fields.String(required=True)
+    reason = fields.String(required=True, allow_none=True)
+    game = fields.String(allow_none=True)
+    own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
+
+
+class CompetitionsQuery(PageQuery):
+    variant = one_of(VARIANTS)
+    director = player_name()
+    player = player_name()
