@@ -88,7 +88,7 @@ class Runner:
             else:
                 TOGETHER[first.kind](transaction, [job.stream for job in batch])
             transaction.write_jobs()
-            jobs.complete(transaction.connection, *batch)
+            jobs.complete(transaction.begin(), *batch)
 
         logs.request_id.set(first.cause if is_alone else None)
         try:

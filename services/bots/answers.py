@@ -22,7 +22,7 @@ _LONGEST_ANALYSIS_SECONDS = 1.0
 
 
 def answer(transaction: Transaction, id: str) -> None:
-    connection = transaction.connection
+    connection = transaction.begin()
     row = connection.execute(
         "SELECT question FROM questions WHERE id = %s AND answer IS NULL AND asked > now_ms() - %s",
         (id, KEPT_MS),

@@ -33,11 +33,11 @@ log = logging.getLogger(__name__)
 
 
 def take_turn(transaction: Transaction, stream: str) -> None:
-    game = game_queries.current(transaction.connection, stream)
+    game = game_queries.current(transaction.begin(), stream)
     bot = game.player_to_move
     if bot is None or not is_house(bot):
         return
-    level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.connection
+    level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.begin()
     load = jobs.load_around(connection, JobKind.PLAY_BOT.kind, stream, _MOST_COUNTED)
     timer = Timer(seconds_for(game, transaction.settings.bot_seconds, load))
     preemption = None if load.priority == URGENT else Preemption(connection, load.priority)

@@ -37,7 +37,7 @@ def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Docume
     id = sha256(json.dumps(question).encode()).hexdigest()
 
     def leave(transaction: Transaction) -> None:
-        found = transaction.connection.execute(
+        found = transaction.begin().execute(
             "INSERT INTO questions (id, question) VALUES (%s, %s)"
             " ON CONFLICT (id) DO UPDATE SET asked = now_ms() RETURNING answer IS NULL",
             (id, Json(question)),

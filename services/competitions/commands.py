@@ -33,8 +33,8 @@ def change(
     decision: Callable[[State], Sequence[Fact]],
 ) -> Replayed[State]:
     """Decide under the stream's lock, store and carry out the facts, and schedule the next step."""
-    store.lock(transaction.connection, kind.streams.stream(id))
-    before = kind.streams.load(transaction.connection, id)
+    store.lock(transaction.begin(), kind.streams.stream(id))
+    before = kind.streams.load(transaction.begin(), id)
     after = _append(transaction, kind, before, decision(before.state))
     for consequence in kind.consequences:
         after = _append(transaction, kind, after, consequence(transaction, after.state))
@@ -78,7 +78,7 @@ def act_in(
     transaction: Transaction, competition: Competition, director: str, reason: str | None
 ) -> Act:
     require_director(competition, director)
-    return Act(director, reason and texts.keep(transaction.connection, reason))
+    return Act(director, reason and texts.keep(transaction.begin(), reason))
 
 
 def create(
@@ -90,7 +90,7 @@ def create(
     house_bots: Sequence[str],
 ) -> Replayed[State]:
     """From the terms and the bots' names as a director gives them. An id is created only once."""
-    connection = transaction.connection
+    connection = transaction.begin()
     if existing := kind.streams.find(connection, id):
         return existing
     require_future(terms.get("starts_at"), transaction.now)
@@ -105,8 +105,8 @@ def join(
     transaction: Transaction, kind: CompetitionKind[State, Fact], id: str, player: str
 ) -> Replayed[State]:
     def enter(competition: State) -> Sequence[Fact]:
-        rating = _rating(transaction.connection, competition, player)
-        is_bot = players.is_bot(transaction.connection, player)
+        rating = _rating(transaction.begin(), competition, player)
+        is_bot = players.is_bot(transaction.begin(), player)
         return kind.decisions.join(competition, player, rating, is_bot)
 
     return change(transaction, kind, id, enter)
@@ -120,7 +120,7 @@ def enter_listed(
     seeds: Seeds,
 ) -> Replayed[State]:
     def enter(competition: State, act: Act) -> Sequence[Fact]:
-        listed = with_ratings(transaction.connection, competition, seeds)
+        listed = with_ratings(transaction.begin(), competition, seeds)
         return kind.decisions.enter_listed(competition, act, listed)
 
     return direct(transaction, kind, id, director, None, enter)
@@ -150,7 +150,7 @@ def change_terms(
     **asked: Any,
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
-        changes = texts.with_name_kept(transaction.connection, asked, competition.terms.name)
+        changes = texts.with_name_kept(transaction.begin(), asked, competition.terms.name)
         if changes.get("starts_at") != competition.terms.starts_at:
             require_future(changes.get("starts_at"), transaction.now)
         return kind.decisions.change_terms(competition, act, changes)
@@ -167,7 +167,7 @@ def name_directors(
     names: Sequence[str],
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
-        named = players.ids_of(transaction.connection, names)
+        named = players.ids_of(transaction.begin(), names)
         return kind.decisions.name_directors(competition, act, named)
 
     return direct(transaction, kind, id, director, reason, decide)
@@ -182,8 +182,8 @@ def admit(
     name: str,
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
-        (player,) = players.ids_of(transaction.connection, [name])
-        rating = _rating(transaction.connection, competition, player)
+        (player,) = players.ids_of(transaction.begin(), [name])
+        rating = _rating(transaction.begin(), competition, player)
         return kind.decisions.admit(competition, act, player, rating)
 
     return direct(transaction, kind, id, director, reason, decide)
@@ -198,7 +198,7 @@ def remove(
     name: str,
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
-        (player,) = players.ids_of(transaction.connection, [name])
+        (player,) = players.ids_of(transaction.begin(), [name])
         return kind.decisions.remove(competition, act, player)
 
     return direct(transaction, kind, id, director, reason, decide)

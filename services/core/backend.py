@@ -26,7 +26,7 @@ _MOST_TRIES = 50
 
 
 class Transaction:
-    """It begins in Postgres only when `connection` is first used.
+    """It begins in Postgres only at the first call of `begin`.
 
     Most changes, moves above all, read a little and add one event. Such a change stores its event
     and its jobs in a single statement, and so holds no lock from one round trip to the next.
@@ -45,8 +45,8 @@ class Transaction:
         self._unwritten: list[jobs.Request] = []
         self.known_uptime: outages.Uptime | None = None
 
-    @property
-    def connection(self) -> Connection:
+    def begin(self) -> Connection:
+        """For writing or locking. The first call sends BEGIN, and any event that was held back."""
         if not self._has_begun:
             self._scope.enter_context(self._connection.transaction())
             self._has_begun, event, self._held_back = True, self._held_back, None
@@ -56,14 +56,14 @@ class Transaction:
 
     @property
     def reader(self) -> Connection:
-        """For reading now, without locks. It sees all that has been done so far."""
-        return self.connection if self._held_back else self._connection
+        """For reading now, without locks. It sees all that has been done, so it may `begin`."""
+        return self.begin() if self._held_back else self._connection
 
     def store(self, events: Sequence[Event]) -> None:
         for event in events:
             self.changes[event.stream] = event.version
             if self._has_begun or self._held_back:
-                store.insert(self.connection, event)
+                store.insert(self.begin(), event)
             else:
                 self._held_back = event
 
@@ -104,7 +104,7 @@ class Transaction:
         """Done last, so that job rows, which workers also want, are locked only briefly."""
         requests, self._unwritten, cause = self._unwritten, [], logs.request_id.get()
         if requests:
-            jobs.enqueue(self.connection, requests, cause)
+            jobs.enqueue(self.begin(), requests, cause)
 
     def finish(self) -> None:
         if self._held_back:

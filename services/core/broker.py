@@ -75,7 +75,7 @@ class Broker:
                 self.top_up(queue, wakes[queue] if queue == JobKind.PLAY_BOT.queue else 1)
             if is_last:
                 return
-            # Only a crowd is made to wait: a lone move wakes its bot at once.
+            # Under load, pause so that one message serves many changes. A lone move never waits.
             if wakes.total() > _A_CROWD or self._has_mail.is_set():
                 time.sleep(_GATHERING_SECONDS)
 

@@ -28,7 +28,7 @@ class Challenge(TypedDict):
 
 
 def issue(transaction: Transaction, id: str, creator: str, asked: Challenge) -> Replayed[Game]:
-    connection, variant, size = transaction.connection, asked["variant"], asked["size"]
+    connection, variant, size = transaction.begin(), asked["variant"], asked["size"]
     opponent = players.named_in(connection, asked["opponent"])
     if opponent and players.is_erased(connection, opponent):
         raise Invalid("opponent: that account has been erased")

@@ -15,7 +15,7 @@ Decision = Callable[[Game, Moment], Sequence[GameFact]]
 
 
 def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Game]:
-    game = GAMES.load(transaction.connection, id)
+    game = GAMES.load(transaction.begin(), id)
     return append(transaction, id, game, decision(game.state, moment(transaction, game)))
 
 
@@ -29,7 +29,7 @@ def set_hold(transaction: Transaction, id: str, by: Hold, *, held: bool) -> Repl
 
 def slow_games_of(transaction: Transaction, player: str) -> list[Game]:
     """The running games that this player's vacation stops."""
-    connection = transaction.connection
+    connection = transaction.begin()
     return [GAMES.load(connection, id).state for id in slow_seats.games_of(connection, player)]
 
 
@@ -53,7 +53,7 @@ def append(
     if facts:
         _enqueue_what_follows(transaction, after)
     if game.allows_vacation and before and before.state.status != game.status:
-        slow_seats.update(transaction.connection, game)
+        slow_seats.update(transaction.begin(), game)
     return after
 
 

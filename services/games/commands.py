@@ -40,7 +40,7 @@ class Lateness:
 
 def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Game]:
     """Play starts at once, unless a person has to accept first."""
-    if existing := GAMES.find(transaction.connection, id):
+    if existing := GAMES.find(transaction.begin(), id):
         return existing
     game = append(transaction, id, None, [terms])
     black, white = terms.black, terms.white
@@ -50,7 +50,7 @@ def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Ga
 
 
 def accept(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
-    game = GAMES.load(transaction.connection, id)
+    game = GAMES.load(transaction.begin(), id)
     return _start(transaction, game, lambda seed: decide.accept(game.state, player, seed))
 
 
@@ -86,7 +86,7 @@ def play(
         return MoveOutcome(moved, moved.head, is_new=True, late=Lateness(now.now, deadline))
     if game.state.clock and game.state.position.to_move in game.state.clock.holds:
         vacations.end_if_automatic(transaction, player)
-        return MoveOutcome(GAMES.load(transaction.connection, id), moved.head, is_new=True)
+        return MoveOutcome(GAMES.load(transaction.begin(), id), moved.head, is_new=True)
     return MoveOutcome(moved, moved.head, is_new=True)
 
 
@@ -94,7 +94,7 @@ def _earlier_outcome(
     transaction: Transaction, game: Replayed[Game], player: str, text: str, ply: int, arrived: int
 ) -> MoveOutcome | None:
     """If this very move is stored already, or the player's flag fell while they owed it."""
-    steps = GAMES.steps(transaction.connection, game.state.id)
+    steps = GAMES.steps(transaction.begin(), game.state.id)
     for (_, _, before), (event, fact, after) in pairwise(steps):
         is_that_ply = (before.state.ply, after.state.ply) == (ply, ply + 1)
         if is_that_ply and decide.repeats(before.state, player, text, after.state.moves[ply]):
@@ -107,7 +107,7 @@ def _earlier_outcome(
 
 
 def resign(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
-    game, now = _start_vacation_if_flagged(transaction, GAMES.load(transaction.connection, id))
+    game, now = _start_vacation_if_flagged(transaction, GAMES.load(transaction.begin(), id))
     return append(transaction, id, game, decide.resign(game.state, player, now))
 
 
@@ -144,14 +144,14 @@ def stop_clocks(transaction: Transaction, id: str, *, stopped: bool) -> None:
 
 def watch_clock(transaction: Transaction, stream: str) -> None:
     """Let the flag fall, or look again when it might."""
-    game = GAMES.load(transaction.connection, GAMES.id_of(stream))
+    game = GAMES.load(transaction.begin(), GAMES.id_of(stream))
     now = moment(transaction, game)
     due = decide.flag_falls_at(game.state, now.outage)
     if due is None:
         return
     # An outage is known as one only after two seconds. So a flag waits for proof that a web
     # server was still there to take the move when the time ran out, and holds none unanswered.
-    proven = replace(now, now=min(now.now, outages.answered_until(transaction.connection)))
+    proven = replace(now, now=min(now.now, outages.answered_until(transaction.begin())))
     if decide.flag(game.state, proven):
         game, now = _start_vacation_if_flagged(transaction, game)
         if fallen := decide.flag(game.state, now):
@@ -168,7 +168,7 @@ def _start_vacation_if_flagged(
     now, mover = moment(transaction, game, arrived), game.state.player_to_move
     if mover and decide.vacation_could_save(game.state, now):
         vacations.start_automatically(transaction, mover)
-        game = GAMES.load(transaction.connection, game.state.id)
+        game = GAMES.load(transaction.begin(), game.state.id)
         now = moment(transaction, game)
     return game, now
 
@@ -180,7 +180,7 @@ def _start(
     if not (facts := decision(seed)):
         return game
     game = append(transaction, id, game, facts)
-    seeds.keep(transaction.connection, id, seed)
+    seeds.keep(transaction.begin(), id, seed)
     for colour in COLOURS if game.state.allows_vacation else ():
         if (player := game.state.player(colour)) and vacations.is_away(transaction, player):
             game = set_hold(transaction, id, colour, held=True)

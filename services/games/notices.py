@@ -19,13 +19,13 @@ def notify_players(transaction: Transaction, stream: str) -> None:
 
 
 def notify_players_of_all(transaction: Transaction, streams: Sequence[str]) -> None:
-    for replayed in GAMES.find_all(transaction.connection, map(GAMES.id_of, streams)).values():
+    for replayed in GAMES.find_all(transaction.begin(), map(GAMES.id_of, streams)).values():
         _notify(transaction, replayed)
 
 
 def _notify(transaction: Transaction, replayed: Replayed[Game]) -> None:
     stream, game, mover = replayed.head.stream, replayed.state, replayed.state.player_to_move
-    retract(transaction.connection, stream, ["your-move", "time-low"], game.ply if mover else None)
+    retract(transaction.begin(), stream, ["your-move", "time-low"], game.ply if mover else None)
     invited = next((p for p in (game.black, game.white) if p != game.terms.creator), None)
     if game.status == "invited" and invited:
         notify(transaction, invited, "invitation", stream, 0, other=game.terms.creator)

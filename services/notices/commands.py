@@ -17,8 +17,10 @@ def notify(
     """Once for each occasion, however often it is called. `details` fill in the wording."""
     if is_house(player):
         return
-    row = transaction.connection.execute(
-        f"""
+    row = (
+        transaction.begin()
+        .execute(
+            f"""
         INSERT INTO notices (player, kind, stream, occasion, details, awaits_mail)
         SELECT %(player)s, %(kind)s, %(stream)s, %(occasion)s, %(details)s, %(mail)s AND EXISTS (
             SELECT FROM mailboxes WHERE player = %(player)s AND confirmed AND enabled
@@ -26,15 +28,17 @@ def notify(
         WHERE {is_present_sql("%(player)s")}
         ON CONFLICT DO NOTHING RETURNING awaits_mail
         """,
-        {
-            "player": player,
-            "kind": kind,
-            "stream": stream,
-            "occasion": occasion,
-            "details": Json(details),
-            "mail": transaction.settings.mail_server is not None,
-        },
-    ).fetchone()
+            {
+                "player": player,
+                "kind": kind,
+                "stream": stream,
+                "occasion": occasion,
+                "details": Json(details),
+                "mail": transaction.settings.mail_server is not None,
+            },
+        )
+        .fetchone()
+    )
     if row and row[0]:
         transaction.enqueue(
             JobKind.MAIL_DIGEST if kind == IN_THE_DIGEST else JobKind.MAIL_NOTICES, player

@@ -27,14 +27,14 @@ def send_digest(transaction: Transaction, player: str) -> None:
     notices = _waiting(transaction, player, digest=True)
     if not notices:
         return
-    last = mailboxes.of(transaction.connection, player).last_digest
+    last = mailboxes.of(transaction.begin(), player).last_digest
     due = max(notices[0]["created_at"] + DIGEST_DELAY, last + DIGEST_INTERVAL)
     if due > transaction.now:
         transaction.enqueue(JobKind.MAIL_DIGEST, player, due=due)
         return
     games = "1 game" if len(notices) == 1 else f"{len(notices)} games"
     _deliver(transaction, player, f"WYPS: your move in {games}", notices)
-    transaction.connection.execute(
+    transaction.begin().execute(
         "UPDATE mailboxes SET last_digest = %s WHERE player = %s", (transaction.now, player)
     )
 
@@ -57,18 +57,18 @@ def send_code(backend: Backend, purpose: codes.Purpose, _: Transaction, player: 
 
 
 def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[wording.Notice]:
-    rows = transaction.connection.execute(
+    rows = transaction.begin().execute(
         f"SELECT {wording.COLUMNS} FROM notices"
         " WHERE player = %s AND awaits_mail AND (kind = %s) = %s ORDER BY id",
         (player, IN_THE_DIGEST, digest),
     )
-    return wording.worded(transaction.connection, rows.fetchall())
+    return wording.worded(transaction.begin(), rows.fetchall())
 
 
 def _deliver(
     transaction: Transaction, player: str, subject: str, notices: list[wording.Notice]
 ) -> None:
-    settings, mailbox = transaction.settings, mailboxes.of(transaction.connection, player)
+    settings, mailbox = transaction.settings, mailboxes.of(transaction.begin(), player)
     wanted = mailbox.address if mailbox.confirmed and mailbox.enabled else None
     if notices and settings.mail_server and wanted:
         lines = "".join(f"{notice['text']}\n{_link(settings, notice)}\n\n" for notice in notices)
@@ -76,7 +76,7 @@ def _deliver(
             f'To get no more mail, send {{"enabled": false}} to PATCH {_api(settings)}/me/email.\n'
         )
         smtp.send(settings.mail_server, wanted, subject, lines + footer)
-    transaction.connection.execute(
+    transaction.begin().execute(
         "UPDATE notices SET awaits_mail = false WHERE id = ANY(%s)",
         ([notice["id"] for notice in notices],),
     )

@@ -38,7 +38,7 @@ def set_address(transaction: Transaction, player: str, given: str) -> None:
         )
     except EmailNotValidError as error:
         raise Invalid(f"address: {error}") from error
-    connection = transaction.connection
+    connection = transaction.begin()
     current = of(connection, player)
     if current.address != checked.ascii_email:
         remove(connection, player)
@@ -59,8 +59,8 @@ def remove(connection: Connection, player: str) -> None:
 
 
 def confirm(transaction: Transaction, code: str) -> str:
-    player = codes.owner(transaction.connection, code, "confirm")
-    transaction.connection.execute(
+    player = codes.owner(transaction.begin(), code, "confirm")
+    transaction.begin().execute(
         "UPDATE mailboxes SET confirmed = true WHERE player = %s", (player,)
     )
     return player
@@ -77,14 +77,14 @@ def enable(connection: Connection, player: str, enabled: bool) -> None:
 def ask_for_reset(transaction: Transaction, player: str | None) -> None:
     """Says nothing of whether the player exists or has an address."""
     _require_mail(transaction)
-    if player and of(transaction.connection, player).confirmed:
+    if player and of(transaction.begin(), player).confirmed:
         _ask_to_mail_code(transaction, player, "reset", JobKind.MAIL_RESET)
 
 
 def _ask_to_mail_code(
     transaction: Transaction, player: str, purpose: codes.Purpose, work: JobKind
 ) -> None:
-    if codes.issued_at(transaction.connection, player, purpose) + _CODE_INTERVAL <= transaction.now:
+    if codes.issued_at(transaction.begin(), player, purpose) + _CODE_INTERVAL <= transaction.now:
         transaction.enqueue(work, player)
 
 

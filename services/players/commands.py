@@ -30,10 +30,10 @@ def sign_up(backend: Backend, name: str, password: str, bot: bool = False) -> Se
     password_hash = passwords.hashed(password)
 
     def create(transaction: Transaction) -> Session:
-        id = register(transaction.connection, name, password_hash, bot)
+        id = register(transaction.begin(), name, password_hash, bot)
         if id is None:
             raise StateConflict(f"the name {name} is taken")
-        return open_session(transaction.connection, id, name)
+        return open_session(transaction.begin(), id, name)
 
     return backend.transact(create)
 
@@ -56,8 +56,8 @@ def set_password(backend: Backend, purpose: codes.Purpose, code: str, password: 
     password_hash = passwords.hashed(password)
 
     def change(transaction: Transaction) -> Session:
-        id = codes.owner(transaction.connection, code, purpose)
-        return _start_afresh(transaction.connection, id, password_hash)
+        id = codes.owner(transaction.begin(), code, purpose)
+        return _start_afresh(transaction.begin(), id, password_hash)
 
     return backend.transact(change)
 
@@ -65,7 +65,7 @@ def set_password(backend: Backend, purpose: codes.Purpose, code: str, password: 
 def change_password(backend: Backend, player: str, current: str, password: str) -> Session:
     check_password(backend, player, current)
     password_hash = passwords.hashed(password)
-    return backend.transact(lambda t: _start_afresh(t.connection, player, password_hash))
+    return backend.transact(lambda t: _start_afresh(t.begin(), player, password_hash))
 
 
 def _start_afresh(connection: Connection, id: str, password_hash: str) -> Session:

@@ -12,7 +12,7 @@ from wyps._services.players import commands, names, passwords
 
 def admit(backend: Backend) -> commands.Session:
     def create(transaction: Transaction) -> commands.Session:
-        connection, id, digits = transaction.connection, None, 4
+        connection, id, digits = transaction.begin(), None, 4
         while id is None:
             name = f"Guest {secrets.randbelow(10**digits):0{digits}}"
             id, digits = commands.register(connection, name), digits + 1

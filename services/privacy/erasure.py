@@ -31,7 +31,7 @@ from wyps._services.privacy import holdings
 
 
 def erase(transaction: Transaction, player: str) -> None:
-    connection, alias = transaction.connection, f"{texts.ERASED}{new_id()}"
+    connection, alias = transaction.begin(), f"{texts.ERASED}{new_id()}"
     name = accounts.erase(connection, player, alias)
     in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
@@ -73,7 +73,7 @@ def _leave_league(player: str, farewell: Callable[[], Act], league: League) -> S
 
 
 def _give_up_games(transaction: Transaction, player: str) -> None:
-    for game in unfinished_of(transaction.connection, player):
+    for game in unfinished_of(transaction.begin(), player):
         # It may have ended since, and the opponent's flag may be down.
         with suppress(StateConflict):
             if game.status == "playing":

@@ -33,7 +33,7 @@ def project(transaction: Transaction, stream: str) -> None:
 
 
 def project_all(transaction: Transaction, streams: Sequence[str]) -> None:
-    connection = transaction.connection
+    connection = transaction.begin()
     store.lock(connection, *map(_lock_on, streams))
     for _, alike in groupby(sorted(streams), lambda stream: stream.partition("/")[0]):
         names = list(alike)
@@ -44,7 +44,7 @@ def project_all(transaction: Transaction, streams: Sequence[str]) -> None:
 
 def rebuild(transaction: Transaction, bounds: str) -> None:
     """Replace every row in a range, whatever version it claims, and remove those with no stream."""
-    connection = transaction.connection
+    connection = transaction.begin()
     after, until = bounds.split(" ")
     locked = set(store.streams(connection, after, until))
     store.lock(connection, *map(_lock_on, locked))
@@ -82,7 +82,7 @@ def rebuild_if_reshaped(connection: Connection) -> None:
 
 
 def rebuild_one(transaction: Transaction, stream: str) -> None:
-    connection, projection = transaction.connection, projection_of(stream)
+    connection, projection = transaction.begin(), projection_of(stream)
     store.lock(connection, _lock_on(stream))
     if replayed := projection.kind.find(connection, projection.kind.id_of(stream), afresh=True):
         projection.write(connection, [projection.row(replayed)])

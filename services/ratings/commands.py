@@ -14,7 +14,7 @@ from wyps._services.ratings.state import RATINGS, PlayerRating, rating_id
 
 def rate_game(transaction: Transaction, stream: str) -> None:
     """Make the ratings agree with the game's result: a correction annuls, then rates afresh."""
-    game, connection = games.current(transaction.connection, stream), transaction.connection
+    game, connection = games.current(transaction.begin(), stream), transaction.begin()
     if not (decide.counts(game) and game.black and game.white):
         return
     ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}

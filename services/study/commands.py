@@ -7,12 +7,12 @@ from wyps._services.games import queries as games
 
 
 def request_review(transaction: Transaction, id: str) -> None:
-    game = games.current(transaction.connection, id)
+    game = games.current(transaction.begin(), id)
     if not game.is_over:
         raise StateConflict("a game can be reviewed once it is over")
     if not game.ply:
         raise StateConflict("no move was made in this game")
-    added = transaction.connection.execute(
+    added = transaction.begin().execute(
         "INSERT INTO reviews VALUES (%s, '[]', false) ON CONFLICT DO NOTHING", (game.id,)
     )
     if added.rowcount:

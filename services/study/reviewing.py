@@ -18,7 +18,7 @@ _PLIES_AT_A_TIME = 8
 
 
 def review(transaction: Transaction, id: str) -> None:
-    connection = transaction.connection
+    connection = transaction.begin()
     plies, is_done = progress(connection, id) or ([], True)
     if is_done:
         return

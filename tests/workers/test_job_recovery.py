@@ -60,7 +60,7 @@ def test_the_sweeper_does_not_flood_redis(backend, connection):
 
 def test_a_failing_job_leaves_no_effects_backs_off_and_blocks_no_other(backend, connection):
     def handle(transaction, stream):
-        transaction.connection.execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
+        transaction.begin().execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
         if stream == "bad":
             raise RuntimeError("always fails")
 
@@ -73,7 +73,7 @@ def test_a_failing_job_leaves_no_effects_backs_off_and_blocks_no_other(backend, 
 
 def test_the_effects_of_a_job_that_lost_its_lease_do_not_commit(backend, connection):
     def handle(transaction, stream):
-        transaction.connection.execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
+        transaction.begin().execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
         connection.execute("UPDATE jobs SET lease = gen_random_uuid()")
 
     ask(connection, "slow")
@@ -127,7 +127,7 @@ def test_a_batch_is_done_together_and_one_bad_job_in_it_spoils_no_other(
     def handle_all(transaction, streams):
         batches.append(sorted(streams))
         for stream in streams:
-            transaction.connection.execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
+            transaction.begin().execute("INSERT INTO seeds VALUES (%s, '')", (stream,))
         if "bad" in streams:
             raise RuntimeError("always fails")
 

@@ -22,7 +22,7 @@ def make(
 ) -> None:
     """Repeating the latest announcement adds nothing, so a second click is harmless."""
     require_director(competition, director)
-    connection = transaction.connection
+    connection = transaction.begin()
     so_far = listed(connection, stream)
     if so_far and max(so_far, key=lambda announcement: announcement["id"])["text"] == text:
         return
@@ -50,7 +50,7 @@ def pin(
     pinned: bool,
 ) -> None:
     require_director(competition, director)
-    changed = transaction.connection.execute(
+    changed = transaction.begin().execute(
         "UPDATE announcements SET pinned = %s WHERE stream = %s AND id = %s", (pinned, stream, id)
     )
     if not changed.rowcount:
@@ -61,7 +61,7 @@ def remove(
     transaction: Transaction, stream: str, competition: Competition, director: str, id: int
 ) -> None:
     require_director(competition, director)
-    transaction.connection.execute(
+    transaction.begin().execute(
         "DELETE FROM announcements WHERE stream = %s AND id = %s", (stream, id)
     )
 

@@ -16,14 +16,18 @@ def call(
     pair = tournament.pair_of(game)
     if player not in (pair.black, pair.white):
         raise NotAllowed("only a player of this game can call the director to it")
-    for (id,) in transaction.connection.execute(
-        """
+    for (id,) in (
+        transaction.begin()
+        .execute(
+            """
         INSERT INTO director_calls (tournament, game, player, message) VALUES (%s, %s, %s, %s)
         ON CONFLICT (game, player) WHERE closed IS NULL DO UPDATE SET message = excluded.message
         RETURNING id
         """,
-        (tournament.id, game, player, message),
-    ).fetchall():
+            (tournament.id, game, player, message),
+        )
+        .fetchall()
+    ):
         stream, title = TOURNAMENTS.stream(tournament.id), tournament.terms.name
         for director in tournament.directors:
             notify(transaction, director, "director-called", stream, id, other=player, title=title)

@@ -56,7 +56,7 @@ def _due_at(transaction: Transaction, league: League) -> int | None:
 
 
 def _divisions(transaction: Transaction, league: League) -> list[Tournament]:
-    return [TOURNAMENTS.load(transaction.connection, d.tournament).state for d in league.divisions]
+    return [TOURNAMENTS.load(transaction.begin(), d.tournament).state for d in league.divisions]
 
 
 def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFact) -> None:
@@ -119,7 +119,7 @@ def _in_running(
 
 
 def _start_divisions(transaction: Transaction, league: League) -> None:
-    connection, season = transaction.connection, league.seasons[-1]
+    connection, season = transaction.begin(), league.seasons[-1]
     title = texts.read(connection, [league.terms.name]).get(league.terms.name, "")
     for division, label in zip(season.divisions, placement.labels(season.divisions), strict=True):
         name = texts.keep(connection, f"{title}, season {len(league.seasons)}, division {label}")

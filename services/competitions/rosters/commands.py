@@ -44,7 +44,7 @@ def upload(
     listings: Sequence[Listing],
 ) -> Upload[State]:
     """Enter everyone or nobody. A name without an account gets one."""
-    connection = transaction.connection
+    connection = transaction.begin()
     before = kind.streams.load(connection, id).state
     require_director(before, director)
     seeds, made = _find_or_register(connection, listings, kind.streams.stream(id), director)

@@ -40,10 +40,10 @@ def create_automatically(
     """One that no director's act creates, such as a division or the next edition of a series."""
 
     def enter(tournament: Tournament) -> list[TournamentFact]:
-        listed = competitions.with_ratings(transaction.connection, tournament, seeds)
+        listed = competitions.with_ratings(transaction.begin(), tournament, seeds)
         return entries.enter_listed(tournament, None, listed)
 
-    if not TOURNAMENTS.find(transaction.connection, id):
+    if not TOURNAMENTS.find(transaction.begin(), id):
         TOURNAMENTS.append(transaction, id, None, [created])
         change(transaction, id, enter)
 
@@ -57,7 +57,7 @@ def for_self_or_as_director(
     decision: Callable[[Tournament, str, Act | None], list[TournamentFact]],
 ) -> Replayed[Tournament]:
     """What a player does for themselves, and a director can do for the player with this name."""
-    player = players.named_in(transaction.connection, name) or caller
+    player = players.named_in(transaction.begin(), name) or caller
     if player == caller:
         return change(transaction, id, lambda tournament: decision(tournament, player, None))
     return competitions.direct(
@@ -79,12 +79,12 @@ def ruling(
 ) -> list[TournamentFact]:
     """A decision for `change`. It needs the game, to know who had moved in it."""
     directing.require_open_to_rulings(tournament, game)
-    so_far = effects.result_of(games.current(transaction.connection, game))
+    so_far = effects.result_of(games.current(transaction.begin(), game))
     return directing.rule(tournament, act, game, so_far, winner, forfeit)
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
-    game = games.current(transaction.connection, game_stream)
+    game = games.current(transaction.begin(), game_stream)
 
     def record(tournament: Tournament) -> list[TournamentFact]:
         # A ruling records its own result, under the lock that we hold, so it would be here.

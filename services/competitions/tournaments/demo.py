@@ -14,11 +14,11 @@ DEMO = derived_id("demo tournament")
 
 
 def start_demo(transaction: Transaction) -> None:
-    if TOURNAMENTS.find(transaction.connection, DEMO):
+    if TOURNAMENTS.find(transaction.begin(), DEMO):
         return
     bots = [HOUSE_PREFIX + level for level in LEVELS]
     demo = terms.with_defaults(
-        name=texts.keep(transaction.connection, "House bots' round robin"),
+        name=texts.keep(transaction.begin(), "House bots' round robin"),
         format="round-robin",
         variant="standard",
         size=10,

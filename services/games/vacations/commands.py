@@ -68,7 +68,7 @@ def _change(
     transaction: Transaction, player: str, decision: Callable[[Vacations, int], list[VacationFact]]
 ) -> None:
     before = _locked(transaction, player)
-    outage = outage_while_away(transaction.connection, _state(before), transaction.now)
+    outage = outage_while_away(transaction.begin(), _state(before), transaction.now)
     facts = decision(_state(before), outage)
     after = VACATIONS.append(transaction, player, before, facts) if facts else before
     if after is None:
@@ -87,8 +87,8 @@ def _change(
 
 
 def _locked(transaction: Transaction, player: str) -> Replayed[Vacations] | None:
-    store.lock(transaction.connection, VACATIONS.stream(player))
-    return VACATIONS.find(transaction.connection, player)
+    store.lock(transaction.begin(), VACATIONS.stream(player))
+    return VACATIONS.find(transaction.begin(), player)
 
 
 def _state(replayed: Replayed[Vacations] | None) -> Vacations:

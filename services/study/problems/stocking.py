@@ -32,7 +32,7 @@ class _MakeWay(Exception):
 
 def begin(transaction: Transaction) -> None:
     """A new server has problems at once: those that were mined for the release."""
-    connection = transaction.connection
+    connection = transaction.begin()
     if not one(connection.execute("SELECT EXISTS (SELECT FROM problems)"))[0]:
         packed = (files(__package__) / "data" / "first-stock.jsonl.gz").read_bytes()
         for line in gzip.decompress(packed).splitlines():
@@ -41,7 +41,7 @@ def begin(transaction: Transaction) -> None:
 
 
 def mine_one_game(transaction: Transaction, _: str) -> None:
-    connection, preemption = transaction.connection, Preemption(transaction.connection, WHEN_IDLE)
+    connection, preemption = transaction.begin(), Preemption(transaction.begin(), WHEN_IDLE)
 
     def pause() -> None:
         if preemption():

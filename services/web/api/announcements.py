@@ -46,8 +46,8 @@ def _mount(resource: Resource[Any, Any]) -> None:
 
     def listed_after(id: str, command: Callable[[Transaction, str, Competition], None]) -> Listed:
         def apply(transaction: Transaction) -> Listed:
-            command(transaction, streams.stream(id), streams.load(transaction.connection, id).state)
-            return {"items": queries.listed(transaction.connection, streams.stream(id))}
+            command(transaction, streams.stream(id), streams.load(transaction.begin(), id).state)
+            return {"items": queries.listed(transaction.begin(), streams.stream(id))}
 
         return backend().transact(apply)
 

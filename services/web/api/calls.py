@@ -37,10 +37,10 @@ def _calls_after(
     caller: str, id: str, change: Callable[[Transaction, Tournament], None] | None = None
 ) -> OpenCalls:
     def apply(transaction: Transaction) -> OpenCalls:
-        tournament = TOURNAMENTS.load(transaction.connection, id).state
+        tournament = TOURNAMENTS.load(transaction.begin(), id).state
         if change:
             change(transaction, tournament)
-        return {"items": queries.open_calls(transaction.connection, id, caller)}
+        return {"items": queries.open_calls(transaction.begin(), id, caller)}
 
     return backend().transact(apply)
 
@@ -69,6 +69,4 @@ def call_director(caller: str, id: str, body: dict[str, Any]) -> OpenCalls:
 )
 def close_call(caller: str, id: str, number: int) -> OpenCalls:
     """Close a call that has been dealt with, or take back your own."""
-    return _calls_after(
-        caller, id, lambda t, state: calls.close(t.connection, state, caller, number)
-    )
+    return _calls_after(caller, id, lambda t, state: calls.close(t.begin(), state, caller, number))

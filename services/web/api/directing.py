@@ -55,7 +55,7 @@ def forbid_pair(caller: str, id: str, body: Body) -> Summary:
     """Keep two players from meeting in a Swiss."""
 
     def decide(transaction: Transaction, tournament: Tournament, act: Act) -> list[TournamentFact]:
-        first, second = players.ids_of(transaction.connection, body["players"])
+        first, second = players.ids_of(transaction.begin(), body["players"])
         return directing.forbid(tournament, act, (first, second), body["forbidden"])
 
     return TOURNAMENTS.directed(caller, id, body, decide)
@@ -66,7 +66,7 @@ def change_pairings(caller: str, id: str, body: Body) -> Summary:
     """Replace the pairings that are waiting for review."""
 
     def decide(transaction: Transaction, tournament: Tournament, act: Act) -> list[TournamentFact]:
-        id_of = partial(players.named_in, transaction.connection)
+        id_of = partial(players.named_in, transaction.begin())
         pairs = [Pair(id_of(p["black"]) or "", id_of(p["white"])) for p in body["pairings"]]
         return directing.change_pairings(tournament, act, pairs)
 

@@ -69,7 +69,7 @@ def seed_league(caller: str, id: str, body: Body) -> Summary:
     """Seed the first season by hand. The divisions are filled from the top in this order."""
 
     def seed(transaction: Transaction, league: League, act: Act) -> list[LeagueFact]:
-        order = players.ids_of(transaction.connection, body["players"])
+        order = players.ids_of(transaction.begin(), body["players"])
         return decide.seed_by_hand(league, act, order)
 
     return LEAGUES.directed(caller, id, body, seed)

@@ -119,13 +119,13 @@ def set_email(caller: str, body: dict[str, Any]) -> Mailbox:
 )
 def switch_email(caller: str, body: dict[str, Any]) -> Mailbox:
     """Turn mail about your games off or on."""
-    return _mailbox_after(caller, lambda t: mailboxes.enable(t.connection, caller, body["enabled"]))
+    return _mailbox_after(caller, lambda t: mailboxes.enable(t.begin(), caller, body["enabled"]))
 
 
 @route("DELETE /me/email", MailboxSchema, signed_in=True, limits=[HEAVY_WRITES])
 def remove_email(caller: str) -> Mailbox:
     """Remove your address."""
-    return _mailbox_after(caller, lambda t: mailboxes.remove(t.connection, caller))
+    return _mailbox_after(caller, lambda t: mailboxes.remove(t.begin(), caller))
 
 
 @route("POST /confirm", MailboxSchema, body=CodeSchema)
@@ -145,7 +145,5 @@ def confirm_email(body: dict[str, Any]) -> Mailbox:
 def ask_for_password_reset(body: dict[str, Any]) -> tuple[dict[str, Any], int]:
     """Have a link mailed to the player's confirmed address, if there is one."""
 
-    backend().transact(
-        lambda t: mailboxes.ask_for_reset(t, players.find(t.connection, body["name"]))
-    )
+    backend().transact(lambda t: mailboxes.ask_for_reset(t, players.find(t.begin(), body["name"])))
     return {}, 202

@@ -98,9 +98,9 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
 
         def enter(transaction: Transaction) -> dict[str, object]:
             upload = commands.upload(transaction, kind, id, caller, listings)
-            claims = commands.issue_claims(transaction.connection, upload.new_accounts, site())
+            claims = commands.issue_claims(transaction.begin(), upload.new_accounts, site())
             return {
-                **resource.view_of(transaction.connection, upload.competition),
+                **resource.view_of(transaction.begin(), upload.competition),
                 "claims": claims,
             }
 
@@ -118,9 +118,7 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
     ) -> dict[str, list[commands.Claim]]:
         """Get new links for accounts that nobody has claimed. The old links stop working."""
         claims = backend().transact(
-            lambda t: commands.reissue_claims(
-                t.connection, kind, id, caller, body["player"], site()
-            )
+            lambda t: commands.reissue_claims(t.begin(), kind, id, caller, body["player"], site())
         )
         return {"claims": claims}
 

@@ -50,6 +50,6 @@ def change_vacation(caller: str, body: dict[str, Any]) -> queries.VacationView:
             commands.choose_automatic(transaction, caller, body["automatic"])
         if "away" in body:
             (commands.start if body["away"] else commands.end)(transaction, caller)
-        return queries.read(transaction.connection, caller, transaction.now)
+        return queries.read(transaction.begin(), caller, transaction.now)
 
     return backend().transact(change)

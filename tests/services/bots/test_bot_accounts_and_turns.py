@@ -150,7 +150,7 @@ def run_one_turn(backend):
 
 
 def state(backend, game):
-    return backend.transact(lambda transaction: current(transaction.connection, game.id))
+    return backend.transact(lambda transaction: current(transaction.begin(), game.id))
 
 
 def test_a_persons_game_is_answered_before_200_that_were_queued_first(backend, connection):
