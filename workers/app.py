@@ -4,6 +4,7 @@ from celery import Celery, signals
 from celery.worker import state
 
 from wyps._services.core.broker import WAKE_TASK
+from wyps._services.core.redis_address import celery_settings
 from wyps._workers.runner import Runner
 
 
@@ -17,9 +18,10 @@ def is_stopping() -> bool:
 
 
 def create_app(redis_url: str, runner: Runner) -> Celery:
-    app = Celery("wyps", broker=redis_url)
+    app = Celery("wyps")
     # Remote control stays on. Without it, workers can stall for good after Redis is killed.
     app.conf.update(
+        **celery_settings(redis_url),
         task_ignore_result=True,
         task_acks_late=True,
         task_reject_on_worker_lost=True,

@@ -105,7 +105,7 @@ def database(options: Namespace) -> "Connection":
 
 def settings_for_one_part(options: Namespace) -> Settings:
     from wyps._services.core import schema
-    from wyps._services.stack.redis import why_not_an_address
+    from wyps._services.core.redis_address import why_not_an_address
 
     settings = Settings(
         server_url(options, "database_url"),

@@ -12,6 +12,7 @@ from celery import Celery
 from redis import Redis, RedisError
 
 from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.redis_address import celery_settings
 
 WAKE_TASK = "wyps.wake"
 # Each message is a JSON object: the latest version of each stream that has changed.
@@ -37,8 +38,9 @@ class Broker:
         timeouts = {"socket_timeout": _PATIENCE, "socket_connect_timeout": _PATIENCE}
         self._redis = Redis.from_url(url, **timeouts)
         # With Celery's default retries, a frozen Redis holds a sender for over 30 seconds.
-        self._celery = Celery(broker=url, set_as_current=False)
+        self._celery = Celery(set_as_current=False)
         self._celery.conf.update(
+            **celery_settings(url),
             task_publish_retry=False,
             task_ignore_result=True,
             broker_transport_options={"max_retries": 0, **timeouts},

@@ -2,6 +2,7 @@
 
 from redis import Redis, RedisError
 
+from wyps._services.core.redis_address import why_not_an_address
 from wyps._services.stack import programs
 from wyps._services.stack.folder import DataFolder
 from wyps._services.stack.ports import LOOPBACK
@@ -30,17 +31,11 @@ class PrivateRedis:
 
 
 def why_not_answering(url: str) -> str | None:
+    if cause := why_not_an_address(url):
+        return cause
     try:
         with Redis.from_url(url, socket_timeout=2, socket_connect_timeout=2) as redis:
             redis.ping()
-    except (RedisError, ValueError) as error:
-        return str(error)
-    return None
-
-
-def why_not_an_address(url: str) -> str | None:
-    try:
-        Redis.from_url(url)
-    except ValueError as error:
+    except (RedisError, OSError) as error:
         return str(error)
     return None
