@@ -122,6 +122,7 @@ services:
     environment:
       <<: *servers
       WYPS_BOT_SECONDS: ${WYPS_BOT_SECONDS:-}
+      WYPS_MINING_PAUSE: ${WYPS_MINING_PAUSE:-}
     healthcheck:
       <<: *health
       test: ["CMD", "wyps", "probe", "bots"]
@@ -141,11 +142,17 @@ services:
     user: "65534"
     # The image's program has this capability set on its file, and does not start without it.
     cap_add: [NET_BIND_SERVICE]
-    command: ["caddy", "run", "--config", "/etc/caddy/Caddyfile", "--adapter", "caddyfile"]
+    # Without the address's path: even a lone slash would make Caddy serve that one path only.
+    command:
+      - sh
+      - -c
+      - >-
+        export WYPS_SITE="$$(echo "$$WYPS_PUBLIC_URL" | cut -d / -f 1-3)";
+        exec caddy run --config /etc/caddy/Caddyfile --adapter caddyfile
     environment:
       WYPS_PUBLIC_URL: ${WYPS_PUBLIC_URL:?}
-    ports: ["80:80", "443:443"]
-    networks: [edge]
+    ports: ["80:80", "443:443", "443:443/udp"]
+    networks: [edge, public]
     volumes:
       - certificates:/data
     depends_on:
@@ -157,6 +164,13 @@ services:
 
 networks:
   edge:
+    internal: true
+  # Without IPv6 here, all visitors who use it would seem to come from the host's one address.
+  public:
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: ${WYPS_IPV6_SUBNET:-fd57:5950:5300::/64}
 
 volumes:
   postgres:

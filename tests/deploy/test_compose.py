@@ -23,7 +23,8 @@ from wyps._services.core.job_kinds import QUEUES
 from wyps._services.stack import ports
 from wyps._services.stack import programs as servers
 
-SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+FILE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+SERVICES = FILE["services"]
 
 
 def filled_in(text, variables):
@@ -47,8 +48,9 @@ def platform(stack, tmp_path_factory):
     database = f"compose_{password}"
     variables = {
         "WYPS_PASSWORD": password,
-        "WYPS_PUBLIC_URL": f"https://localhost:{tls}",
+        "WYPS_PUBLIC_URL": f"https://127.0.0.1:{tls}/",
         "WYPS_BOT_SECONDS": "0.05",
+        "WYPS_MINING_PAUSE": "off",
         "WYPS_WEB_PROCESSES": "1",
     }
     addresses = {
@@ -62,6 +64,7 @@ def platform(stack, tmp_path_factory):
         "127.0.0.1:2020": f"127.0.0.1:{health}",
         "admin off": f"admin off\ndefault_bind 127.0.0.1\nhttp_port {plain}",
         "/etc/caddy": str(folder),
+        "exec caddy": f"exec {programs.find('caddy')}",
     }
 
     def here(text):
@@ -99,12 +102,14 @@ def platform(stack, tmp_path_factory):
         assert not is_healthy("web")
         assert not is_healthy("bots")
         workers = [start(queue) for queue in (*QUEUES, "bots")]
-        url = start("web").first_line().split()[1]
+        web_server = start("web")
+        url = web_server.first_line().split()[1]
         (folder / "Caddyfile").write_text(here((ROOT / "deploy/Caddyfile").read_text()))
         platform = SimpleNamespace(
             url=url, env=env, folder=folder, workers=workers, start=start, is_healthy=is_healthy
         )
-        platform.public_url = variables["WYPS_PUBLIC_URL"]
+        platform.public_url = variables["WYPS_PUBLIC_URL"].rstrip("/")
+        platform.web_server = web_server
         platform.page = lambda path: Stack.page(platform, path)
         platform.metric = lambda name, **labels: Stack.metric(platform, name, **labels)
         eventually(lambda: platform.metric("wyps_workers", queue="bots") == 2, 120)
@@ -121,6 +126,19 @@ def test_every_part_has_a_health_check_and_a_user_and_only_the_proxy_a_port():
     assert not {"container_name", "volumes"} & SERVICES["bots"].keys()
 
 
+def test_the_proxy_is_reached_over_ipv6_and_http_3():
+    assert "443:443/udp" in SERVICES["proxy"]["ports"]
+    outward = [n for n in SERVICES["proxy"]["networks"] if not FILE["networks"][n].get("internal")]
+    assert [FILE["networks"][name]["enable_ipv6"] for name in outward] == [True]
+
+
+def test_every_setting_of_the_guide_reaches_a_container():
+    table = (ROOT / "docs/operating.md").read_text().split("## Settings")[1].split("\n## ")[0]
+    fixed_by_the_image = {"WYPS_DATA", "WYPS_CACHE", "WYPS_PROGRAMS"}
+    passed = {name for service in SERVICES.values() for name in service["environment"]}
+    assert set(re.findall(r"WYPS_[A-Z_]+", table)) - fixed_by_the_image - passed == set()
+
+
 def test_compose_accepts_the_file_but_not_without_a_secret():
     compose = programs.compose() or pytest.skip("there is no Docker Compose 2 to check the file")
 
@@ -133,12 +151,13 @@ def test_compose_accepts_the_file_but_not_without_a_secret():
     assert "WYPS_PASSWORD" in check().stderr
 
 
-def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, monkeypatch):
+@pytest.fixture(scope="module")
+def proxy(platform):
     home = platform.folder / "caddy"
-    platform.start("proxy", found("caddy"), XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home))
-    eventually(lambda: list(home.glob("caddy/certificates/*/localhost/localhost.crt")))
+    found("caddy")
+    platform.start("proxy", "sh", XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home))
+    eventually(lambda: list(home.glob("caddy/certificates/*/127.0.0.1/127.0.0.1.crt")))
     trusted = str(home / "caddy/pki/authorities/local/root.crt")
-    monkeypatch.setattr(requests.adapters, "DEFAULT_CA_BUNDLE_PATH", trusted)
 
     def answers():
         try:
@@ -146,7 +165,13 @@ def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, monkeypatc
         except requests.ConnectionError:
             return False
 
-    eventually(answers)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(requests.adapters, "DEFAULT_CA_BUNDLE_PATH", trusted)
+        eventually(answers)
+        yield
+
+
+def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, proxy):
     ada = Client(platform.public_url).sign_up()
     game = ada.challenge("bot-club")
     events = ada.follow(game)
@@ -154,6 +179,7 @@ def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, monkeypatc
     assert ada.play_out(game)["status"] == "finished"
     assert list(events)[-1][1]["status"] == "finished"
     assert ada.request("GET", "/../../metrics").status_code == 404
+    assert ada.get("/keys").headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
 def test_the_health_checks_pass(platform):
@@ -215,3 +241,15 @@ def test_workers_stop_on_sigterm_and_the_probes_say_so(platform):
     assert {worker.process.wait(30) for worker in platform.workers} == {0}
     assert not platform.is_healthy("bots")
     assert "bots worker" in ok(platform.page("/readyz"))["missing"]
+
+
+def test_the_proxy_logs_a_failure_without_the_visitors_address_or_name(platform, proxy):
+    platform.web_server.stop()
+    assert Client(platform.public_url).get("/players/Grace").status_code == 502
+
+    def errors():
+        lines = (platform.folder / "log").read_text().splitlines()
+        return "".join(line for line in lines if "http.log.error" in line)
+
+    assert "502" in eventually(errors)
+    assert not re.search("Grace|remote_ip|client_ip|User-Agent", errors())
