@@ -5,12 +5,17 @@ Runs on a bare Python. A step that is up to date is skipped, so this is quick to
 
 import fcntl
 import importlib.util
+import platform
 import subprocess
 import sys
 import tempfile
 import venv
 from hashlib import sha256
 from pathlib import Path
+
+# Before our own modules are imported, since an older Python cannot read them.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("WYPS needs Python 3.11 or later: name one, as in `make run PYTHON=python3.11`.")
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
@@ -21,6 +26,10 @@ from wyps._services.stack import debian  # noqa: E402
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 LOCKS = {"run": "requirements.txt", "test": "requirements-dev.txt"}
+INTEL_MAC = (
+    "Some of the locked packages have no wheels for Intel Macs, so pip will try to compile them. "
+    "If that fails, use docker-compose.yml; on Apple silicon, use a Python built for arm64."
+)
 
 
 def _run(*command: str | Path) -> None:
@@ -60,6 +69,8 @@ def install(purpose: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted.hexdigest():
         return
     print("Installing the locked Python packages into .venv.", file=sys.stderr, flush=True)
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        print(INTEL_MAC, file=sys.stderr, flush=True)
     if not _has_pip():
         _make_venv()
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
@@ -69,8 +80,6 @@ def install(purpose: str) -> None:
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("WYPS needs Python 3.11 or later: name one, as in `make run PYTHON=python3.11`.")
     try:
         # `make run` and `make test` may be started side by side.
         with Path(__file__).open() as guard:

@@ -50,8 +50,8 @@ def postgres(major: int | None = None) -> Path:
         return None
 
     if major:
-        return _provided(find, f"postgres-{major}", f"postgresql-{major}", f"postgresql@{major}")
-    return _provided(find, "postgres", "postgresql", "postgresql@17")
+        return _provided(find, f"postgres-{major}", [f"postgresql-{major}"], f"postgresql@{major}")
+    return _provided(find, "postgres", ["postgresql"], "postgresql@17")
 
 
 def redis() -> Path:
@@ -64,7 +64,8 @@ def redis() -> Path:
         ]
         return next((path for path in candidates if _major_version(path) >= OLDEST_REDIS), None)
 
-    return _provided(find, "redis", "redis-server", "redis")
+    # Debian's server is only a link into redis-tools, which apt skips if the machine has it.
+    return _provided(find, "redis", ["redis-server", "redis-tools"], "redis")
 
 
 def _postgres_candidates() -> Iterator[Path]:
@@ -99,16 +100,18 @@ def _major_version(program: Path, user: pwd.struct_passwd | None = None) -> int:
     return int(number[0]) if number else 0
 
 
-def _provided(find: Callable[[], Path | None], name: str, package: str, formula: str) -> Path:
+def _provided(
+    find: Callable[[], Path | None], name: str, packages: list[str], formula: str
+) -> Path:
     if found := find():
         return found
     if sys.platform == "darwin" and shutil.which("brew"):
         subprocess.run(["brew", "install", formula], stdout=sys.stderr, check=False)
     elif debian.is_available():
-        debian.shelve(name, [package])
+        debian.shelve(name, packages)
     if found := find():
         return found
     raise CannotRun(
-        f"found no {package} that runs here: install it, or name servers of your own in "
+        f"found no {packages[0]} that runs here: install it, or name servers of your own in "
         "WYPS_DATABASE_URL and WYPS_REDIS_URL"
     )

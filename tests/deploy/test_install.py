@@ -1,13 +1,26 @@
+import ast
+import platform
+import runpy
 import subprocess
 import sys
+import tomllib
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from tests.support.client import Client
 from tests.support.stack import ROOT, WYPS, Stack, environment
+from wyps._services.stack import debian, programs
 
 FOLDERS = ("engine", "events", "services", "workers")
+INSTALLER = ROOT / "deploy/install.py"
+IMPORT_EVERYTHING = """
+import importlib, pkgutil, wyps
+for module in pkgutil.walk_packages(wyps.__path__, "wyps."):
+    if not module.name.endswith("__main__"):
+        importlib.import_module(module.name)
+"""
 BOT = """
 import engine, events, services, workers, wyps
 game = wyps.Game.new("standard", 7, seed=1)
@@ -52,10 +65,81 @@ def test_a_bot_works_beside_files_named_like_our_folders(source, wheel, tmp_path
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_wyps_up_works_when_installed_outside_the_checkout(source, wheel, tmp_path):
-    programs = tmp_path / "venv" / "bin"
-    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+    scripts = tmp_path / "venv" / "bin"
+    subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
     package = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
-    subprocess.run([programs / "pip", "install", "--quiet", package], check=True)
-    with Stack(tmp_path / "data", program=programs / "wyps", cwd=tmp_path) as stack:
+    subprocess.run([scripts / "pip", "install", "--quiet", package], check=True)
+    with Stack(tmp_path / "data", program=scripts / "wyps", cwd=tmp_path) as stack:
         ada = Client(stack.url).sign_up()
         assert ada.play_out(ada.challenge("bot-club"))["status"] == "finished"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the oldest wheels are for Python 3.11")
+def test_the_lowest_allowed_versions_work(wheel, tmp_path):
+    needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = [requirement.partition(",")[0].replace(">=", "==") for requirement in needed]
+    assert all("==" in requirement for requirement in lowest)
+    scripts = tmp_path / "venv" / "bin"
+    subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
+    subprocess.run([scripts / "pip", "install", "--quiet", wheel, *lowest], check=True)
+    subprocess.run([scripts / "python", "-c", IMPORT_EVERYTHING], check=True, cwd=tmp_path)
+    with Stack(tmp_path / "data", program=scripts / "wyps", cwd=tmp_path) as stack:
+        ada = Client(stack.url).sign_up()
+        assert ada.play_out(ada.challenge("bot-club"))["status"] == "finished"
+        assert stack.metric("wyps_postgres_up") == 1
+        assert stack.page("/").ok
+        assert ada.read("/openapi.json")["paths"]
+    assert "Traceback" not in stack.log.read_text()
+
+
+def test_an_old_python_gets_advice_before_it_meets_newer_syntax():
+    ast.parse(INSTALLER.read_text(), feature_version=(3, 7))
+    # With None in sys.modules, importing any of our modules fails, as it would there.
+    old = "import runpy, sys; sys.version_info = (3, 9, 0); sys.modules['wyps'] = None;"
+    command = [sys.executable, "-c", f"{old} runpy.run_path({str(INSTALLER)!r})"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("WYPS needs Python 3.11 or later")
+
+
+@pytest.mark.parametrize(("machine", "is_warned"), [("x86_64", True), ("arm64", False)])
+def test_an_intel_mac_is_told_that_wheels_are_missing(
+    machine, is_warned, tmp_path, monkeypatch, capsys
+):
+    install = runpy.run_path(str(INSTALLER))["install"]
+    install.__globals__.update(VENV=tmp_path, _has_pip=lambda: True, _run=lambda *_: None)
+    monkeypatch.setattr(platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(platform, "machine", lambda: machine)
+    install("run")
+    assert ("no wheels for Intel Macs" in capsys.readouterr().err) == is_warned
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not debian.is_available(), reason="it needs apt")
+def test_redis_is_fetched_whole_on_a_machine_that_has_only_redis_cli(tmp_path, monkeypatch):
+    for folder in ("lists/partial", "cache"):
+        (tmp_path / folder).mkdir(parents=True)
+    own = ["-o", f"Dir::State::Lists={tmp_path}/lists", "-o", f"Dir::Cache={tmp_path}/cache"]
+    subprocess.run(["apt-get", *own, "update"], capture_output=True)
+    show = ["apt-cache", *own, "show", "--no-all-versions", "redis-tools"]
+    tools = subprocess.check_output(show, text=True).strip()
+    # The machine's list of packages as it would be after `apt install redis-tools`.
+    plan = subprocess.check_output(["apt-get", *own, "-s", "install", "redis-tools"], text=True)
+    brought = [line.split()[1] for line in plan.splitlines() if line.startswith("Inst ")]
+    stanzas = [tools] + [
+        subprocess.check_output([*show[:-1], name], text=True).strip()
+        for name in brought
+        if name != "redis-tools"
+    ]
+    status = Path("/var/lib/dpkg/status").read_text()
+    status += "".join(f"\n{stanza}\nStatus: install ok installed\n" for stanza in stanzas)
+    (tmp_path / "status").write_text(status)
+    (tmp_path / "apt.conf").write_text(f'Dir::State::status "{tmp_path}/status";')
+    monkeypatch.setenv("APT_CONFIG", str(tmp_path / "apt.conf"))
+    monkeypatch.setenv("WYPS_PROGRAMS", str(tmp_path / "shelf"))
+    # Its libraries are installed only on paper, so it cannot run: it is enough that it is there.
+    monkeypatch.setattr(
+        programs, "_major_version", lambda path: 7 * (tmp_path in path.parents and path.exists())
+    )
+    assert programs.redis().read_bytes().startswith(b"\x7fELF")
