@@ -101,6 +101,8 @@ def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
             seats = (game.black or fact.black, game.white or fact.white)
             is_as_invited = seats == (fact.black, fact.white) and fact.black != fact.white
             require(is_as_invited, "these are not the players of the invitation")
+            require(fact.delay >= 0, "its clocks start before the game does")
+            require(game.terms.tournament or not fact.delay, "only a tournament has a countdown")
             _judge_draw(game.id, (), game.position, fact.drawn, seed)
         case GameEnded():
             _judge_seed(game, fact.ending)

@@ -14,6 +14,7 @@ from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.competitions.acts import Act, Entry
 from wyps._services.competitions.tournaments import (
+    countdown,
     directing,
     effects,
     entries,
@@ -45,6 +46,8 @@ class Played:
     ended_by_itself: bool
     # Each with the version of its event.
     orders: list[tuple[int, Order]]
+    # From its start to that of its clocks.
+    delay: int
 
     @classmethod
     def from_steps(cls, steps: Sequence[Step]) -> "Played":
@@ -74,7 +77,8 @@ class Played:
                     pass
                 case _:
                     assert_never(fact)
-        return cls(steps[0].event.stream, steps[0].after.terms, result, by_itself, orders)
+        delay = sum(fact.delay for _, fact, _ in steps if isinstance(fact, in_games.GameStarted))
+        return cls(steps[0].event.stream, steps[0].after.terms, result, by_itself, orders, delay)
 
 
 @dataclass
@@ -295,6 +299,8 @@ def _follow_into_games(
             raise Fault(f"it pairs game/{id}, which is missing")
         is_right = game.terms == replace(effects.game_terms(state, pair), rules=game.terms.rules)
         require(is_right, f"{game.stream} has other players or terms than it was paired with")
+        is_right = 0 <= game.delay - state.terms.countdown <= countdown.LONGEST_LEAD_MS
+        require(is_right, f"{game.stream} has another countdown than its tournament")
         found.games[id] = game
         if state.round_of(id) in state.stopped_rounds:
             found.orders[id].append(("clocks", True))

@@ -23,6 +23,11 @@ from wyps._services.core.settings import Settings
 Result = TypeVar("Result")
 
 _MOST_TRIES = 50
+_COMMIT_MS = 50
+
+
+class Overrun(Exception):
+    """The change took longer than it had allowed itself, so it must be made again."""
 
 
 class Transaction:
@@ -32,8 +37,13 @@ class Transaction:
     and its jobs in a single statement, and so holds no lock from one round trip to the next.
     """
 
-    def __init__(self, connection: Connection, settings: Settings, scope: ExitStack) -> None:
+    def __init__(
+        self, connection: Connection, settings: Settings, scope: ExitStack, overruns: int = 0
+    ) -> None:
         self.settings = settings
+        # How many earlier tries at this change missed their `commit_by`.
+        self.overruns = overruns
+        self._commit_by: int | None = None
         self.changes: dict[str, int] = {}
         self.wakes: Counter[str] = Counter()
         # By name and label. They are added to the counters only if it commits.
@@ -76,9 +86,17 @@ class Transaction:
     def now(self) -> int:
         return self._uptime.now
 
+    def refresh_time(self) -> None:
+        """`now` stands still in a transaction, which is wrong after long work such as pairing."""
+        self.known_uptime = None
+
+    def commit_by(self, time: int) -> None:
+        """Unless others can read the change by then, it is rolled back and made again."""
+        self._commit_by = min(time, self._commit_by or time)
+
     def outage_between(self, since: int, until: int) -> int:
         """As `outages.between`, but with no query in the usual case that there was none."""
-        if self._uptime.covers(since, until):
+        if since >= until or self._uptime.covers(since, until):
             return 0
         return outages.between(self._connection, since, until)
 
@@ -112,6 +130,8 @@ class Transaction:
             store.insert(self._connection, self._held_back, along_with=asking)
         else:
             self.write_jobs()
+        if self._commit_by and outages.uptime(self._connection).now + _COMMIT_MS > self._commit_by:
+            raise Overrun
 
 
 class Backend:
@@ -133,13 +153,15 @@ class Backend:
 
     def transact(self, change: Callable[[Transaction], Result]) -> Result:
         """Run `change` and commit. If it loses a race for a stream, it decides again."""
-        tries = 0
+        tries = overruns = 0
         while True:
             try:
                 with self.connection() as connection, ExitStack() as scope:
-                    transaction = Transaction(connection, self.settings, scope)
+                    transaction = Transaction(connection, self.settings, scope, overruns)
                     result = change(transaction)
                     transaction.finish()
+            except Overrun:
+                overruns += 1
             except (Conflict, DeadlockDetected) as error:
                 counters.add("conflicts")
                 tries += 1

@@ -18,6 +18,8 @@ class Clock(Struct, frozen=True):
     # When the clock of the player to move was last started. Both times are as of then.
     running_since: int | None = None
     holds: frozenset[Hold] = frozenset()
+    # The end of the countdown. Until then `running_since` lies in the future.
+    starts_at: int = 0
 
     @classmethod
     def set_to(cls, control: TimeControl) -> Self:
@@ -38,7 +40,10 @@ class Clock(Struct, frozen=True):
 
     def turn_of(self, mover: Colour, now: int) -> Self:
         is_held = "director" in self.holds or mover in self.holds
-        return replace(self, running_since=None if is_held else now)
+        return replace(self, running_since=None if is_held else max(now, self.starts_at))
+
+    def started(self, mover: Colour, now: int, delay: int) -> Self:
+        return replace(self, starts_at=now + delay if delay else 0).turn_of(mover, now)
 
     def stopped(self, mover: Colour, spent: int) -> Self:
         return replace(self.with_time(mover, max(0, self.left(mover) - spent)), running_since=None)
@@ -49,7 +54,8 @@ class Clock(Struct, frozen=True):
         # The cap limits the increment. It does not take back time that a director gave.
         capped = max(left, min(earned, self.control.cap or earned))
         black, white = (capped, self.white) if mover == "black" else (self.black, capped)
-        clock = type(self)(self.control, black, white, now, self.holds)
+        since = max(now, self.starts_at)
+        clock = type(self)(self.control, black, white, since, self.holds, self.starts_at)
         return clock.turn_of(opponent(mover), now) if self.holds else clock
 
     def held(self, hold: Hold, mover: Colour, now: int, outage: int) -> Self:

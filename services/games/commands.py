@@ -38,14 +38,16 @@ class Lateness:
     deadline: int
 
 
-def create(transaction: Transaction, id: str, terms: GameCreated) -> Replayed[Game]:
-    """Play starts at once, unless a person has to accept first."""
+def create(transaction: Transaction, id: str, terms: GameCreated, delay: int = 0) -> Replayed[Game]:
+    """Play starts at once, unless a person has to accept first. The clocks wait for `delay`."""
     if existing := GAMES.find(transaction.begin(), id):
         return existing
     game = append(transaction, id, None, [terms])
     black, white = terms.black, terms.white
     if black and white and (terms.tournament or is_house(black) or is_house(white)):
-        return _start(transaction, game, lambda seed: decide.start(game.state, black, white, seed))
+        return _start(
+            transaction, game, lambda seed: decide.start(game.state, black, white, seed, delay)
+        )
     return game
 
 

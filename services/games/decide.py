@@ -78,9 +78,9 @@ def create(
     )
 
 
-def start(game: Game, black: str, white: str, seed: bytes) -> list[GameFact]:
+def start(game: Game, black: str, white: str, seed: bytes, delay: int = 0) -> list[GameFact]:
     drawn = draw(game.id, (), game.position, seed)
-    return [GameStarted(black, white, fair_bag.commitment(seed), drawn)]
+    return [GameStarted(black, white, fair_bag.commitment(seed), drawn, delay)]
 
 
 def accept(game: Game, player: str, seed: bytes) -> list[GameFact]:

@@ -55,6 +55,8 @@ class GameStarted:
     white: str
     commitment: str
     drawn: str
+    # Neither clock runs until this long after the event's time.
+    delay: int = 0
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ class ClockFields(TypedDict):
     black: int
     white: int
     running_since: int | None
+    starts_at: int | None
     held_by: list[Hold]
 
 
@@ -87,6 +88,7 @@ def _clock_fields(clock: Clock) -> ClockFields:
         "black": clock.black,
         "white": clock.white,
         "running_since": clock.running_since,
+        "starts_at": clock.starts_at or None,
         "held_by": sorted(clock.holds),
     }
 

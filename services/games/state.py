@@ -130,7 +130,7 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
                 white=fact.white,
                 commitment=fact.commitment,
                 position=game.position.refill(fact.drawn),
-                clock=game.clock and game.clock.turn_of(game.position.to_move, time),
+                clock=game.clock and game.clock.started(game.position.to_move, time, fact.delay),
                 started_at=time,
             )
         case GameEnded():

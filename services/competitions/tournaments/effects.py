@@ -1,10 +1,11 @@
 """What a tournament's facts do to its games and its players' inboxes, in the same transaction."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.state import Tournament
@@ -35,16 +36,15 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
     tournament = after.state
     match fact:
         case events.RoundPaired():
-            for pair in fact.pairing.pairs:
-                _start_game(transaction, tournament, pair)
+            _start_games(transaction, tournament, fact.pairing.pairs)
         case events.MatchContinued():
-            _start_game(transaction, tournament, fact.pair)
+            _start_games(transaction, tournament, [fact.pair])
         case events.ResultRecorded(act=Act()):
             games.rule(transaction, fact.game, fact.result.winner, fact.result.reason)
         case events.GameAnnulled():
             games.rule(transaction, fact.game, None, "annulled")
             if fact.replay:
-                _start_game(transaction, tournament, tournament.pair_of(fact.replay))
+                _start_games(transaction, tournament, [tournament.pair_of(fact.replay)])
         case events.ClocksSet():
             for game in tournament.unfinished():
                 if tournament.round_of(game) in fact.rounds:
@@ -113,12 +113,14 @@ def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
     )
 
 
-def _start_game(transaction: Transaction, tournament: Tournament, pair: Pair) -> None:
-    if pair.game is None:
-        return
-    games.create(transaction, pair.game, game_terms(tournament, pair))
-    if tournament.round_of(pair.game) in tournament.stopped_rounds:
-        games.stop_clocks(transaction, pair.game, stopped=True)
+def _start_games(transaction: Transaction, tournament: Tournament, pairs: Sequence[Pair]) -> None:
+    delay = countdown.begin(transaction, tournament, len(pairs))
+    for pair in pairs:
+        if pair.game is None:
+            continue
+        games.create(transaction, pair.game, game_terms(tournament, pair), delay)
+        if tournament.round_of(pair.game) in tournament.stopped_rounds:
+            games.stop_clocks(transaction, pair.game, stopped=True)
 
 
 def _tell_players(

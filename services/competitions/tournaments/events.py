@@ -46,6 +46,7 @@ class Terms:
     deadline: int | None = None
     deadline_rule: DeadlineRule = "more-time-left"
     lexicon: str | None = None
+    countdown: int = 0
 
 
 @dataclass(frozen=True)

@@ -104,4 +104,4 @@ def _columns(tournament: Tournament) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns)
+PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns, shape=2)

@@ -26,6 +26,7 @@ class TournamentSummary(Summary):
     review_pairings: bool
     round_starts: list[int | None]
     rest: int
+    countdown: int
     repeat: Period | None
     deadline: int | None
 

@@ -52,6 +52,10 @@ class ClockSchema(TimeControlSchema):
     black = Seconds(required=True, metadata=about("Seconds left, as of `running_since`."))
     white = Seconds(required=True)
     running_since = Time(allow_none=True, metadata=about("Null while no clock runs."))
+    starts_at = Time(
+        allow_none=True,
+        metadata=about("The end of a tournament game's countdown. No clock runs before it."),
+    )
     held_by = fields.List(
         one_of(get_args(Hold)), metadata=about("The director, or a colour that is on vacation.")
     )

@@ -13,6 +13,7 @@ from wyps._services.competitions.tournaments.state import Status
 from wyps._services.competitions.tournaments.terms import LARGEST_FIELDS
 from wyps._services.web.http.fields import (
     Flag,
+    Seconds,
     Time,
     Tuple,
     about,
@@ -35,6 +36,7 @@ from wyps._services.web.schemas.games import BoardChoiceSchema, TimeControlSchem
 from wyps._services.web.schemas.players import player_name
 
 MOST_ROUNDS = 99
+LONGEST_COUNTDOWN = 3600
 
 _MOST_PLAYERS = max(LARGEST_FIELDS.values())
 
@@ -51,6 +53,10 @@ class ChangeableTermsSchema(PlayTermsSchema):
         metadata=about("The earliest start of each round, from round 1."),
     )
     rest = duration(0, metadata=about("Between the end of a round and the next."))
+    countdown = Seconds(
+        validate=validate.Range(0, LONGEST_COUNTDOWN),
+        metadata=about("From when a round's games can be read until their clocks start."),
+    )
     repeat = one_of(get_args(Period), allow_none=True)
 
 

@@ -19,13 +19,18 @@ export function runClocks(serverTime, currentGame) {
   function tick() {
     const { clock, position, status, ply, first_move_within: limit } = currentGame();
     const since = status === "playing" && clock.running_since && Date.parse(clock.running_since);
-    if (since) ahead = Math.max(ahead, since - Date.now());
+    const start = status === "playing" && clock.starts_at ? Date.parse(clock.starts_at) : 0;
+    // A clock was started in the past, unless it waits for the countdown.
+    if (since > start) ahead = Math.max(ahead, since - Date.now());
+    const now = Date.now() + ahead;
     for (const colour of COLOURS) {
-      const isRunning = Boolean(since) && colour === position.to_move;
-      const left = Math.max(0, clock[colour] - (isRunning ? (Date.now() + ahead - since) / 1000 : 0));
+      const isRunning = Boolean(since) && now >= since && colour === position.to_move;
+      const left = Math.max(0, clock[colour] - (isRunning ? (now - since) / 1000 : 0));
       const hold = status === "playing" && clock.held_by.find((by) => by === "director" || by === colour);
       const toStart = isRunning && ply < 2 && limit < clock.initial && limit && Math.max(0, limit - clock.initial + left);
-      const note = hold ? (hold === "director" ? "stopped" : "vacation") : toStart ? `move within ${written(toStart)}` : "";
+      let note = toStart ? `move within ${written(toStart)}` : "";
+      if (now < start) note = `starts in ${Math.ceil((start - now) / 1000)} s`;
+      if (hold) note = hold === "director" ? "stopped" : "vacation";
       const face = byId(`seat-${colour}`).querySelector(".clock");
       if (face.textContent !== written(left) + note) fill(face, written(left), note && html("small", {}, note));
       face.hidden = false;
