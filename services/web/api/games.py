@@ -12,7 +12,15 @@ from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import Malformed
 from wyps._services.core.streams import Replayed
-from wyps._services.games import challenges, commands, decide, move_context, past, queries
+from wyps._services.games import (
+    challenges,
+    commands,
+    decide,
+    move_context,
+    past,
+    queries,
+    rematches,
+)
 from wyps._services.games.queries import GameFilter, GameView
 from wyps._services.games.state import Game
 from wyps._services.players import queries as players
@@ -97,6 +105,25 @@ def cancel_game(caller: str, id: str) -> GameView:
 def resign_game(caller: str, id: str) -> GameView:
     """Resign."""
     return _act(commands.resign, id, caller)
+
+
+@route(
+    "POST /games/<id>/rematch",
+    schemas.GameSchema,
+    signed_in=True,
+    also={409: "The game is not over, or is a tournament's."},
+    limits=[OPEN_GAMES],
+)
+def ask_for_rematch(caller: str, id: str) -> GameView:
+    """Offer a game on the same terms with the colours changed, or accept the opponent's offer."""
+    return _act(rematches.ask, id, caller)
+
+
+@route("GET /games/<id>/rematch", schemas.GameSchema)
+def get_rematch(id: str) -> GameView:
+    """Read the rematch that is on offer or being played."""
+    with backend().connection() as connection:
+        return queries.views_of(connection, [rematches.read(connection, id)])[0]
 
 
 @route(

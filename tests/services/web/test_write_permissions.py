@@ -49,6 +49,7 @@ TABLE = {
     "POST /games/{id}/decline": refused(),
     "POST /games/{id}/cancel": refused(),
     "POST /games/{id}/resign": refused(),
+    "POST /games/{id}/rematch": refused(),
     "POST /games/{id}/moves": refused({"move": "A:a1", "ply": 0}),
     "POST /games/{id}/review": own(None, 409),
     "POST /positions": public({"position": POSITION}, 200),

@@ -1,5 +1,5 @@
-// The same terms with the colours changed. If the opponent has offered that already, it is accepted.
-import { call, get, post } from "../api.js";
+// The Rematch button, which says so when the opponent has asked first.
+import { get, post } from "../api.js";
 import { byId } from "../dom.js";
 import { other } from "../board/grid.js";
 import { reporting } from "../prompts.js";
@@ -7,30 +7,16 @@ import { reporting } from "../prompts.js";
 const LOOKS = 60;
 
 export function offerRematch(game, colour) {
-  const [me, opponent] = [game[colour], game[other(colour)]];
-  const { variant, size, rated, lexicon, clock, vacation } = game;
-
-  async function theirOffer() {
-    const { items } = await get(`/games?${new URLSearchParams({ player: me, opponent, status: "invited", variant, size })}`);
-    return items.find((offer) => offer.creator === opponent && offer.created_at > game.ended_at && offer[other(colour)] === me
-      && offer.rated === rated && offer.clock?.initial === clock?.initial);
-  }
-
+  const path = `/games/${game.id}/rematch`;
   byId("rematch").hidden = false;
-  byId("rematch").onclick = reporting(async () => {
-    const offer = await theirOffer();
-    const terms = {
-      variant, size, rated, lexicon, opponent, vacation: vacation || !clock, colour: other(colour), exchange: game.position.exchange,
-      clock: clock ? { initial: clock.initial, increment: clock.increment, cap: clock.cap } : undefined,
-    };
-    const key = { "Idempotency-Key": `rematch ${performance.timeOrigin}` };
-    const next = await (offer ? post(`/games/${offer.id}/accept`) : call("POST", "/games", terms, key));
-    location.assign(`/games/${next.id}`);
-  });
+  byId("rematch").onclick = reporting(async () => location.assign(`/games/${(await post(path)).id}`));
 
   async function look(times) {
-    if (await theirOffer().catch(() => null)) byId("rematch").textContent = "Accept the rematch";
+    const next = await get(path).catch(() => null);
+    // By seat and not by name, which changes when a guest keeps the account.
+    const isTheirs = next?.status === "invited" && next.creator === next[colour];
+    if (next) byId("rematch").textContent = isTheirs ? "Accept the rematch" : "Go to the rematch";
     else if (times) setTimeout(look, 2000, times - 1);
   }
-  if (!opponent.startsWith("bot-")) look(LOOKS);
+  if (!game[other(colour)].startsWith("bot-")) look(LOOKS);
 }
