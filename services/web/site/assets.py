@@ -9,6 +9,7 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, request
 
+from wyps._services.web.http import cookies
 from wyps._services.web.limits.declared import UNLIMITED, limited
 
 pages = Blueprint("assets", __name__)
@@ -17,6 +18,7 @@ _FOLDER = Path(__file__).with_name("assets")
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _TYPES |= {".woff2": "font/woff2"}
 _IMPORT = re.compile(r'^import (?:[^;]* from )?"(\.[^"]+)";', re.MULTILINE)
+LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
 @cache
@@ -34,8 +36,16 @@ def _edition() -> str:
 
 
 @cache
+def served(name: str) -> bytes:
+    """Safari before 17.5 has no light-dark(), so each becomes the switch that theme.css sets."""
+    if name.endswith(".css"):
+        return LIGHT_OR_DARK.sub(r"var(--light,\1)var(--dark,\2)", text_of(name)).encode()
+    return _files()[name]
+
+
+@cache
 def _packed(name: str) -> bytes:
-    return gzip.compress(_files()[name])
+    return gzip.compress(served(name))
 
 
 def text_of(name: str) -> str:
@@ -59,7 +69,7 @@ def imports_of(name: str) -> tuple[str, ...]:
 def serve(edition: str, name: str) -> Response:
     if name not in _files():
         abort(404)
-    response = Response(_files()[name], mimetype=_TYPES[Path(name).suffix])
+    response = Response(served(name), mimetype=_TYPES[Path(name).suffix])
     # A page from before an upgrade gets today's file, but must not keep it under that address.
     is_current = edition == _edition()
     response.headers["Cache-Control"] = "max-age=31536000, immutable" if is_current else "no-cache"
@@ -71,7 +81,9 @@ def serve(edition: str, name: str) -> Response:
 def compressed_page(response: Response) -> Response:
     """No page holds a secret, so its compressed length can betray none."""
     if response.mimetype == "text/html" and not response.direct_passthrough:
-        response.headers.setdefault("Cache-Control", "private, no-cache")
+        # Back shows a stored page without asking, even after its player has signed out.
+        keeping = "no-store" if cookies.SESSION in request.cookies else "no-cache"
+        response.headers.setdefault("Cache-Control", f"private, {keeping}")
         if response.content_length and _may_pack(response):
             response.set_data(gzip.compress(response.get_data(), 3))
     return response

@@ -1,6 +1,5 @@
 """A position as SVG. assets/js/board/view.js redraws the `pieces` of such a board."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations, pairwise
@@ -19,7 +18,6 @@ Fields = Mapping[str, Any]
 # From one cell's centre to the next, across and down.
 ACROSS, DOWN = 40, 34.64
 _HEXAGON = "l18.5 10.7v21.3l-18.5 10.7l-18.5-10.7v-21.3z"
-_LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
 def board(
@@ -58,7 +56,7 @@ def board_of_game(game: Fields, **options: Any) -> Markup:
 
 def stylesheet(*, dark: bool) -> str:
     """For a board that stands alone. Its colours are plain, so that any program can draw it."""
-    return _LIGHT_OR_DARK.sub(r"\2" if dark else r"\1", assets.text_of("css/board.css"))
+    return assets.LIGHT_OR_DARK.sub(r"\2" if dark else r"\1", assets.text_of("css/board.css"))
 
 
 def _described(position: Fields, last: Move | None) -> str:

@@ -1,5 +1,6 @@
 // Calling the API as the visitor.
 import { sentence } from "./dom.js";
+import { chosen } from "./prompts.js";
 
 /** `status` is 0 if no answer came, so that the request may or may not have been carried out. */
 export class Refusal extends Error {
@@ -10,6 +11,17 @@ export class Refusal extends Error {
 }
 
 const proof = () => document.cookie.match(/(?:^|; )wyps_csrf=(\w+)/)?.[1] ?? "";
+const wasSignedIn = () => proof() || "player" in document.body.dataset;
+const ENDED = { detail: "your sign-in has ended: sign in again" };
+
+// Back can bring a page out of the browser's memory, as it was for whoever was signed in then.
+let proofOnLeaving;
+addEventListener("pagehide", () => (proofOnLeaving = proof()));
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted || proof() === proofOnLeaving) return;
+  document.body.hidden = true;
+  location.reload();
+});
 
 async function send(method, address, body, headers) {
   let response;
@@ -24,6 +36,9 @@ async function send(method, address, body, headers) {
     throw new Refusal(0, {});
   }
   const answer = await response.json().catch(() => ({}));
+  // Signing in has a 401 of its own, for a wrong password.
+  const isSigningIn = method === "POST" && address.endsWith("/tokens");
+  if (response.status === 401 && !isSigningIn) throw new Refusal(401, ENDED);
   if (!response.ok) throw new Refusal(response.status, answer);
   return answer;
 }
@@ -36,12 +51,17 @@ export const startSession = ({ token }) =>
   send("PUT", "/session", undefined, { Authorization: `Bearer ${token}` });
 export const endSession = () => send("DELETE", "/session");
 
-/** Runs `request`, first making the visitor a guest if it turns out to need an account. */
+/** Runs `request`, first making a newcomer a guest. Someone whose sign-in has ended is asked. */
 export async function asSomeone(request) {
   try {
     if (proof()) return await request();
   } catch (refusal) {
     if (refusal.status !== 401) throw refusal;
+  }
+  if (wasSignedIn()) {
+    const answer = await chosen("Your sign-in has ended. A new guest would have none of your games.", "Be a new guest", "Sign in");
+    if (answer === "Sign in") location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+    if (answer !== "Be a new guest") throw new Refusal(401, ENDED);
   }
   await startSession(await post("/guests"));
   return request();

@@ -9,19 +9,22 @@ export function toast(text) {
   fading = setTimeout(() => (byId("toast").textContent = ""), 6000);
 }
 
-export function confirmed(question, yes) {
-  const buttons = html("form", { method: "dialog", class: "inline" },
-    html("button", {}, "Not now"), html("button", { value: "yes", class: "primary" }, yes));
-  const dialog = html("dialog", { "aria-label": yes }, html("p", {}, question), buttons);
+/** Gives the answer that was pressed, or "". The last is the one suggested. */
+export function chosen(question, ...answers) {
+  const buttons = html("form", { method: "dialog", class: "inline" }, html("button", { value: "" }, "Not now"),
+    answers.map((value) => html("button", { value, class: value === answers.at(-1) ? "primary" : null }, value)));
+  const dialog = html("dialog", { "aria-label": answers.at(-1) }, html("p", {}, question), buttons);
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();
-      resolve(dialog.returnValue === "yes");
+      resolve(dialog.returnValue);
     };
   });
 }
+
+export const confirmed = async (question, yes) => Boolean(await chosen(question, yes));
 
 /** A handler whose refusal is shown, and not lost in the console. */
 export const reporting = (action) => (event) => action(event).catch((error) => toast(error.message));
