@@ -1,17 +1,19 @@
 """Reading ratings: a player's, their history, and the leaderboards."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, TypedDict
 
 from wyps._engine.errors import either
 from wyps._engine.variants import VARIANTS
-from wyps._events import store
+from wyps._events import search, store
 from wyps._events.connection import Connection
+from wyps._events.event import Event
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.refusals import NotFound
+from wyps._services.games import queries as games
 from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
-from wyps._services.ratings.decide import MILLION
+from wyps._services.ratings.decide import MILLION, counts
 from wyps._services.ratings.events import GameRated, Rating
 from wyps._services.ratings.projection import PROJECTION, RatingView, describe
 from wyps._services.ratings.state import RATINGS, rating_id
@@ -29,6 +31,12 @@ class RatingChange(RatingView):
     opponent: str
     result: Literal["won", "lost", "annulled"]
     change: float
+
+
+class GameRatings(TypedDict):
+    status: Literal["none", "pending", "done"]
+    black: RatingChange | None
+    white: RatingChange | None
 
 
 class LeaderFilter(PageFilter):
@@ -92,8 +100,30 @@ def history(
     (before,) = read_cursor(filter["after"], tuple[int]) if "after" in filter else (None,)
     stream = RATINGS.stream(rating_id(player, variant))
     events = store.latest(connection, stream, before, filter["limit"] + 1)
+    rows = zip(_changes(connection, events), (event.version for event in events), strict=True)
+    return page_of(list(rows), filter["limit"])
+
+
+def of_game(connection: Connection, id: str) -> GameRatings:
+    """What a game did to each player's rating. A worker rates it a moment after its end."""
+    game = games.current(connection, id)
+    if not (counts(game) and game.winner):
+        return {"status": "none", "black": None, "white": None}
+    events = search.by_field(connection, RATINGS.name, "game", [game.id])[game.id]
+    # After a ruling a player has several, and the last one counts.
+    latest = dict(zip((e.stream for e in events), _changes(connection, events), strict=True))
+    black, white = (
+        latest.get(RATINGS.stream(rating_id(player or "", game.terms.variant)))
+        for player in (game.black, game.white)
+    )
+    if black and black["result"] == ("won" if game.winner == "black" else "lost"):
+        return {"status": "done", "black": black, "white": white}
+    return {"status": "pending", "black": None, "white": None}
+
+
+def _changes(connection: Connection, events: Sequence[Event]) -> list[RatingChange]:
     names = players.names_of(connection, (event.body["opponent"] for event in events))
-    rows = []
+    changes = []
     for event in events:
         fact = RATINGS.fact(event)
         change: RatingChange = {
@@ -106,8 +136,8 @@ def history(
         }
         if isinstance(fact, GameRated):
             change["result"] = "won" if fact.won else "lost"
-        rows.append((change, event.version))
-    return page_of(rows, filter["limit"])
+        changes.append(change)
+    return changes
 
 
 def _require_known(variant: str) -> None:

@@ -30,3 +30,14 @@ def get_leaderboard(variant: str, query: queries.LeaderFilter) -> Page[queries.L
     """List players by rating, the strongest first."""
     with backend().connection() as connection:
         return queries.leaderboard(connection, variant, query)
+
+
+@route("GET /games/<id>/ratings", schemas.GameRatingsSchema)
+def get_game_ratings(id: str) -> queries.GameRatings:
+    """Read what a game did to its players' ratings.
+
+    The status is `none` while the game runs or if it does not count, and `pending` for a moment
+    after its end.
+    """
+    with backend().connection() as connection:
+        return queries.of_game(connection, id)

@@ -20,6 +20,12 @@ class RatingChangeSchema(RatingSchema):
     change = fields.Float(required=True)
 
 
+class GameRatingsSchema(Schema):
+    status = one_of(("none", "pending", "done"), required=True)
+    black = fields.Nested(RatingChangeSchema, required=True, allow_none=True)
+    white = fields.Nested(RatingChangeSchema, required=True, allow_none=True)
+
+
 class LeaderSchema(RatingSchema):
     rank = fields.Integer(required=True)
     name = fields.String(required=True)

@@ -11,8 +11,10 @@ from urllib.parse import urlencode
 
 from flask import abort, g, redirect, request
 
+from wyps._events.connection import now
 from wyps._services.core.refusals import NotAllowed, NotSignedIn
 from wyps._services.games import queries as games
+from wyps._services.games.vacations import queries as vacations
 from wyps._services.notices import queries as notices
 from wyps._services.players import queries as players
 from wyps._services.players import tokens
@@ -29,6 +31,8 @@ class Visitor:
     guest: bool
     unread: int
     turns: int
+    # Only while one is running.
+    vacation: vacations.VacationView | None
 
 
 def current() -> Visitor | None:
@@ -47,7 +51,9 @@ def _holder_of(token: str) -> Visitor:
         profile = players.profile(connection, players.name_of(connection, id))
         unread = notices.count_unread(connection, id, _COUNTED)
         turns = games.count_turns(connection, id, _COUNTED)
-    return Visitor(id, profile["name"], profile["guest"], unread, turns)
+        vacation = vacations.read(connection, id, now(connection))
+    running = None if vacation.away_since is None else vacation
+    return Visitor(id, profile["name"], profile["guest"], unread, turns, running)
 
 
 def required() -> Visitor:

@@ -89,7 +89,8 @@ function render() {
   byId("resign").hidden = !(isPlaying && colour);
   byId("to-now").hidden = !(isPlaying && looking !== null);
   byId("analyse").hidden = !game.started_at || (isPlaying && game.rated);
-  byId("analyse").href = `/analysis?game=${game.id}&ply=${ply}`;
+  byId("analyse").href = `/analysis?game=${game.id}&ply=${ply}${scene.advice ? `&try=${encodeURIComponent(advice)}` : ""}`;
+  byId("table").classList.toggle("replay", Boolean(game.ended_at));
   byId("ply-link").value = `${site}${address}?ply=${ply}`;
   byId("picture-link").value = `${site}${address}/board.svg?ply=${ply}`;
   if (byId("record").open) reporting(async () => (await import("../game/record.js")).showRecord(game, ply))();
@@ -100,6 +101,7 @@ async function afterChange() {
   if (!game.ended_at || !game.started_at || review) return;
   keep(`draft/${game.id}`, null);
   byId("keep")?.removeAttribute("hidden");
+  if (game.rated) (await import("../game/ratings.js")).showRatings(game);
   if (colour && !game.tournament) (await import("../game/rematch.js")).offerRematch(game, colour);
   if (game.ply) review = new (await import("../game/review.js")).Review(game, goTo);
   review?.mark(looking ?? game.ply);
