@@ -1,11 +1,13 @@
 """A director's act: who did it and why. Each competition keeps a public log of them."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from wyps._events.connection import Connection
 from wyps._events.event import Event
+from wyps._services.competitions.labels import label_of
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.streams import Fact, State, StreamKind
@@ -41,9 +43,14 @@ class LogLine(Involvement):
     reason: str | None
 
 
+class LogFilter(PageFilter):
+    order: NotRequired[Literal["oldest", "newest"]]
+    game: NotRequired[str]
+
+
 def changed_terms(before: object, after: object) -> str:
     old, new = vars(before), vars(after)
-    return "changed " + ", ".join(name for name in new if new[name] != old[name])
+    return "changed " + ", ".join(f"“{label_of(term)}”" for term in new if new[term] != old[term])
 
 
 def named_directors(named: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
@@ -55,20 +62,25 @@ def public_log(
     kind: StreamKind[State, Fact],
     id: str,
     describe: Callable[[State | None, Fact], Entry],
-    wanted: PageFilter,
+    wanted: LogFilter,
 ) -> Page[LogLine]:
-    """The acts in a stream, oldest first. `describe` gets the state before each."""
-    (after,) = read_cursor(wanted["after"], tuple[int]) if "after" in wanted else (0,)
-    found: list[tuple[Event, Act, Entry]] = []
+    """The acts in a stream, by default oldest first. `describe` gets the state before each."""
+    (after,) = read_cursor(wanted["after"], tuple[int]) if "after" in wanted else (None,)
+    backwards = wanted.get("order") == "newest"
+    found = deque[tuple[Event, Act, Entry]](maxlen=wanted["limit"] + 1)
     before = None
     for event, fact, replayed in kind.steps(connection, id):
-        if (act := getattr(fact, "act", None)) and event.version > after:
+        is_beyond = after is None or (event.version < after if backwards else event.version > after)
+        is_wanted = is_beyond and wanted.get("game") in (None, getattr(fact, "game", None))
+        if (act := getattr(fact, "act", None)) and is_wanted:
             found.append((event, act, describe(before, fact)))
-            if len(found) > wanted["limit"]:
+            if len(found) > wanted["limit"] and not backwards:
                 break
         before = replayed.state
     if before is None:
         raise kind.missing(id)
+    if backwards:
+        found.reverse()
     mentioned = (player for _, act, entry in found for player in (act.by, *entry.players))
     names = players.names_of(connection, mentioned)
     reasons = texts.read(connection, (act.reason for _, act, _ in found))

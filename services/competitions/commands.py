@@ -19,6 +19,7 @@ from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
 from wyps._services.lexicons import queries as lexicons
+from wyps._services.notices.commands import notify
 from wyps._services.players import queries as players
 from wyps._services.ratings import queries as ratings
 
@@ -166,11 +167,18 @@ def name_directors(
     reason: str | None,
     names: Sequence[str],
 ) -> Replayed[State]:
+    earlier: set[str] = set()
+
     def decide(competition: State, act: Act) -> Sequence[Fact]:
+        earlier.update(competition.directors)
         named = players.ids_of(transaction.begin(), names)
         return kind.decisions.name_directors(competition, act, named)
 
-    return direct(transaction, kind, id, director, reason, decide)
+    after = direct(transaction, kind, id, director, reason, decide)
+    head, about = after.head, {"other": director, "title": after.state.terms.name}
+    for player in set(after.state.directors) - earlier:
+        notify(transaction, player, "co-director", head.stream, head.version, **about)
+    return after
 
 
 def admit(

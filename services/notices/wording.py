@@ -17,6 +17,8 @@ SENTENCES = {
     "games-started": "All your games in {title} have started.",
     "game-added": "You have another game against {other} in {title}.",
     "entered": "{other} has entered you in {title}. You may withdraw.",
+    "entry-waiting": "{other} has asked to enter {title}, and awaits your approval.",
+    "co-director": "{other} has named you a co-director of {title}.",
     "removed": "You are no longer in {title}: {cause}.",
     "director-called": "{other} has called a director to a game in {title}.",
     "announcement": "{other} has made an announcement in {title}.",

@@ -40,6 +40,13 @@ def withdraw(
     return league
 
 
+def order_start(
+    transaction: Transaction, league: League, act: Act, season: int
+) -> list[LeagueFact]:
+    """A decision for `change`. It needs the divisions, to know who would be dropped."""
+    return decide.order_start(league, act, season, _divisions(transaction, league))
+
+
 def advance(transaction: Transaction, stream: str) -> None:
     def step(league: League) -> list[LeagueFact]:
         return decide.advance(league, _divisions(transaction, league), transaction.now)

@@ -42,7 +42,7 @@ def with_defaults(**given: Any) -> LeagueTerms:
 
 def _checked(terms: LeagueTerms) -> LeagueTerms:
     if terms.up + terms.down > terms.group_size:
-        raise Invalid("up and down together cannot be more than group_size")
+        raise Invalid("up: with those who go down, this cannot be more than group_size")
     if terms.up * terms.branching > terms.group_size - terms.up:
         raise Invalid("up: more players would come up than a division has room for")
     # One more than a group, for the player who would otherwise be left over.
@@ -67,7 +67,8 @@ def create(director: str, asked: Mapping[str, Any]) -> LeagueFact:
 
 
 def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[LeagueFact]:
-    new = _checked(replace(league.terms, **changes))
+    """A term that is set to None goes back to its default."""
+    new = with_defaults(**{**vars(league.terms), **changes})
     if new == league.terms:
         return []
     league.require_not_over()
@@ -154,7 +155,9 @@ def seed_by_hand(league: League, act: Act, players: Sequence[str]) -> list[Leagu
     return [] if tuple(players) == league.by_hand else [events.SeededByHand(tuple(players), act)]
 
 
-def order_start(league: League, act: Act, season: int) -> list[LeagueFact]:
+def order_start(
+    league: League, act: Act, season: int, divisions: Sequence[Tournament] = ()
+) -> list[LeagueFact]:
     """The season is named, so that a late second click cannot cut a later break short."""
     if season <= len(league.seasons) or league.is_start_ordered:
         return []
@@ -163,6 +166,12 @@ def order_start(league: League, act: Act, season: int) -> list[LeagueFact]:
         raise StateConflict(f"season {season} cannot start before season {season - 1} has ended")
     if len(league.members) < 2:
         raise StateConflict(f"too few players: {len(league.members)} have joined, and 2 are needed")
+    idle = idle_members(league, divisions)
+    if len(league.members) - len(idle) < 2:
+        raise StateConflict(
+            f"too few players: {len(idle)} of the {len(league.members)} members made no move last "
+            "season and have not confirmed, and 2 are needed"
+        )
     return [events.StartOrdered(act)]
 
 
@@ -207,11 +216,14 @@ def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[L
         season = len(league.seasons) + 1
         cause = f"too few players: {len(members)} for season {season}, and 2 are needed"
         return [*facts, LeagueEnded("finished" if league.seasons else "cancelled", cause)]
-    tables = tuple(
+    return [*facts, season_after(league, tables_of(league, divisions), members, now)]
+
+
+def tables_of(league: League, divisions: Sequence[Tournament]) -> tuple[Division, ...]:
+    return tuple(
         replace(division, players=tuple(row.player for row in standings(tournament)))
         for division, tournament in zip(league.divisions, divisions, strict=True)
     )
-    return [*facts, season_after(league, tables, members, now)]
 
 
 def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:

@@ -5,11 +5,14 @@ from typing import cast
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
 from wyps._services.competitions.leagues import log
+from wyps._services.competitions.leagues.outcome import Outcome, outcome_of
 from wyps._services.competitions.leagues.projection import PROJECTION
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.leagues.views import LeagueSummary, LeagueView
 from wyps._services.competitions.tournaments import queries as tournaments
-from wyps._services.core.paging import Page, PageFilter
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core.paging import Page
+from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import Replayed
 from wyps._services.players import queries as players
 
@@ -46,8 +49,26 @@ def read(connection: Connection, id: str) -> LeagueView:
     return _with_names_and_tables(connection, cast(LeagueView, PROJECTION.read(connection, id)))
 
 
-def directors_log(connection: Connection, id: str, wanted: PageFilter) -> Page[acts.LogLine]:
+def directors_log(connection: Connection, id: str, wanted: acts.LogFilter) -> Page[acts.LogLine]:
     return acts.public_log(connection, LEAGUES, id, log.entry, wanted)
+
+
+def outcome(connection: Connection, id: str, season: int | None = None) -> Outcome:
+    """By default of the latest season."""
+    league = LEAGUES.load(connection, id).state
+    season = len(league.seasons) if season is None else season
+    if season > len(league.seasons):
+        raise NotFound(f"season {season} has not begun")
+    running = league.divisions if season == len(league.seasons) else ()
+    latest = [TOURNAMENTS.load(connection, division.tournament).state for division in running]
+    found = outcome_of(league, season, latest)
+    names = players.names_of(connection, [*found["up"], *found["down"], *found["left_out"]])
+    return {
+        **found,
+        "up": [names[player] for player in found["up"]],
+        "down": [names[player] for player in found["down"]],
+        "left_out": [names[player] for player in found["left_out"]],
+    }
 
 
 def view_of(connection: Connection, league: Replayed[League]) -> LeagueView:

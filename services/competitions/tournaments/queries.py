@@ -22,7 +22,7 @@ from wyps._services.competitions.tournaments.views import (
     Trophy,
 )
 from wyps._services.core import texts
-from wyps._services.core.paging import Page, PageFilter, newest_first
+from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.refusals import Invalid
 from wyps._services.core.streams import Replayed
 from wyps._services.players import queries as players
@@ -81,7 +81,7 @@ def read(connection: Connection, id: str) -> TournamentView:
     return _with_names(connection, _projected(connection, id))
 
 
-def directors_log(connection: Connection, id: str, wanted: PageFilter) -> Page[acts.LogLine]:
+def directors_log(connection: Connection, id: str, wanted: acts.LogFilter) -> Page[acts.LogLine]:
     return acts.public_log(connection, TOURNAMENTS, id, log.entry, wanted)
 
 

@@ -25,6 +25,7 @@ class NewCallSchema(Schema):
 
 class CallSchema(NewCallSchema):
     id = fields.Integer(required=True)
+    tournament = fields.String(required=True)
     player = fields.String(required=True)
     created_at = Time(required=True)
 
@@ -49,6 +50,13 @@ def _calls_after(
 def list_calls(caller: str, id: str) -> OpenCalls:
     """List the open calls, oldest first: all of them for a director, and otherwise your own."""
     return _calls_after(caller, id)
+
+
+@route("GET /leagues/<id>/calls", CallsSchema, signed_in=True)
+def list_league_calls(caller: str, id: str) -> OpenCalls:
+    """List the open calls in all of a league's divisions, in the same way."""
+    with backend().connection() as connection:
+        return {"items": queries.open_calls_in_league(connection, id, caller)}
 
 
 @route(

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from wyps._services.competitions.acts import Act, LogLine
+from wyps._services.competitions.acts import Act, LogFilter, LogLine
 from wyps._services.competitions.leagues import commands, decide, queries
 from wyps._services.competitions.leagues.events import LeagueFact
+from wyps._services.competitions.leagues.outcome import Outcome
 from wyps._services.competitions.leagues.state import League
 from wyps._services.competitions.leagues.views import LeagueSummary, LeagueView
 from wyps._services.competitions.summaries import Summary
 from wyps._services.core.backend import Transaction
-from wyps._services.core.paging import Page, PageFilter
+from wyps._services.core.paging import Page
 from wyps._services.players import queries as players
 from wyps._services.web.api.competitions import (
     LEAGUES,
@@ -18,10 +19,10 @@ from wyps._services.web.api.competitions import (
     mount_directing,
 )
 from wyps._services.web.http.context import backend
-from wyps._services.web.http.fields import PageQuery, page_schema
+from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.schemas import leagues as schemas
-from wyps._services.web.schemas.competitions import LogEntrySchema
+from wyps._services.web.schemas.competitions import LogEntrySchema, LogQuery
 
 route = Routes("leagues", "Seasons of divisions, with promotion and relegation.")
 
@@ -43,11 +44,18 @@ def get_league(id: str) -> LeagueView:
         return queries.read(connection, id)
 
 
-@route("GET /leagues/<id>/log", page_schema(LogEntrySchema), query=PageQuery)
-def get_league_log(id: str, query: PageFilter) -> Page[LogLine]:
-    """List everything that the directors did, oldest first."""
+@route("GET /leagues/<id>/log", page_schema(LogEntrySchema), query=LogQuery)
+def get_league_log(id: str, query: LogFilter) -> Page[LogLine]:
+    """List everything that the directors did, by default oldest first."""
     with backend().connection() as connection:
         return queries.directors_log(connection, id, query)
+
+
+@route("GET /leagues/<id>/placement", schemas.PlacementSchema, query=schemas.SeasonQuery)
+def get_league_placement(id: str, query: dict[str, int]) -> Outcome:
+    """See who went up and down after a season, or would if the next one started now."""
+    with backend().connection() as connection:
+        return queries.outcome(connection, id, query.get("season"))
 
 
 @LEAGUES.writing(route, "POST /confirm")
@@ -79,5 +87,8 @@ def seed_league(caller: str, id: str, body: Body) -> Summary:
 def start_league(caller: str, id: str, body: Body) -> Summary:
     """Start the first season, or cut a break short. A worker makes the divisions."""
     return LEAGUES.directed(
-        caller, id, body, lambda _, league, act: decide.order_start(league, act, body["season"])
+        caller,
+        id,
+        body,
+        lambda t, league, act: commands.order_start(t, league, act, body["season"]),
     )

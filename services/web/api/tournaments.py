@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Response
 
-from wyps._services.competitions.acts import Act, LogLine
+from wyps._services.competitions.acts import Act, LogFilter, LogLine
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import (
     commands,
@@ -22,15 +22,15 @@ from wyps._services.competitions.tournaments.views import (
     TournamentSummary,
     TournamentView,
 )
-from wyps._services.core.paging import Page, PageFilter
+from wyps._services.core.paging import Page
 from wyps._services.core.refusals import NotFound
 from wyps._services.web.api.competitions import TOURNAMENTS, Body, mount_creating_and_joining
 from wyps._services.web.http.context import backend
-from wyps._services.web.http.fields import PageQuery, page_schema
+from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import DOWNLOADS
 from wyps._services.web.schemas import tournaments as schemas
-from wyps._services.web.schemas.competitions import LogEntrySchema
+from wyps._services.web.schemas.competitions import LogEntrySchema, LogQuery
 from wyps._services.web.schemas.tournaments import TournamentSchema
 
 route = Routes("tournaments", "Creating, entering and following tournaments.")
@@ -97,9 +97,9 @@ def export_tournament(id: str, format: str) -> Response:
     return Response(write(table), mimetype=media_type, headers={"Content-Disposition": disposition})
 
 
-@route("GET /tournaments/<id>/log", page_schema(LogEntrySchema), query=PageQuery)
-def get_tournament_log(id: str, query: PageFilter) -> Page[LogLine]:
-    """List everything that the directors did, oldest first."""
+@route("GET /tournaments/<id>/log", page_schema(LogEntrySchema), query=LogQuery)
+def get_tournament_log(id: str, query: LogFilter) -> Page[LogLine]:
+    """List everything that the directors did, by default oldest first."""
     with backend().connection() as connection:
         return queries.directors_log(connection, id, query)
 

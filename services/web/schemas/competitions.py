@@ -31,6 +31,14 @@ class ActSchema(Schema):
     reason = text(1000, metadata=about("Shown in the public log."))
 
 
+class ChangeOfTermsSchema(ActSchema):
+    """A term that is null goes back to its default."""
+
+    def on_bind_field(self, field_name: str, field_obj: fields.Field[Any]) -> None:
+        if field_name not in ("name", "reason") and not isinstance(field_obj, Flag):
+            field_obj.allow_none = True
+
+
 class RulingSchema(Schema):
     reason = text(1000, required=True, metadata=about("Shown in the public log."))
 
@@ -92,6 +100,11 @@ class LogEntrySchema(Schema):
     reason = fields.String(required=True, allow_none=True)
     game = fields.String(allow_none=True)
     own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
+
+
+class LogQuery(PageQuery):
+    order = one_of(("oldest", "newest"), metadata=about("Which come first. Default: the oldest."))
+    game = text(64, metadata=about("Only the acts on this game."))
 
 
 class CompetitionsQuery(PageQuery):

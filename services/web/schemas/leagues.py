@@ -11,6 +11,7 @@ from wyps._services.competitions.tournaments.events import DeadlineRule
 from wyps._services.web.http.fields import Flag, Time, about, one_of, text, whole_number
 from wyps._services.web.schemas.competitions import (
     ActSchema,
+    ChangeOfTermsSchema,
     CompetitionsQuery,
     CompetitionSummarySchema,
     HouseBotsSchema,
@@ -36,7 +37,7 @@ class ChangeableLeagueTermsSchema(PlayTermsSchema):
     deadline_rule = one_of(get_args(DeadlineRule))
 
 
-class LeagueChangeSchema(ChangeableLeagueTermsSchema, ActSchema):
+class LeagueChangeSchema(ChangeableLeagueTermsSchema, ChangeOfTermsSchema):
     seasons = whole_number(1, MOST_SEASONS, allow_none=True, metadata=about("Null: no end."))
 
 
@@ -107,6 +108,22 @@ class LeagueSchema(LeagueSummarySchema):
     former_members = fields.List(fields.Nested(FormerMemberSchema), required=True)
     seeding = fields.List(fields.String())
     seasons = fields.List(fields.Nested(SeasonSchema), required=True)
+
+
+class SeasonQuery(Schema):
+    season = fields.Integer(
+        validate=validate.Range(1, MOST_SEASONS), metadata=about("Default: the latest.")
+    )
+
+
+class PlacementSchema(Schema):
+    season = fields.Integer(required=True)
+    settled = fields.Boolean(required=True, metadata=about("False: as things stand now."))
+    up = fields.List(fields.String(), required=True)
+    down = fields.List(fields.String(), required=True)
+    left_out = fields.List(
+        fields.String(), required=True, metadata=about("Who would be dropped as idle.")
+    )
 
 
 class LeaguesQuery(CompetitionsQuery):
