@@ -9,6 +9,7 @@ from wyps._engine.position import Position, after_judged
 from wyps._engine.variants import EVERY_VERSION, variant_named
 from wyps._events import fair_bag
 from wyps._events.event import Event
+from wyps._services.audit import real_boards
 from wyps._services.audit.chains import in_time_order, until_broken
 from wyps._services.audit.findings import CannotCheck, Fault, blaming, require
 from wyps._services.games import decide
@@ -24,6 +25,7 @@ from wyps._services.games.events import (
     GameStarted,
     InvitationClosed,
     MovePlayed,
+    RealBoardFact,
     TimeAdded,
 )
 from wyps._services.games.past import Step, seconds
@@ -58,8 +60,8 @@ def _revealed_seed(events: Sequence[Event]) -> bytes | None:
     with suppress(StopIteration, ValueError, TypeError):
         commitment = next(event for event in events if event.type == "game-started").body
         for event in reversed(events):
-            if isinstance(ending := event.body.get("ending"), dict):
-                seed = bytes.fromhex(ending.get("seed", ""))
+            if isinstance(ending := event.body.get("ending", event.body), dict):
+                seed = bytes.fromhex(ending.get("seed") or "")
                 if fair_bag.commitment(seed) == commitment.get("commitment"):
                     return seed
     return None
@@ -86,6 +88,9 @@ def _created(event: Event, fact: GameFact) -> Game:
 
 def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
     game = last.after
+    if isinstance(fact, RealBoardFact) or game.over_the_board:
+        real_boards.judge(game, fact)
+        return
     if isinstance(fact, GameRuled):
         require(game.seed, "only a game that has been played can have its result changed")
     elif isinstance(fact, InvitationClosed | GameStarted):

@@ -42,7 +42,8 @@ def judge(game: Game, events: Sequence[Event], *, is_due: bool) -> None:
         for (event, fact), (_, other) in zip(own, theirs, strict=True):
             with blaming(event):
                 counted = _judged(game.id, opponent or "", fact, other, counted)
-        won = game.winner and game.player(game.winner) == player
+        winner = decide.rated_winner(game)
+        won = winner and winner == player
         if not is_due and won != (counted and counted.won):
             raise Fault(f"game/{game.id} is not rated by its result")
 

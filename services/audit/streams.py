@@ -102,7 +102,7 @@ class _Range:
     def _game(self, stream: str, events: Iterator[Event]) -> Replayed[Game]:
         last = games.judged(self._with_lexicon(events))[-1]
         game = last.after
-        if game.status == "playing":
+        if game.status == "playing" and not game.over_the_board:
             is_kept = fair_bag.commitment(self._seeds.get(game.id, b"")) == game.commitment
             require(is_kept, "its secret seed is not the one that it committed to")
         is_due = (JobKind.RATE_GAME.kind, stream) in self._jobs

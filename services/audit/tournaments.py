@@ -8,7 +8,7 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import pairings
+from wyps._services.audit import pairings, real_boards
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
@@ -57,11 +57,17 @@ class Played:
                 result = effects.result_of(after)
                 by_itself = isinstance(fact, in_games.MovePlayed) or after.reason == "resignation"
                 by_itself = by_itself or fell_by_flag(before, fact, event.time)
+                by_itself = by_itself or before.agreed_winner is not None
                 if by_itself:
                     continue
             match fact:
                 case in_games.GameEnded() | in_games.GameRuled():
                     orders.append((event.version, ("result", after.winner, after.reason)))
+                case in_games.TakenToBoard():
+                    orders.append((event.version, ("board", None)))
+                case in_games.ResultImported():
+                    orders.append((event.version, ("board", fact.played_at)))
+                    orders.append((event.version, ("result", fact.winner, fact.reason)))
                 case in_games.TimeAdded():
                     orders.append((event.version, ("time", fact.colour, fact.amount)))
                 case in_games.ClockHeld(hold="director") | in_games.ClockReleased(hold="director"):
@@ -71,6 +77,7 @@ class Played:
                     | in_games.InvitationClosed()
                     | in_games.GameStarted()
                     | in_games.MovePlayed()
+                    | in_games.ResultReported()
                     | in_games.ClockHeld()
                     | in_games.ClockReleased()
                 ):
@@ -170,6 +177,8 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             _judge_end(found, fact, time)
         case events.TournamentReopened():
             require(state.status == "finished", "the tournament had not finished")
+        case events.ResultsImported():
+            real_boards.judge_import(state, fact)
         # `judged` checks the author of an act, and `evolve` that it refers to something real.
         case (
             events.TournamentCreated()
@@ -187,6 +196,7 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             | events.ClocksSet()
             | events.TimeGiven()
             | events.TournamentEnded()
+            | events.GameTakenToBoard()
         ):
             pass
         case _:
@@ -231,7 +241,7 @@ def _forced_outcomes(state: Tournament, game: str, pair: Pair) -> list[Outcome]:
         return [(opponent(absent[0]), "forfeit") if len(absent) == 1 else (None, "abandoned")]
     if not state.is_past_deadline:
         return []
-    winners = [None] if state.terms.deadline_rule == "no-result" else COLOURS
+    winners = COLOURS if effects.goes_by_time_left(state, game) else [None]
     return [(winner, "deadline") for winner in winners]
 
 
@@ -265,11 +275,21 @@ def _follow_into_games(
         case events.GameAnnulled():
             found.orders[fact.game].append(("result", None, "annulled"))
             new = [state.pair_of(fact.replay)] if fact.replay else []
+        case events.GameTakenToBoard():
+            found.orders[fact.game].append(("board", None))
+        case events.ResultsImported():
+            for past in (past for games in fact.rounds for past in games):
+                if past.result and past.pair.game:
+                    new.append(past.pair)
+                    found.orders[past.pair.game] += [
+                        ("board", past.played_at),
+                        ("result", past.result.winner, past.result.reason),
+                    ]
         case events.TimeGiven():
             found.orders[fact.game] += [("time", colour, fact.amount) for colour in fact.colours]
         case events.ClocksSet():
             for id in state.unfinished():
-                if state.round_of(id) in fact.rounds:
+                if state.round_of(id) in fact.rounds and not state.is_over_the_board(id):
                     found.orders[id].append(("clocks", fact.stopped))
         case (
             events.TournamentCreated()
@@ -300,8 +320,11 @@ def _follow_into_games(
         is_right = game.terms == replace(effects.game_terms(state, pair), rules=game.terms.rules)
         require(is_right, f"{game.stream} has other players or terms than it was paired with")
         is_right = 0 <= game.delay - state.terms.countdown <= countdown.LONGEST_LEAD_MS
+        is_right = is_right or state.terms.over_the_board
         require(is_right, f"{game.stream} has another countdown than its tournament")
         found.games[id] = game
+        if state.terms.over_the_board and not state.imported_at:
+            found.orders[id].append(("board", None))
         if state.round_of(id) in state.stopped_rounds:
             found.orders[id].append(("clocks", True))
 
@@ -315,6 +338,7 @@ def _require_only_orders(tournament: str, game: Played, given: list[Order]) -> N
         results = [order for order, _ in groupby([own, *results])][1:]
     due = {
         "result": [order for order, _ in groupby(results)],
+        "board": [order for order in given if order[0] == "board"],
         "time": [order for order in given if order[0] == "time"],
         "clocks": [order for order in given if order[0] == "clocks"],
     }
@@ -323,5 +347,5 @@ def _require_only_orders(tournament: str, game: Played, given: list[Order]) -> N
         if not waiting or waiting.pop(0) != order:
             raise BadEvent(game.stream, version, f"is wrong: nothing in {tournament} orders it")
     # A game can end a moment before an order about its clocks reaches it.
-    if due["result"] or due["time"] or (due["clocks"] and not game.result):
+    if due["result"] or due["board"] or due["time"] or (due["clocks"] and not game.result):
         raise Fault(f"{game.stream} does not carry out all that {tournament} orders")

@@ -13,6 +13,7 @@ from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.tournaments.directing import BY_HAND
 from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.games import real_boards
 from wyps._services.games.events import (
     ClockHeld,
     ClockReleased,
@@ -22,6 +23,9 @@ from wyps._services.games.events import (
     GameStarted,
     InvitationClosed,
     MovePlayed,
+    ResultImported,
+    ResultReported,
+    TakenToBoard,
     TimeAdded,
 )
 from wyps._services.games.past import Step, result_in_words, seconds, written_time
@@ -75,6 +79,9 @@ def _on_a_game(steps: Sequence[Step], voice: Voice) -> Report:
         what = f"was {game.reason}" if game.is_over else "is waiting for an answer"
         report.established.append(f"The invitation {what}, so nothing has been played.")
         return report
+    if game.over_the_board:
+        _add_real_board(report, steps, voice)
+        return report
     report.established.append(
         f"Every move is legal: {game.ply} replayed, with word list {game.terms.lexicon[:12]}."
     )
@@ -101,6 +108,33 @@ def _on_a_game(steps: Sequence[Step], voice: Voice) -> Report:
     if acts := [line for step in steps if (line := _act_on_a_game(step))]:
         report.lists["Clock stops and rulings"] = acts
     return report
+
+
+def _add_real_board(report: Report, steps: Sequence[Step], voice: Voice) -> None:
+    game = steps[-1].after
+    if game.is_imported:
+        report.established.append("It has no moves: its result was imported from a file.")
+    elif game.ply:
+        report.established.append(
+            f"It was moved to a real board after {counted(game.ply, 'move')}, each legal and with "
+            "fair draws. It has no moves from there on."
+        )
+    else:
+        report.established.append("It has no moves: it was played at a real board.")
+    if game.is_over:
+        confirmed = "Both players have" if real_boards.is_confirmed(game) else "Not both have"
+        report.established.append(
+            f"The result: {result_in_words(game)}."
+            + ("" if game.is_imported else f" {confirmed} confirmed it.")
+        )
+    report.unchecked += [
+        "Who really won. No move shows it, and players sign nothing."
+        if game.is_over
+        else "The game is still running, so there is no result yet.",
+        f"What its tournament ordered: verify the record of tournament {game.terms.tournament}.",
+    ]
+    if acts := [line for step in steps if (line := _act_on_a_game(step))]:
+        report.lists["Reports and rulings"] = acts
 
 
 def _add_result(report: Report, steps: Sequence[Step], voice: Voice) -> None:
@@ -133,6 +167,10 @@ def _act_on_a_game(step: Step) -> str | None:
             what = f"{colour}'s vacation stopped their clock"
         case TimeAdded(colour=colour, amount=amount):
             what = f"a director gave {colour} {seconds(amount)}"
+        case TakenToBoard(seed=str()):
+            what = "a director moved the game to a real board"
+        case ResultReported(by=colour, winner=winner):
+            what = f"{colour} reported that {winner} won"
         case GameRuled():
             what = f"a director ruled that {result_in_words(step.after)}"
         case (
@@ -142,6 +180,8 @@ def _act_on_a_game(step: Step) -> str | None:
             | MovePlayed()
             | GameEnded()
             | ClockReleased()
+            | TakenToBoard()
+            | ResultImported()
         ):
             return None
         case unknown:
@@ -161,6 +201,15 @@ def _add_credits(report: Report, games: Iterable[Sequence[Step]]) -> None:
 
 def _add_games(report: Report, games: Iterable[Sequence[Step]]) -> None:
     games = list(games)
+    if at_boards := [steps[-1].after for steps in games if steps[-1].after.over_the_board]:
+        how = "imported from a file" if at_boards[0].is_imported else "reported from real boards"
+        confirmed = sum(real_boards.is_confirmed(g) and not g.is_imported for g in at_boards)
+        report.established.append(
+            f"{counted(len(at_boards), 'game')} with no moves to give a result: those are {how}. "
+            f"Both players have confirmed {confirmed}."
+        )
+        report.unchecked.append("Who really won in games with no moves: that is people's word.")
+    games = [steps for steps in games if steps[-1].after.commitment]
     if not games:
         return
     ends = [steps[-1].after for steps in games]
@@ -183,6 +232,12 @@ def _add_games(report: Report, games: Iterable[Sequence[Step]]) -> None:
 
 def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -> None:
     state, rounds = found.state, defaultdict(list)
+    if state.imported_at:
+        report.established.append(
+            f"It was not played here: {voice.name(state.director)} imported it, "
+            f"{written_time(state.imported_at)}."
+        )
+        report.unchecked.append("Its date, players and pairings, which are the importer's word.")
     for round, pairer in enumerate(found.pairers, 1):
         rounds[pairer].append(str(round))
     for pairer, numbers in rounds.items():

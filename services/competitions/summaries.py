@@ -45,6 +45,7 @@ class Summary(Heading):
     all_at_once: bool
     starts_at: int | None
     deadline_rule: str
+    over_the_board: bool
 
 
 AnySummary = TypeVar("AnySummary", bound=Summary)

@@ -37,7 +37,7 @@ def moment(transaction: Transaction, game: Replayed[Game], arrived: int | None =
     state = game.state
     stored_at = max(transaction.now, game.head.time)
     now = stored_at if arrived is None else max(min(arrived, stored_at), game.head.time)
-    if state.status != "playing":
+    if state.status != "playing" or state.over_the_board:
         return Moment(now, b"")
     seed = seeds.of(transaction.reader, state)
     since = state.clock.running_since if state.clock else None

@@ -251,6 +251,11 @@ def _require_playing(game: Game) -> None:
         )
     if game.is_over:
         raise over(game)
+    if game.over_the_board:
+        raise StateConflict(
+            "this game is played at a real board, with no clock and no moves here: "
+            "report its result"
+        )
 
 
 def over(game: Game) -> StateConflict:

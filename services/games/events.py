@@ -101,6 +101,33 @@ class GameRuled:
     reason: str
 
 
+@dataclass(frozen=True)
+class TakenToBoard:
+    """From here on the game is played at a real board: it has no clock, and takes no move."""
+
+    # The bag's, if play had begun online.
+    seed: str | None = None
+
+
+@dataclass(frozen=True)
+class ResultReported:
+    """What one player says of a game at a real board."""
+
+    by: Colour
+    winner: Colour
+
+
+@dataclass(frozen=True)
+class ResultImported:
+    """The whole of a game that was played before it was stored."""
+
+    winner: Colour | None
+    reason: str
+    played_at: int | None
+
+
+RealBoardFact = TakenToBoard | ResultReported | ResultImported
+
 GameFact = (
     GameCreated
     | InvitationClosed
@@ -111,6 +138,7 @@ GameFact = (
     | ClockReleased
     | TimeAdded
     | GameRuled
+    | RealBoardFact
 )
 
 FACTS: dict[str, type[GameFact]] = {
@@ -123,4 +151,7 @@ FACTS: dict[str, type[GameFact]] = {
     "clock-released": ClockReleased,
     "time-added": TimeAdded,
     "game-ruled": GameRuled,
+    "taken-to-board": TakenToBoard,
+    "result-reported": ResultReported,
+    "result-imported": ResultImported,
 }

@@ -61,6 +61,7 @@ def as_text(steps: Sequence[Step], names: Mapping[str, str]) -> str:
         "Clock": terms.clock
         and f"{seconds(terms.clock.initial)}, plus {seconds(terms.clock.increment)} a move",
         "Lexicon": terms.lexicon,
+        "Played": game.over_the_board and "at a real board, where no moves were recorded",
         "Result": result_in_words(game),
         "Seed": game.seed,
     }
@@ -72,7 +73,9 @@ def as_text(steps: Sequence[Step], names: Mapping[str, str]) -> str:
         for m in moves
     ]
     board = str(game.position)
-    if game.is_over and not game.position.winner:
+    if game.over_the_board and not moves:
+        board = ""
+    elif game.is_over and not game.position.winner:
         board = f"{board.rpartition(chr(10))[0]}\nThe game is over. [Black] (White)"
     heading = "\n".join(f"{name}: {value}" for name, value in about.items() if value)
     return "\n\n".join(filter(None, (heading, "\n".join(lines), board))) + "\n"

@@ -2,7 +2,7 @@
 
 from typing import Any, TypedDict
 
-from wyps._engine.board import Colour
+from wyps._engine.board import COLOURS, Colour
 from wyps._services.core.projection import Projection
 from wyps._services.games import slow_seats
 from wyps._services.games.clock import Clock
@@ -49,6 +49,8 @@ class GameFields(TypedDict):
     created_at: int
     started_at: int | None
     ended_at: int | None
+    over_the_board: bool
+    reports: dict[Colour, Colour]
 
 
 def describe(game: Game) -> GameFields:
@@ -77,6 +79,8 @@ def describe(game: Game) -> GameFields:
         "created_at": game.created_at,
         "started_at": game.started_at,
         "ended_at": game.ended_at,
+        "over_the_board": game.over_the_board,
+        "reports": {colour: said for colour in COLOURS if (said := game.report_of(colour))},
     }
 
 

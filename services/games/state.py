@@ -27,6 +27,10 @@ from wyps._services.games.events import (
     GameStarted,
     InvitationClosed,
     MovePlayed,
+    RealBoardFact,
+    ResultImported,
+    ResultReported,
+    TakenToBoard,
     TimeAdded,
 )
 from wyps._services.lexicons import cache
@@ -50,6 +54,10 @@ class Game(Struct, frozen=True):
     seed: str | None = None
     started_at: int | None = None
     ended_at: int | None = None
+    over_the_board: bool = False
+    is_imported: bool = False
+    # At a real board: the winner according to Black, and according to White.
+    reports: tuple[Colour | None, Colour | None] = (None, None)
 
     @property
     def ply(self) -> int:
@@ -66,7 +74,15 @@ class Game(Struct, frozen=True):
 
     @property
     def player_to_move(self) -> str | None:
-        return self.player(self.position.to_move) if self.status == "playing" else None
+        is_on = self.status == "playing" and not self.over_the_board
+        return self.player(self.position.to_move) if is_on else None
+
+    @property
+    def agreed_winner(self) -> Colour | None:
+        return self.reports[0] if self.reports[0] == self.reports[1] else None
+
+    def report_of(self, colour: Colour) -> Colour | None:
+        return self.reports[COLOURS.index(colour)]
 
     @property
     def allows_vacation(self) -> bool:
@@ -140,6 +156,8 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
         case ClockHeld() | ClockReleased() | TimeAdded():
             clock = game.clock and _adjusted(game.clock, fact, game.position.to_move, time)
             return replace(game, clock=clock)
+        case TakenToBoard() | ResultReported() | ResultImported():
+            return _at_a_real_board(game, fact, time)
         case GameCreated():
             raise UnknownEvent(f"game {game.id} is created twice")
         case _:
@@ -160,6 +178,34 @@ def _adjusted(
             assert_never(fact)
 
 
+def _at_a_real_board(game: Game, fact: RealBoardFact, time: int) -> Game:
+    match fact:
+        case TakenToBoard():
+            return replace(
+                game,
+                status="playing",
+                over_the_board=True,
+                clock=None,
+                seed=fact.seed,
+                started_at=game.started_at or time,
+            )
+        case ResultReported():
+            black, white = (fact.winner if c == fact.by else game.report_of(c) for c in COLOURS)
+            return replace(game, reports=(black, white))
+        case ResultImported():
+            then = fact.played_at or time
+            return replace(
+                _decided(game, fact.winner, fact.reason),
+                over_the_board=True,
+                is_imported=True,
+                created_at=then,
+                started_at=then,
+                ended_at=then,
+            )
+        case _:
+            assert_never(fact)
+
+
 def _decided(game: Game, winner: Colour | None, reason: str) -> Game:
     return replace(game, status="finished" if winner else "aborted", winner=winner, reason=reason)
 
@@ -168,7 +214,7 @@ def _ended(game: Game, ending: Ending, outage: int, time: int) -> Game:
     clock = game.clock
     return replace(
         _decided(game, ending.winner, ending.reason),
-        seed=ending.seed,
+        seed=ending.seed or game.seed,
         clock=clock and clock.stopped(game.position.to_move, clock.elapsed(time, outage)),
         ended_at=time,
     )

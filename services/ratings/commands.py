@@ -19,7 +19,7 @@ def rate_game(transaction: Transaction, stream: str) -> None:
         return
     ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}
     store.lock(connection, *map(RATINGS.stream, ids.values()))
-    winner = game.winner and game.player(game.winner)
+    winner = decide.rated_winner(game)
     counted = {player: _counted(connection, id, game.id) for player, id in ids.items()}
     if winner == next((player for player, rated in counted.items() if rated and rated.won), None):
         return

@@ -1,5 +1,6 @@
 """What a game does to a rating. One game is one Glicko period."""
 
+from wyps._services.games import real_boards
 from wyps._services.games.state import Game
 from wyps._services.ratings.events import GameRated, Rating, RatingAnnulled
 from wyps._services.ratings.glicko import Strength, after_period
@@ -8,7 +9,17 @@ MILLION = 1_000_000
 
 
 def counts(game: Game) -> bool:
+    """Whether it can have touched a rating. Once true, it stays so."""
+    if game.over_the_board:
+        return game.terms.rated and (game.is_imported or all(game.reports))
     return game.terms.rated and game.ply >= 2
+
+
+def rated_winner(game: Game) -> str | None:
+    """A result from a real board is rated only while both players confirm it."""
+    if game.winner is None or (game.over_the_board and not real_boards.is_confirmed(game)):
+        return None
+    return game.player(game.winner)
 
 
 def rate(game: str, own: Rating, opponent: str, theirs: Rating, *, won: bool) -> GameRated:

@@ -43,6 +43,15 @@ def close(connection: Connection, tournament: Tournament, closer: str, id: int) 
         raise NotAllowed("there is no such call that you could close")
 
 
+def close_about(connection: Connection, game: str, message: str) -> None:
+    """The calls that the platform made with this message, once their cause is gone."""
+    connection.execute(
+        "UPDATE director_calls SET closed = now_ms()"
+        " WHERE game = %s AND message = %s AND closed IS NULL",
+        (game, message),
+    )
+
+
 def redact(connection: Connection, tournaments: Sequence[str], edit: Callable[[str], str]) -> None:
     """Pass the message of every call in these tournaments through `edit`."""
     rows = connection.execute(

@@ -146,6 +146,8 @@ def set_clocks(
     tournament: Tournament, act: Act, round: int | None, stopped: bool
 ) -> list[TournamentFact]:
     """Of one round, or of every round that has a game running."""
+    if tournament.terms.over_the_board:
+        raise StateConflict("this tournament is played at real boards, so it has no clocks here")
     running = {tournament.round_of(game) for game in tournament.unfinished()}
     rounds = running - tournament.stopped_rounds if stopped else set(tournament.stopped_rounds)
     if stopped and not (round in running if round else running):
@@ -196,6 +198,8 @@ def _objection_to_replay(
 ) -> str | None:
     if tournament.status == "cancelled":
         return "the tournament is cancelled"
+    if tournament.imported_at:
+        return "the tournament was imported"
     if tournament.terms.deadline and tournament.terms.deadline <= now:
         return "the deadline has passed"
     if tournament.terms.format == "knockout" and tournament.round_of(game) < len(tournament.rounds):
@@ -230,5 +234,7 @@ def require_open_to_rulings(tournament: Tournament, game: str) -> None:
 def cancel(tournament: Tournament, act: Act) -> list[TournamentFact]:
     if tournament.status == "cancelled":
         return []
-    tournament.require_not_over()
+    # That is how a wrong import is taken back. A rated one stays, lest it be rated twice.
+    if tournament.terms.rated or not tournament.imported_at:
+        tournament.require_not_over()
     return [events.TournamentEnded("cancelled", "a director cancelled it", act)]

@@ -13,10 +13,12 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
 from wyps._services.games import commands as games
 from wyps._services.games import decide as game_rules
+from wyps._services.games import real_boards
 from wyps._services.games.events import GameCreated
 from wyps._services.games.state import Game
 from wyps._services.notices import commands as notices
 
+_SAID_TO_BE_PLAYED = (real_boards.REPORTED, real_boards.IMPORTED)
 _CAUSES = {
     "removed": "a director removed you",
     "no-shows": "you did not start two of your games",
@@ -28,7 +30,8 @@ _CAUSES = {
 def result_of(game: Game) -> Result:
     """As FIDE has it, a game in which both moved was played, however it ended."""
     moved = tuple(filter(game.has_moved, COLOURS))
-    played = game.winner is not None and (len(moved) == 2 or game.reason == "resignation")
+    is_played = len(moved) == 2 or game.reason in ("resignation", *_SAID_TO_BE_PLAYED)
+    played = game.winner is not None and is_played
     return Result(game.winner, game.reason or "", played, moved)
 
 
@@ -49,6 +52,8 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             for game in tournament.unfinished():
                 if tournament.round_of(game) in fact.rounds:
                     games.stop_clocks(transaction, game, stopped=fact.stopped)
+        case events.GameTakenToBoard():
+            real_boards.take_to_board(transaction, fact.game)
         case events.TimeGiven():
             games.add_time(transaction, fact.game, fact.colours, fact.amount)
         case (
@@ -68,6 +73,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             | events.DeadlinePassed()
             | events.TournamentEnded()
             | events.TournamentReopened()
+            | events.ResultsImported()
         ):
             pass
         case _:
@@ -89,11 +95,16 @@ def end_games_that_cannot_go_on(
             ended.append(games.end(transaction, id, None, "superfluous"))
         elif absent:
             ended.append(games.forfeit(transaction, id, absent))
-        elif tournament.is_past_deadline and tournament.terms.deadline_rule == "no-result":
+        elif tournament.is_past_deadline and not goes_by_time_left(tournament, id):
             ended.append(games.end(transaction, id, None, "deadline"))
         elif tournament.is_past_deadline:
             ended.append(games.end_on_time_left(transaction, id, "deadline"))
     return [events.ResultRecorded(game.id, result_of(game)) for game in ended]
+
+
+def goes_by_time_left(tournament: Tournament, game: str) -> bool:
+    """At a deadline. A game at a real board has no clock to go by."""
+    return tournament.terms.deadline_rule != "no-result" and not tournament.is_over_the_board(game)
 
 
 def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
@@ -104,9 +115,9 @@ def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
         pair.black,
         pair.white,
         rated=terms.rated,
-        clock=terms.clock,
+        clock=None if terms.over_the_board else terms.clock,
         tournament=tournament.id,
-        first_move_within=terms.first_move_within,
+        first_move_within=None if terms.over_the_board else terms.first_move_within,
         vacation=terms.vacation,
         exchange=terms.exchange,
         lexicon=terms.lexicon,
@@ -114,6 +125,11 @@ def game_terms(tournament: Tournament, pair: Pair) -> GameCreated:
 
 
 def _start_games(transaction: Transaction, tournament: Tournament, pairs: Sequence[Pair]) -> None:
+    if tournament.terms.over_the_board:
+        for pair in pairs:
+            if pair.game:
+                real_boards.create(transaction, pair.game, game_terms(tournament, pair))
+        return
     delay = countdown.begin(transaction, tournament, len(pairs))
     for pair in pairs:
         if pair.game is None:
@@ -175,6 +191,8 @@ def _tell_players(
             | events.DeadlinePassed()
             | events.TournamentEnded()
             | events.TournamentReopened()
+            | events.GameTakenToBoard()
+            | events.ResultsImported()
         ):
             pass
         case _:

@@ -14,6 +14,7 @@ from wyps._services.competitions.tournaments.events import (
 )
 from wyps._services.competitions.tournaments.state import Entrant, Tournament
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
+from wyps._services.players.names import is_house
 
 NO_SHOWS_ALLOWED = 1
 
@@ -125,6 +126,8 @@ def _entrant(tournament: Tournament, player: str) -> Entrant:
 
 def _require_room(tournament: Tournament, players: list[str], by_director: bool = False) -> None:
     tournament.require_not_over()
+    if tournament.terms.over_the_board and any(map(is_house, players)):
+        raise Invalid("a house bot cannot play at a real board")
     format, table = tournament.terms.format, tournament.by_rating()
     new = set(players) - set(table)
     if tournament.status == "playing" and format == "knockout":

@@ -47,6 +47,10 @@ class Terms:
     deadline_rule: DeadlineRule = "more-time-left"
     lexicon: str | None = None
     countdown: int = 0
+    over_the_board: bool = False
+    first_table: int = 1
+    # Only shown, to the room: nothing ends when it has passed.
+    round_length: int | None = None
 
 
 @dataclass(frozen=True)
@@ -225,6 +229,38 @@ class TournamentReopened:
     pass
 
 
+@dataclass(frozen=True)
+class GameTakenToBoard:
+    game: str
+    table: int | None
+    act: Act
+
+
+@dataclass(frozen=True)
+class PastPlayer:
+    player: str
+    rating: int
+    # Only a knockout needs to know: there it decides a match.
+    withdrew: bool = False
+
+
+@dataclass(frozen=True)
+class PastGame:
+    pair: Pair
+    result: Result | None  # None for a bye.
+    played_at: int | None
+
+
+@dataclass(frozen=True)
+class ResultsImported:
+    """The whole of a tournament that was played elsewhere. It began at its `starts_at`."""
+
+    players: tuple[PastPlayer, ...]
+    rounds: tuple[tuple[PastGame, ...], ...]
+    last_day: int | None
+    act: Act
+
+
 TournamentFact = (
     TournamentCreated
     | TermsChanged
@@ -247,6 +283,8 @@ TournamentFact = (
     | DeadlinePassed
     | TournamentEnded
     | TournamentReopened
+    | GameTakenToBoard
+    | ResultsImported
 )
 
 FACTS: dict[str, type[TournamentFact]] = {
@@ -271,4 +309,6 @@ FACTS: dict[str, type[TournamentFact]] = {
     "deadline-passed": DeadlinePassed,
     "tournament-ended": TournamentEnded,
     "tournament-reopened": TournamentReopened,
+    "game-taken-to-board": GameTakenToBoard,
+    "results-imported": ResultsImported,
 }

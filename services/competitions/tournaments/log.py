@@ -22,6 +22,8 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
     match fact:
         case events.ResultRecorded() | events.GameAnnulled() | events.TimeGiven():
             return [before.pair_of(fact.game)]
+        case events.GameTakenToBoard():
+            return [before.pair_of(fact.game)]
         case events.PlayerLeft():
             return [pair for pair in running.values() if fact.player in (pair.black, pair.white)]
         case events.ClocksSet():
@@ -47,6 +49,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.PauseSet()
             | events.DeadlinePassed()
             | events.TournamentReopened()
+            | events.ResultsImported()
         ):
             return []
         case _:
@@ -85,6 +88,11 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
         case events.ResultRecorded() | events.GameAnnulled() | events.TimeGiven():
             pair = before.pair_of(fact.game)
             return f"{_ruling(before, fact)}, in {{}} against {{}}", (pair.black, pair.white or "")
+        case events.GameTakenToBoard():
+            pair = before.pair_of(fact.game)
+            return "moved {} against {} to a real board", (pair.black, pair.white or "")
+        case events.ResultsImported():
+            return "imported the results from a file", ()
         case events.TournamentEnded():
             return f"{fact.status} the tournament", ()
         case (
@@ -104,7 +112,8 @@ def _ruling(
 ) -> str:
     match fact:
         case events.ResultRecorded():
-            verb = "corrected the result" if fact.game in before.results else "ruled"
+            verb = "entered the result" if fact.result.reason == "reported" else "ruled"
+            verb = "corrected the result" if fact.game in before.results else verb
             how = " by forfeit" if fact.result.reason == "forfeit" else ""
             return f"{verb}: {fact.result.winner or 'nobody'} wins{how}"
         case events.GameAnnulled():

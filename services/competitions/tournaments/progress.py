@@ -59,6 +59,8 @@ def _rounds(tournament: Tournament, players: int) -> int:
 
 def reopen(tournament: Tournament) -> list[TournamentFact]:
     """After a ruling that leaves a finished tournament with a game to play."""
+    if tournament.imported_at:
+        return []
     has_a_game = tournament.unfinished() or knockout.next_games(tournament)
     return [events.TournamentReopened()] if tournament.status == "finished" and has_a_game else []
 

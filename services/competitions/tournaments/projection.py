@@ -1,6 +1,6 @@
 """The row kept for each tournament: a `TournamentView` with ids in place of names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
@@ -12,7 +12,18 @@ from wyps._services.competitions.tournaments.views import EntrantView, PairingVi
 from wyps._services.core.projection import Document, Projection
 
 
-def _pairings(tournament: Tournament, pairs: Iterable[Pair]) -> list[PairingView]:
+def _tables(tournament: Tournament, pairs: Sequence[Pair]) -> dict[str, int]:
+    """Each player's table in a round. A knockout match stays at one table."""
+    tables: dict[str, int] = {}
+    for pair in pairs if tournament.terms.over_the_board and not tournament.imported_at else ():
+        if pair.white and pair.black not in tables:
+            number = tournament.terms.first_table + len(tables) // 2
+            tables |= {pair.black: number, pair.white: number}
+    return tables
+
+
+def _pairings(tournament: Tournament, pairs: Sequence[Pair]) -> list[PairingView]:
+    tables = _tables(tournament, pairs)
     replaced = {replay: game for game, replay in tournament.replays.items()}
     return [
         PairingView(
@@ -23,6 +34,8 @@ def _pairings(tournament: Tournament, pairs: Iterable[Pair]) -> list[PairingView
             winner=result.winner if result else None,
             reason=result.reason if result else None,
             replaces=replaced.get(pair.game or ""),
+            over_the_board=tournament.is_over_the_board(pair.game or ""),
+            table=tournament.taken_to_boards.get(pair.game or "", tables.get(pair.black)),
         )
         for pair in pairs
         for result in [tournament.results.get(pair.game or "")]
@@ -61,6 +74,8 @@ def _summary(tournament: Tournament) -> Document:
         "created_at": tournament.created_at,
         "planned_rounds": tournament.planned_rounds or asked_rounds,
         "players": len(tournament.active()),
+        "imported_at": tournament.imported_at,
+        "last_day": tournament.last_day,
     }
 
 
@@ -84,6 +99,7 @@ def describe(tournament: Tournament) -> Document:
             {
                 "pairings": _pairings(tournament, pairs),
                 "clocks_stopped": round in tournament.stopped_rounds,
+                "paired_at": None if tournament.imported_at else tournament.paired_at[round - 1],
             }
             for round, pairs in enumerate(tournament.rounds, 1)
         ],

@@ -64,6 +64,12 @@ class Tournament:
     requests: frozenset[str] = frozenset()
     last_result_at: int | None = None
     is_past_deadline: bool = False
+    # When each round was paired.
+    paired_at: tuple[int, ...] = ()
+    # The games that a director has moved to a real board, each with its table.
+    taken_to_boards: Mapping[str, int | None] = field(default_factory=dict)
+    imported_at: int | None = None
+    last_day: int | None = None
 
     @property
     def directors(self) -> tuple[str, ...]:
@@ -106,6 +112,9 @@ class Tournament:
 
     def round_of(self, game: str) -> int:
         return self.places[game][0] + 1
+
+    def is_over_the_board(self, game: str) -> bool:
+        return self.terms.over_the_board or game in self.taken_to_boards
 
     def winner_of(self, pair: Pair) -> str | None:
         result = self.results.get(pair.game or "")
@@ -160,6 +169,7 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
             proposal = state.proposal if fact.approved else None
             return replace(state, proposal=proposal, approved=fact.approved)
         case events.RoundPaired():
+            state = replace(state, paired_at=(*state.paired_at, time))
             state = replace(state, proposal=None, approved=False)
             return _with_round(state, len(state.rounds), fact.pairing.pairs)
         case events.MatchContinued():
@@ -185,6 +195,10 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
             )
         case events.TournamentReopened():
             return replace(state, status="playing", cause=None)
+        case events.GameTakenToBoard():
+            return replace(state, taken_to_boards={**state.taken_to_boards, fact.game: fact.table})
+        case events.ResultsImported():
+            return _imported(state, fact, time)
         case events.TournamentCreated():
             raise UnknownEvent(f"tournament {state.id} is created twice")
         case _:
@@ -223,6 +237,8 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | events.DeadlinePassed()
             | events.TournamentEnded()
             | events.TournamentReopened()
+            | events.GameTakenToBoard()
+            | events.ResultsImported()
         ):
             return False
         case _:
@@ -268,6 +284,27 @@ def _with_result(state: Tournament, game: str, result: Result, time: int) -> Tou
             state = _with_entrant(state, player, no_shows=no_shows)
     last = state.last_result_at if game in state.results else time
     return replace(state, results={**state.results, game: result}, last_result_at=last)
+
+
+def _imported(state: Tournament, fact: events.ResultsImported, time: int) -> Tournament:
+    for index, games in enumerate(fact.rounds):
+        state = _with_round(state, index, tuple(game.pair for game in games))
+    entrants = {
+        past.player: Entrant(past.rating, "withdrew" if past.withdrew else "entered", in_table=True)
+        for past in fact.players
+    }
+    results = {g.pair.game or "": g.result for games in fact.rounds for g in games if g.result}
+    return replace(
+        state,
+        status="finished",
+        created_at=state.terms.starts_at or time,
+        entrants=entrants,
+        seeding=tuple(sorted(entrants, key=lambda player: -entrants[player].rating)),
+        planned_rounds=len(fact.rounds),
+        results=results,
+        imported_at=time,
+        last_day=fact.last_day,
+    )
 
 
 def _replayed(state: Tournament, game: str, replay: str) -> Tournament:

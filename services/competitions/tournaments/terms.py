@@ -59,6 +59,9 @@ def checked(terms: Terms) -> Terms:
     for name in ("review_pairings", "round_starts", "rest"):
         if terms.all_at_once and getattr(terms, name):
             raise Invalid(f"{name}: with all_at_once there is nothing between the rounds")
+    for name in ("first_table", "round_length"):
+        if not terms.over_the_board and getattr(terms, name) != _DEFAULTS[name]:
+            raise Invalid(f"{name}: this needs over_the_board")
     if unfit := [name for name in terms.tiebreaks if name not in TIEBREAKS[terms.format]]:
         raise Invalid(f"tiebreaks: {unfit[0]} does not apply to a {terms.format}")
     if len(set(terms.tiebreaks)) < len(terms.tiebreaks):

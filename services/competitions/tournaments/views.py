@@ -29,6 +29,10 @@ class TournamentSummary(Summary):
     countdown: int
     repeat: Period | None
     deadline: int | None
+    first_table: int
+    round_length: int | None
+    imported_at: int | None
+    last_day: int | None
 
 
 class EntrantView(TypedDict):
@@ -47,11 +51,14 @@ class PairingView(TypedDict):
     winner: Colour | None
     reason: str | None
     replaces: str | None
+    over_the_board: bool
+    table: int | None
 
 
 class RoundView(TypedDict):
     pairings: list[PairingView]
     clocks_stopped: bool
+    paired_at: int | None
 
 
 class ProposalView(TypedDict):

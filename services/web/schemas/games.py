@@ -143,6 +143,10 @@ class GameSchema(QuickSchema):
     created_at = Time()
     started_at = Time(allow_none=True)
     ended_at = Time(allow_none=True)
+    over_the_board = fields.Boolean(metadata=about("Played at a real board, so it takes no moves."))
+    reports = fields.Dict(
+        colour(), colour(), metadata=about("At a real board: the winner, as each player has it.")
+    )
 
 
 _GAME_SCHEMA = GameSchema()

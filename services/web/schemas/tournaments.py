@@ -58,6 +58,10 @@ class ChangeableTermsSchema(PlayTermsSchema):
         metadata=about("From when a round's games can be read until their clocks start."),
     )
     repeat = one_of(get_args(Period), allow_none=True)
+    first_table = whole_number(1, 9999, metadata=about("Over the board: its number."))
+    round_length = duration(
+        1, allow_none=True, metadata=about("Over the board: shown to the room, and not enforced.")
+    )
 
 
 class TermsChangeSchema(ChangeableTermsSchema, ActSchema):
@@ -71,6 +75,7 @@ class TermsSchema(BoardChoiceSchema, ChangeableTermsSchema):
     cycles = whole_number(1, 10)
     all_at_once = Flag(metadata=about("Start every round of a round robin together."))
     best_of = whole_number(1, 15, metadata=about("Games in a knockout match."))
+    over_the_board = Flag(metadata=about("At real boards: nothing is timed, results are reported."))
 
 
 class NewTournamentSchema(TermsSchema, HouseBotsSchema):
@@ -142,11 +147,14 @@ class PairingSchema(Schema):
     reason = fields.String(allow_none=True, metadata=about("Null while the game is running."))
     match = fields.Integer(allow_none=True, metadata=about("Its place in a knockout round."))
     replaces = fields.String(allow_none=True, metadata=about("The annulled game that it replays."))
+    over_the_board = fields.Boolean()
+    table = fields.Integer(allow_none=True, metadata=about("The number of its real board."))
 
 
 class RoundSchema(Schema):
     pairings = fields.List(fields.Nested(PairingSchema), required=True)
     clocks_stopped = fields.Boolean()
+    paired_at = Time(allow_none=True)
 
 
 class ProposalSchema(Schema):
@@ -163,6 +171,13 @@ class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
     deadline = Time(allow_none=True)
     edition = fields.Integer()
     previous = fields.String(allow_none=True, metadata=about("The edition before this one."))
+    imported_at = Time(allow_none=True, metadata=about("Null if it was played here."))
+    imported_by = fields.Function(
+        lambda shown: shown["director"] if shown["imported_at"] else None,
+        allow_none=True,
+        metadata={"type": "string"},
+    )
+    last_day = Time(allow_none=True, metadata=about("If imported. `starts_at` is its first."))
 
 
 class TournamentSchema(TournamentSummarySchema):

@@ -1,0 +1,1 @@
+"""Competitions at real boards: reporting results, and moving a game to one."""
