@@ -1,8 +1,11 @@
 """Text files as people really save them."""
 
 import codecs
+from dataclasses import dataclass
 from pathlib import Path
 
+from wyps._engine.errors import quoted
+from wyps._services.core import code_pages
 from wyps._services.core.refusals import CannotRun
 
 
@@ -13,25 +16,55 @@ def file_bytes(path: Path) -> bytes:
         raise CannotRun(f"cannot read {path}: {error.strerror}") from error
 
 
+@dataclass(frozen=True)
+class Text:
+    text: str
+    encoding: str
+    # Set if the bytes do not say what their encoding is.
+    guess: code_pages.Guess | None = None
+
+
 def decoded(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark for the first two; else Windows-1252."""
+    return text_of(data).text
+
+
+def text_of(data: bytes, encoding: str | None = None) -> Text:
+    """UTF-8, UTF-16 or UTF-32, with or without a mark for the first two; else a code page.
+
+    Raises ValueError if an encoding is given, and is unknown or does not fit.
+    """
+    if encoding:
+        return Text(_in_encoding(data, encoding), encoding)
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", errors="replace")
+        return Text(data.decode("utf-32", errors="replace"), "utf-32")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
+        return Text(data.decode("utf-16", errors="replace"), "utf-16")
     even, odd = data[0::2].count(0), data[1::2].count(0)
     if max(even, odd) > len(data) // 8:
-        return data.decode("utf-16-be" if even > odd else "utf-16-le", errors="replace")
+        encoding = "utf-16-be" if even > odd else "utf-16-le"
+        return Text(data.decode(encoding, errors="replace"), encoding)
     try:
-        return data.decode("utf-8-sig")
+        return Text(data.decode("utf-8-sig"), "utf-8")
     except UnicodeDecodeError:
         # Line by line, since rows that were pasted together may each have their own encoding.
         lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-        return "".join(map(_decoded_line, lines))
+    guess = code_pages.guess(line for line in lines if not is_utf8(line))
+    page = guess.code_page
+    text = "".join(line.decode("utf-8" if is_utf8(line) else page, "replace") for line in lines)
+    return Text(text, page, guess)
 
 
-def _decoded_line(line: bytes) -> str:
+def is_utf8(line: bytes) -> bool:
+    return line.isascii() or line.decode(errors="ignore").encode() == line
+
+
+def _in_encoding(data: bytes, encoding: str) -> str:
     try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
+        # These are Python's own, and some take minutes or make text that cannot be stored.
+        if codecs.lookup(encoding).name.endswith(("escape", "punycode", "idna", "utf-7")):
+            raise LookupError(encoding)
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError:
+        raise ValueError(f"it is not in {encoding}") from None
+    except (LookupError, ValueError):
+        raise ValueError(f"there is no encoding {quoted(encoding)}") from None

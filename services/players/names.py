@@ -14,10 +14,16 @@ _BLANKS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0") | frozen
 
 
 def key_of(name: str) -> str:
-    """Equal for names that differ only in case, spacing, width or kind of dash."""
+    """Equal for names that differ only in case, spacing, width or kind of dash or slash."""
+    name = without_slash(name)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     plain = "".join("-" if unicodedata.category(c) == "Pd" else c for c in folded)
     return " ".join(plain.split())
+
+
+def without_slash(name: str) -> str:
+    """With a division slash, which looks the same and does not split an address."""
+    return name.replace("/", "\u2215")
 
 
 def checked(name: str) -> str:

@@ -49,6 +49,15 @@ def find(connection: Connection, name: str) -> str | None:
     return row[0] if row else None
 
 
+def find_all(connection: Connection, given: Iterable[str]) -> dict[str, str]:
+    """The id for each of these names that has an account."""
+    by_key = {names.key_of(name): name for name in given}
+    rows = connection.execute(
+        "SELECT name_key, id FROM players WHERE name_key = ANY(%s)", (list(by_key),)
+    )
+    return {by_key[key]: id for key, id in rows}
+
+
 def name_of(connection: Connection, player: str) -> str:
     return names_of(connection, [player])[player]
 

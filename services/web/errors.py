@@ -9,6 +9,7 @@ from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException
 
 from wyps._services.core.refusals import Refusal
+from wyps._services.core.tables.table import BadTable, Unclear
 from wyps._services.web.http.routes import ERROR_TYPE
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,11 @@ def _refused(refusal: Refusal) -> Response:
     return answer(refusal.status, str(refusal))
 
 
+def _bad_table(refusal: BadTable) -> Response:
+    asked = {"setting": refusal.setting} if isinstance(refusal, Unclear) else {}
+    return answer(refusal.status, str(refusal), layout=refusal.layout, **asked)
+
+
 def _not_served(error: HTTPException) -> Response:
     details = {
         404: "there is nothing at this address",
@@ -55,5 +61,6 @@ def _no_database(error: OperationalError) -> Response:
 
 def register(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(BadTable, _bad_table)
     app.register_error_handler(HTTPException, _not_served)
     app.register_error_handler(OperationalError, _no_database)

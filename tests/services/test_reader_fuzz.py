@@ -16,10 +16,11 @@ from wyps import IllegalMove, Move
 from wyps._services.audit import files
 from wyps._services.audit.findings import CannotCheck, Fault
 from wyps._services.audit.verify import verify
-from wyps._services.competitions.rosters import reading, sheets
+from wyps._services.competitions.rosters import reading
 from wyps._services.competitions.tournaments.formats import dutch, trf
 from wyps._services.core.decoding import decoded
 from wyps._services.core.refusals import CannotRun, Invalid, Refusal, TooLarge
+from wyps._services.core.tables import sheets
 
 many = settings(max_examples=4 * settings().max_examples)
 
@@ -69,7 +70,7 @@ REPORT = trf.write(
 
 
 def test_the_inputs_are_good_before_they_are_damaged():
-    assert [len(reading.read(data)) for data in (ROSTER, packed(PARTS))] == [3, 2]
+    assert [len(reading.read(data).listings) for data in (ROSTER, packed(PARTS))] == [3, 2]
     assert len(dutch.pair(trf.read(REPORT.decode()))) == 3
 
 
@@ -104,7 +105,7 @@ def test_trf(data):
 )
 def test_roster(data):
     with suppress(Refusal):
-        for listing in reading.read(data):
+        for listing in reading.read(data).listings:
             assert 0 < len(listing.name.encode().replace(b"\0", b"x" * 999)) <= 240
             assert listing.rating is None or 0 <= listing.rating <= reading.LARGEST_RATING
 

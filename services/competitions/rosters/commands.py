@@ -6,10 +6,17 @@ from typing import Generic, Literal, TypedDict
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import commands as competitions
-from wyps._services.competitions.competition import CompetitionKind, Fact, State, require_director
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.competition import (
+    CompetitionKind,
+    Fact,
+    Listed,
+    State,
+    require_director,
+)
 from wyps._services.competitions.rosters.reading import Listing
 from wyps._services.core.backend import Backend, Transaction
-from wyps._services.core.refusals import Invalid, NotFound, StateConflict
+from wyps._services.core.refusals import Invalid, StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.players import codes, names
 from wyps._services.players import commands as accounts
@@ -47,6 +54,7 @@ def upload(
     connection = transaction.begin()
     before = kind.streams.load(connection, id).state
     require_director(before, director)
+    _require_room(connection, kind, before, director, listings)
     seeds, made = _find_or_register(connection, listings, kind.streams.stream(id), director)
     after = competitions.enter_listed(transaction, kind, id, director, seeds)
     known = set(before.everyone())
@@ -60,6 +68,23 @@ def upload(
         for listing, player in zip(listings, seeds, strict=True)
     ]
     return Upload(after, rows, made)
+
+
+def _require_room(
+    connection: Connection,
+    kind: CompetitionKind[State, Fact],
+    competition: State,
+    director: str,
+    listings: Sequence[Listing],
+) -> None:
+    """Decides as the upload will, with stand-ins for the accounts that it would have to make."""
+    known = players.find_all(connection, (listing.name for listing in listings))
+    for listing in listings:
+        if names.is_house(names.key_of(listing.name)) and listing.name not in known:
+            raise Invalid(f"row {listing.row}: there is no house bot called {listing.name}")
+    ids = (known.get(listing.name, f"row {listing.row}") for listing in listings)
+    listed = dict.fromkeys(ids, Listed(0, rating_was_given=False))
+    kind.decisions.enter_listed(competition, Act(director), listed)
 
 
 class _RolledBack(Exception):
@@ -91,20 +116,14 @@ def _find_or_register(
     """Each player's id with their rating, and the ids of the accounts that had to be made."""
     seeds, made = {}, []
     for listing in listings:
-        is_reserved = names.is_house(names.key_of(listing.name))
-        id = None if is_reserved else accounts.register(connection, listing.name)
+        id = accounts.register(connection, listing.name)
         if id:
             made.append(id)
             connection.execute(
                 "INSERT INTO roster_accounts (player, stream, director) VALUES (%s, %s, %s)",
                 (id, stream, director),
             )
-        try:
-            seeds[id or players.id_of(connection, listing.name)] = listing.rating
-        except NotFound:
-            raise Invalid(
-                f"row {listing.row}: there is no house bot called {listing.name}"
-            ) from None
+        seeds[id or players.id_of(connection, listing.name)] = listing.rating
     return seeds, made
 
 

@@ -1,22 +1,51 @@
 """Finding the players in a roster. One bad row refuses the whole file."""
 
 import re
-import threading
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from wyps._engine.errors import quoted
-from wyps._services.competitions.rosters.sheets import Sheet, UncalculatedFormula, readings
+from wyps._services.competitions.rosters import columns, namesakes
+from wyps._services.competitions.rosters.columns import Columns
 from wyps._services.competitions.tournaments.exports import FORMULA_STARTS
 from wyps._services.core.refusals import Invalid
+from wyps._services.core.tables.table import (
+    Layout,
+    Row,
+    Table,
+    Unclear,
+    is_spreadsheet_error,
+    read_table,
+    words_of,
+)
 from wyps._services.core.threads import off_the_event_loop
 from wyps._services.players import names
 
 LARGEST_RATING = 9999
 
-_NAME_HEADERS = ("name", "player", "playername", "fullname")
-_RATING_HEADERS = ("rating", "elo")
-_SUMS = ("total", "totals", "sum", "average")
+_NEEDS_HEADER = (
+    "the roster needs a header row with a column called name or player; "
+    "if it is called something else, choose it as the `name` column"
+)
+_SUMS = frozenset(
+    words_of(
+        "total totals sum average count summe gesamt anzahl moyenne totale totaal razem celkem"
+    )
+    + words_of("итого всего")
+)
+# How the lines begin that programs print below a list.
+_NOTE = re.compile(
+    r"[#*©]|.*(?:://|www\.|: |:$)|(?:page|seite) \d|\d+ (?:players|rows|entries|records)\b"
+    r"|(?:generated|exported|printed|created|updated|last updated?|as of|source|stand|erstellt) ",
+    re.IGNORECASE,
+)
+_PARTICLES = frozenset(
+    words_of("de del della di da das do dos du la las le los y e van von der den")
+)
 _NO_RATING = (
     "",
     "-",
@@ -31,11 +60,11 @@ _NO_RATING = (
     "none",
     "null",
     "unrated",
+    "unr",
+    "unr.",
+    "nr",
 )
 _NUMBER = re.compile(r"\+?([0-9]{1,4}|[0-9][.,' \u2019][0-9]{3})(?:[.,]([0-9]+))?")
-
-# So that many large uploads take no more memory than one.
-_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -46,104 +75,144 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class _Header:
-    sheet: Sheet
-    row: int
-    name: int
-    rating: int | None
+class Choices:
+    """What the director has settled. An empty `rating` is none."""
 
-    @property
-    def cells(self) -> list[str]:
-        return self.sheet.rows[self.row - 1]
+    encoding: str | None = None
+    sheet: str | None = None
+    name: Sequence[str] = ()
+    rating: str | None = None
 
 
-def read(data: bytes) -> list[Listing]:
-    with _ONE_AT_A_TIME:
-        return off_the_event_loop(lambda: _listings(data))
+@dataclass(frozen=True)
+class Roster:
+    listings: list[Listing]
+    layout: Layout
+    name_columns: list[str]
+    rating_column: str | None
+    warnings: list[str]
 
 
-def _listings(data: bytes) -> list[Listing]:
-    header = _header(readings(data))
-    listings: dict[str, Listing] = {}
-    header_keys = list(map(_key, header.cells))
-    for number, row in enumerate(header.sheet.rows[header.row :], header.row + 1):
-        # A long list that was printed or pasted together repeats its header.
-        if not any(map(_tidy, row)) or list(map(_key, row)) == header_keys:
-            continue
-        try:
-            listing = _listing(number, row, header)
-            if _key(listing.name) in _SUMS and not any(map(any, header.sheet.rows[number:])):
-                break
-            earlier = listings.setdefault(names.key_of(listing.name), listing)
-            if earlier is not listing:
-                raise Invalid(f"{listing.name} is in row {earlier.row} already")
-        except Invalid as error:
-            raise Invalid(f"row {number}: {error}") from None
-    if header.sheet.fault:
-        raise Invalid(header.sheet.fault)
-    if not listings:
-        raise Invalid(f"there is no player below the header in row {header.row}")
-    return list(listings.values())
+def read(data: bytes, choices: Choices | None = None) -> Roster:
+    asked = choices or Choices()
+    fit = partial(columns.fit, name=asked.name, rating=asked.rating)
+    table = read_table(data, fit, _NEEDS_HEADER, "name", asked.encoding, asked.sheet)
+    return off_the_event_loop(lambda: _roster(table, asked))
 
 
-def _header(sheets: list[Sheet]) -> _Header:
-    found = list(filter(None, map(_header_in, sheets)))
-    if not found:
-        raise Invalid("the roster needs a header row with a column called name or player")
-    # The right separator is the one that gives the header the most columns.
-    header = max(found, key=lambda h: (h.rating is not None, h.sheet.is_text and len(h.cells)))
-    keys = list(map(_key, header.cells))
-    for key in (keys[header.name], _RATING_HEADERS[0]):
-        if keys.count(key) > 1:
-            raise Invalid(f"row {header.row}: two columns are called {key}")
-    return header
-
-
-def _header_in(sheet: Sheet) -> _Header | None:
-    """The first row that can be one. But a title may say "Name:" too, and has no "rating"."""
-    found = []
-    for number, row in enumerate(sheet.rows, 1):
-        keys = list(map(_key, row))
-        if name := next((header for header in _NAME_HEADERS if header in keys), None):
-            rating = next(
-                (keys.index(header) for header in _RATING_HEADERS if header in keys), None
-            )
-            found.append(_Header(sheet, number, keys.index(name), rating))
-    return max(
-        found, key=lambda h: (h.rating is not None, ":" not in h.cells[h.name]), default=None
+def _roster(table: Table, asked: Choices) -> Roster:
+    used = columns.chosen(table, asked.name, asked.rating)
+    by_name: dict[str, list[tuple[Row, Listing]]] = defaultdict(list)
+    for row in _rows_of_players(table, used):
+        with _naming(table, row):
+            listing = Listing(row.number, _name(table, row, used), _rating(table, row, used))
+        by_name[names.key_of(listing.name)].append((row, listing))
+    listings = sorted(
+        (listing for same in by_name.values() for listing in _distinct(table, used, same)),
+        key=lambda listing: listing.row,
     )
+    first: dict[str, Listing] = {}
+    for listing in listings:
+        if (earlier := first.setdefault(names.key_of(listing.name), listing)) is not listing:
+            raise table.bad(f"row {listing.row}: {listing.name} is in row {earlier.row} already")
+    if not listings:
+        hint = " that is not hidden or left out" if table.warnings else ""
+        raise table.bad(f"there is no player below the header in row {table.header_row}{hint}")
+    rating = None if used.rating is None else table.label(used.rating)
+    return Roster(listings, table.layout, [*map(table.label, used.name)], rating, table.warnings)
 
 
-def _listing(number: int, row: list[str], header: _Header) -> Listing:
-    def cell(column: int | None) -> str:
-        text = row[column] if column is not None and column < len(row) else ""
-        if isinstance(text, UncalculatedFormula):
-            raise Invalid(
-                f"the formula {quoted(str(text))} has no value: save the file in a spreadsheet"
-            )
-        if "\ufffd" in text:
-            raise Invalid("it is not in UTF-8, UTF-16 or Windows-1252: save the file as CSV UTF-8")
-        return _tidy(text)
+@contextmanager
+def _naming(table: Table, row: Row) -> Iterator[None]:
+    try:
+        yield
+    except Unclear:
+        raise
+    except Invalid as error:
+        raise table.bad(f"row {row.number}: {error}") from None
 
-    if header.sheet.is_text and any(map(_tidy, row[len(header.cells) :])):
-        raise Invalid("it has more cells than the header: put a name with a comma in quotes")
-    name = cell(header.name)
+
+def _distinct(table: Table, used: Columns, same: list[tuple[Row, Listing]]) -> list[Listing]:
+    rows, listings = [row for row, _ in same], [listing for _, listing in same]
+    name = listings[0].name
+    if len(same) == 1 or names.is_house(names.key_of(name)):
+        return listings
+    distinct = []
+    own_names = namesakes.told_apart(table, used, name, rows)
+    for (row, listing), own in zip(same, own_names, strict=True):
+        with _naming(table, row):
+            distinct.append(Listing(row.number, names.checked(own), listing.rating))
+        table.warnings.append(f"Row {row.number} shares its name, and is entered as {own}.")
+    return distinct
+
+
+def _rows_of_players(table: Table, used: Columns) -> list[Row]:
+    """Without the notes and totals below the list, and the headings within it."""
+    end = len(table.rows)
+    while end and _is_a_footer(table.rows[end - 1], used):
+        end -= 1
+    players, others = list[Row](), list[Row]()
+    for place, row in enumerate(table.rows):
+        is_heading = len(row.filled) == 1 and not _has(row, [*used.name, used.rating])
+        (others if place >= end or is_heading else players).append(row)
+    for row in others[:20]:
+        table.warnings.append(
+            f"Row {row.number} is no player, and was left out: {quoted(row.filled[0])}."
+        )
+    if len(others) > 20:
+        table.warnings.append(f"So were {len(others) - 20} more rows.")
+    if len(players) > 1 and len(players[-1].filled) == 1 < len(players[-2].filled):
+        *_, before, last = players
+        if last.number > before.number + 1:
+            table.warnings.append(f"Row {last.number} stands apart: check that it is a player.")
+    return players
+
+
+def _has(row: Row, wanted: Sequence[int | None]) -> bool:
+    return any(map(row.text, wanted))
+
+
+def _is_a_footer(row: Row, used: Columns) -> bool:
+    first = row.filled[0]
+    words = words_of(first)
+    if words and words[0] in _SUMS and (len(words) == 1 or re.search(r"[\d:]|players", first)):
+        return True
+    if _NUMBER.fullmatch(row.text(used.rating)):
+        return False
+    small = [w for w in first.split() if w.islower() and w not in _PARTICLES]
+    is_prose = first.isprintable() and len(small) >= (5 if first.islower() else 3)
+    is_note = is_prose or (bool(_NOTE.match(first)) and not is_spreadsheet_error(first))
+    # Text in another column is no note if a name stands beside it.
+    return is_note and (first in map(row.text, used.name) or not _has(row, used.name))
+
+
+def _name(table: Table, row: Row, used: Columns) -> str:
+    name = " ".join(filter(None, (table.cell(row, column) for column in used.name)))
     if not name:
         raise Invalid("it has no name")
-    if len(header.cells) == 1 and re.search(r"[,;]\s*[0-9]*$", name):
+    if len(table.header) == 1 and re.search(r"[,;]\s*[0-9]*$", name):
         raise Invalid(f"{quoted(name)} looks like two cells, but the header has only one")
     if name.startswith("'") and name[1:].startswith(FORMULA_STARTS):
         # The guard that an export puts before what would be taken for a formula.
         name = name[1:]
-    if not names.is_house(names.key_of(name)):
-        name = names.checked(name)
-    return Listing(number, name, _rating(cell(header.rating)))
+    if "/" in name:
+        name = names.without_slash(name)
+        table.warnings.append(
+            f"Row {row.number}: a name is part of an address, so its slash became a look-alike. "
+            "The player signs in with either."
+        )
+    return name if names.is_house(names.key_of(name)) else names.checked(name)
 
 
-def _rating(text: str) -> int | None:
-    text = unicodedata.normalize("NFKC", text)
+def _rating(table: Table, row: Row, used: Columns) -> int | None:
+    # A look-up that found nobody gives #N/A.
+    if row.text(used.rating).casefold() in _NO_RATING[1:]:
+        return None
+    text = unicodedata.normalize("NFKC", table.cell(row, used.rating))
     if text.casefold() in _NO_RATING:
         return None
+    # Marked as provisional, or a German rating with its number of evaluations.
+    text = re.sub(r"(?<=^[0-9]{4}) ?(?:[Pp?*]|- ?[0-9]{1,3})$", "", text)
     if re.fullmatch(r"[0-9]([.,][0-9]+)?[eE]\+?0*[0-3]", text):
         return min(round(float(text.replace(",", "."))), LARGEST_RATING)
     number = re.fullmatch(r"([0-9][.,][0-9]{3})()", text) or _NUMBER.fullmatch(
@@ -153,18 +222,3 @@ def _rating(text: str) -> int | None:
         raise Invalid(f"the rating {quoted(text)} is not a number from 0 to {LARGEST_RATING}")
     whole = int(re.sub(r"\D", "", number[1]))
     return min(whole + ((number[2] or "0")[0] >= "5"), LARGEST_RATING)
-
-
-def _tidy(cell: str) -> str:
-    """Without the spaces and invisible marks that come along with pasted text."""
-    visible = "".join(c for c in cell if unicodedata.category(c) != "Cf")
-    return " ".join(visible.split())
-
-
-def _key(cell: str) -> str:
-    """A header without its case, punctuation or a note in brackets; `?` if it cannot be one."""
-    if not cell:
-        return ""
-    if len(cell) > 40 or re.search(r"[,;\t]", cell.strip()):
-        return "?"
-    return re.sub(r"\(.*\)|[\W_]", "", cell.casefold())

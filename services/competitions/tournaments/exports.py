@@ -2,7 +2,7 @@
 
 import csv
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wyps._services.competitions.tournaments.formats import trf
 from wyps._services.competitions.tournaments.scores import Score, report_of
@@ -106,5 +106,19 @@ def as_xlsx(table: Table) -> bytes:
 
 
 def as_trf(table: Table) -> bytes:
+    """Other programs refuse a game without a result, or take it for a double forfeit."""
+    tournament, comment = table.tournament, ""
+    running = [s.round for own in table.scores.values() for s in own if not s.finished]
+    if running and tournament.terms.format == "swiss":
+        # Half a round would be paired from as if it were whole.
+        tournament = replace(tournament, rounds=tournament.rounds[: min(running) - 1])
+        comment = f"Round {min(running)} is being played, and is left out."
+    elif running:
+        comment = "Games that have no result yet are left out."
     ranks = {row.player: row.rank for row in table.rows}
-    return trf.write(report_of(table.tournament, table.title, table.names, ranks)).encode()
+    report = report_of(tournament, table.title, table.names, ranks)
+    rows = tuple(
+        replace(row, cells=tuple(trf.Cell() if c.result == " " else c for c in row.cells))
+        for row in report.rows
+    )
+    return trf.write(replace(report, rows=rows, comment=comment)).encode()

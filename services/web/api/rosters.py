@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any
 
 from flask import request
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
 from wyps._services.competitions.competition import require_director
 from wyps._services.competitions.rosters import commands, reading
-from wyps._services.competitions.rosters.sheets import LARGEST_FILE
 from wyps._services.core.backend import Transaction
+from wyps._services.core.tables.sheets import LARGEST_FILE
 from wyps._services.web.api.competitions import LEAGUES, TOURNAMENTS, Body, Resource
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.http.fields import about, one_of
@@ -22,15 +22,47 @@ from wyps._services.web.schemas.tournaments import TournamentSchema
 
 route = Routes("rosters", "Entering a club's list of players, and handing them their accounts.")
 
+_SHORT = validate.Length(max=200)
 _UPLOAD = {
     "required": True,
-    "description": "CSV or xlsx, with a column `name` or `player`, and optionally `rating`.",
+    "description": "CSV or xlsx, with a header row, the players' names and perhaps their ratings.",
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
 _ROSTER_REFUSALS = STATE_CONFLICT | {
     413: "The file is too large.",
-    422: "A row is bad: `detail` names it.",
+    422: "A row is bad, and `detail` names it; or the file is unclear, and `setting` names the "
+    "query that would settle it. `layout` has the sheets and columns to choose from.",
 }
+
+
+class RosterQuery(Schema):
+    encoding = fields.String(
+        validate=validate.Length(max=40), metadata=about("Of a CSV, such as `windows-1250`.")
+    )
+    sheet = fields.String(validate=_SHORT, metadata=about("Default: the workbook's active one."))
+    name = fields.List(
+        fields.String(validate=_SHORT),
+        validate=validate.Length(max=5),
+        metadata=about("The header of the names. Several are joined in the order given."),
+    )
+    rating = fields.String(
+        validate=_SHORT, metadata=about("The header of the ratings, or empty for none.")
+    )
+
+
+class WarningsSchema(Schema):
+    warnings = fields.List(
+        fields.String(), metadata=about("What was guessed, changed or left out, a sentence each.")
+    )
+
+
+class LayoutSchema(Schema):
+    encoding = fields.String(required=True, allow_none=True, metadata=about("Null in a workbook."))
+    sheet = fields.String(required=True, allow_none=True, metadata=about("Null in a CSV."))
+    sheets = fields.List(fields.String(), required=True)
+    columns = fields.List(fields.String(), required=True)
+    name = fields.List(fields.String(), required=True, metadata=about("The columns used."))
+    rating = fields.String(required=True, allow_none=True, metadata=about("The column used."))
 
 
 class ClaimSchema(Schema):
@@ -54,7 +86,8 @@ class RosterRowSchema(Schema):
     )
 
 
-class RosterPreviewSchema(Schema):
+class RosterPreviewSchema(WarningsSchema):
+    layout = fields.Nested(LayoutSchema, required=True)
     rows = fields.List(fields.Nested(RosterRowSchema), required=True)
 
 
@@ -62,20 +95,20 @@ class ReissueSchema(Schema):
     player = player_name(load_default=None, metadata=about("Default: every unclaimed account."))
 
 
-class TournamentWithClaimsSchema(ClaimsSchema, TournamentSchema):
+class TournamentWithClaimsSchema(ClaimsSchema, WarningsSchema, TournamentSchema):
     pass
 
 
-class LeagueWithClaimsSchema(ClaimsSchema, LeagueSchema):
+class LeagueWithClaimsSchema(ClaimsSchema, WarningsSchema, LeagueSchema):
     pass
 
 
-def _listings(resource: Resource[Any, Any], caller: str, id: str) -> list[reading.Listing]:
+def _roster(resource: Resource[Any, Any], caller: str, id: str, query: Body) -> reading.Roster:
     # Checked before the file is read, which a stranger should not be able to make us do.
     with backend().connection() as connection:
         require_director(resource.kind.streams.load(connection, id).state, caller)
     request.max_content_length = LARGEST_FILE
-    return reading.read(_file())
+    return reading.read(_file(), reading.Choices(**query))
 
 
 def _file() -> bytes:
@@ -88,29 +121,43 @@ def _file() -> bytes:
 def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
     kind = resource.kind
     taking_a_file = partial(
-        resource.writing, route, also=_ROSTER_REFUSALS, limits=[HEAVY_WRITES], requestBody=_UPLOAD
+        resource.writing,
+        route,
+        also=_ROSTER_REFUSALS,
+        limits=[HEAVY_WRITES],
+        requestBody=_UPLOAD,
+        query=RosterQuery,
     )
 
     @taking_a_file("POST /roster", answer=with_claims)
-    def upload_competition_roster(caller: str, id: str) -> dict[str, object]:
+    def upload_competition_roster(caller: str, id: str, query: Body) -> dict[str, object]:
         """Enter everyone on a list, or nobody. A name without an account gets one."""
-        listings = _listings(resource, caller, id)
+        roster = _roster(resource, caller, id, query)
 
         def enter(transaction: Transaction) -> dict[str, object]:
-            upload = commands.upload(transaction, kind, id, caller, listings)
+            upload = commands.upload(transaction, kind, id, caller, roster.listings)
             claims = commands.issue_claims(transaction.begin(), upload.new_accounts, site())
             return {
                 **resource.view_of(transaction.begin(), upload.competition),
                 "claims": claims,
+                "warnings": roster.warnings,
             }
 
         return backend().transact(enter)
 
     @taking_a_file("POST /roster/preview", answer=RosterPreviewSchema)
-    def preview_competition_roster(caller: str, id: str) -> dict[str, list[commands.PreviewRow]]:
+    def preview_competition_roster(caller: str, id: str, query: Body) -> dict[str, object]:
         """See what uploading this file would do. Nothing is stored."""
-        listings = _listings(resource, caller, id)
-        return {"rows": commands.preview(backend(), kind, id, caller, listings)}
+        roster = _roster(resource, caller, id, query)
+        return {
+            "rows": commands.preview(backend(), kind, id, caller, roster.listings),
+            "warnings": roster.warnings,
+            "layout": {
+                **roster.layout,
+                "name": roster.name_columns,
+                "rating": roster.rating_column,
+            },
+        }
 
     @resource.writing(route, "POST /claims", ReissueSchema, answer=ClaimsSchema)
     def reissue_competition_claims(

@@ -3,6 +3,7 @@ import pytest
 from tests.support.stack import ROOT, wyps
 from wyps._services.competitions.tournaments.formats import dutch, trf
 
+FILES = ROOT / "tests" / "services" / "data"
 SWISS = ROOT.parent / "shared" / "data" / "swiss"
 
 
@@ -95,3 +96,65 @@ def test_what_cannot_be_paired_is_explained(tmp_path, lines, status, cause):
     done = pair(tmp_path, lines)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs"),
+    [
+        ("bye-chosen-ahead", [(1, 3), (4, 2)]),
+        ("forfeit-no-colour", [(2, 4), (1, 3), (6, 5)]),
+        ("usual-points", [(5, 1), (2, 3), (4, 0)]),
+    ],
+)
+def test_files_of_other_programs_are_paired(name, pairs):
+    assert dutch.pair(trf.read((FILES / f"{name}.trf").read_text())) == pairs
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        *("BBU  0.5", "BBW  3.0", "BBD  1.0", "BBL  1.0", "BBF  0.5", "BBZ  0.5", "BBX 1"),
+        *("162  W 3.0    D 1.0", "162  W", "XXS WW=3", "XXA    1  1.0", "XXC top"),
+        *("192 FIDE_DUTCH_BAKU", "192 FIDE_DUBOV", "092 FIDE_DUTCH_2025_BAKU", "240 H 002 0001"),
+    ],
+)
+def test_a_line_that_cannot_be_obeyed_is_refused_by_name_but_only_for_pairing(extra):
+    text = "\n".join([*AFTER_ROUND_1, extra])
+    with pytest.raises(trf.BadReport, match=f"line 6: {extra[:3]} .*not supported"):
+        trf.read(text)
+    assert trf.read(text, to_pair=False) == trf.read("\n".join(AFTER_ROUND_1))
+
+
+@pytest.mark.parametrize(
+    "extra",
+    ["BBW  1.0", "BBU 1", "XXS WW=1 BD=0.5 FL=0", "XXA    1  0.0", "192 FIDE_DUTCH", "XXC rank"],
+)
+def test_a_line_that_states_what_is_usual_changes_nothing(extra):
+    assert trf.read("\n".join([*AFTER_ROUND_1, extra])) == trf.read("\n".join(AFTER_ROUND_1))
+
+
+def test_pairing_by_rank_is_refused_when_that_is_another_order():
+    with pytest.raises(trf.BadReport, match="line 5: XXC rank"):
+        trf.read("\n".join([*map(line, (2, 1, 3, 4)), "XXC rank white1"]))
+
+
+def test_a_bye_chosen_for_a_later_round_does_not_keep_a_player_out_of_this_one():
+    lines = [line(1, "3 w 1", "", "0000 - H"), *AFTER_ROUND_1[1:]]
+    assert dutch.pair(trf.read("\n".join(lines))) == [(5, 1), (2, 3), (4, 0)]
+
+
+def test_a_forfeit_without_colours_does_not_hide_the_first_colour():
+    lines = [line(1, "3 - +"), line(2, "4 w 1"), line(3, "1 - -"), line(4, "2 b 0")]
+    assert trf.read("\n".join(lines)).first_colour == "b"
+
+
+@pytest.mark.parametrize("wins", [99, 100, 126])
+def test_a_report_reads_back_whole_however_many_points_it_has(wins):
+    rows = (
+        trf.Row(1, "Zoë Müller", 1850, 1, (trf.Cell(2, "w", "1"),) * wins),
+        trf.Row(2, "Bo", 0, 2, (trf.Cell(1, "b", "0"),) * wins),
+    )
+    report = trf.Report(rows, "Cup", wins, "w", (), "2026/03/01", "2026/03/02")
+    text = trf.write(report)
+    assert float(text.splitlines()[4][80:84]) == wins
+    assert trf.read(text) == trf.read(text.replace(f" {wins}    1 ", f"{wins}.0    1 ")) == report

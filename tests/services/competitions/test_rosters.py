@@ -3,18 +3,20 @@ import secrets
 import zipfile
 
 import openpyxl
+import psycopg
 import pytest
 
 from tests.support.client import PASSWORD, Client, at_once, ok, refused
 from tests.support.organiser import Cup
 from wyps._services.competitions.rosters import reading
 from wyps._services.core.refusals import Invalid, TooLarge
+from wyps._services.players import commands as accounts
 
 CLUB = [("Zoë Müller", 1850), ("O\u2019Neil, Pat", None), ("Šimon", 900)]
 
 
 def read(data):
-    return [(listing.name, listing.rating) for listing in reading.read(data)]
+    return [(listing.name, listing.rating) for listing in reading.read(data).listings]
 
 
 def workbook(*rows, notes_first=False):
@@ -72,12 +74,12 @@ def test_a_single_column_keeps_its_commas_and_an_exports_guard_comes_off():
         (b"name,rating\nAda,-5\n", "row 2: the rating '-5'"),
         (b"name,rating\nAda,15000\n", "row 2: the rating '15000'"),
         (b"name,rating\n,1500\n", "row 2: it has no name"),
-        (b"name\nAda\nBob\nADA\n", "row 4: ADA is in row 2 already"),
+        (b"name\nAda\nBob\nADA\n", "row 4: Ada is in row 2 already"),
         (b"rating,name\n1500,Neil, Pat\n", "row 2: it has more cells than the header"),
         (b"name\nAda,1500\n", "row 2: 'Ada,1500' looks like two cells"),
         (b'name,club\nAda,"open\nBob,x\n', "row 2: a quote opens here and never closes"),
         (b"name\nAda\nB\0b is here with a long name\n", "row 3: a name cannot hold"),
-        (b"name\nAd\x81\n", "row 2: it is not in UTF-8"),
+        (b"name\nAd\x81\n", "not in UTF-8.*choose the `encoding`"),
         (b"name,Name\nAda,Bob\n", "row 1: two columns are called name"),
         (b"Ada,1500\n", "needs a header row"),
         (b"", "needs a header row"),
@@ -102,8 +104,8 @@ def test_a_workbook_that_unpacks_to_too_much_is_refused():
         reading.read(file.getvalue())
 
 
-def upload(cup, text):
-    return cup.director.request("POST", f"{cup.path}/roster", data=text.encode())
+def upload(cup, text, tail=""):
+    return cup.director.request("POST", f"{cup.path}/roster{tail}", data=text.encode())
 
 
 @pytest.fixture
@@ -185,3 +187,33 @@ def test_someone_entered_by_a_roster_has_no_game_rated_until_they_move(stack, ad
 )
 def test_the_header_is_told_from_titles_data_and_totals(text, listed):
     assert read(text.encode()) == listed
+
+
+def test_an_unclear_file_names_the_query_that_settles_it(stack, zoe):
+    cup = Cup(stack, "swiss")
+    text = f"Wer;Zusatz;Zahl\n{zoe};jr;1850\n"
+    asked = upload(cup, text, "/preview")
+    assert "`name`" in refused(asked, 422)
+    assert asked.json()["setting"] == "name"
+    assert asked.json()["layout"]["columns"] == ["Wer", "Zusatz", "Zahl"]
+    preview = ok(upload(cup, text, "/preview?name=Wer&name=zusatz"))
+    assert "'Zahl'" in preview["warnings"][0]
+    assert (preview["layout"]["name"], preview["layout"]["rating"]) == (["Wer", "Zusatz"], None)
+    (entrant,) = ok(upload(cup, text, "?name=Wer&name=Zusatz&rating=Zahl"))["entrants"]
+    assert (entrant["name"], entrant["rating"]) == (f"{zoe} jr", 1850)
+
+
+def test_a_name_with_a_slash_has_a_page_and_signs_in_as_it_was_written(stack, api, zoe):
+    (claim,) = ok(upload(Cup(stack, "swiss"), f"name\nRavi A/L {zoe}"))["claims"]
+    assert api.read(f"/players/{claim['name']}")["name"] == f"Ravi A\u2215L {zoe}"
+    ok(api.post("/claim", code=claim["code"], password=PASSWORD))
+    assert api.post("/tokens", name=f"Ravi A/L {zoe}", password=PASSWORD).ok
+
+
+def test_a_roster_past_the_cap_is_refused_before_any_account_is_made(stack, zoe):
+    cup, text = Cup(stack, "swiss"), "name\n" + "".join(f"{zoe} {n}\n" for n in range(600))
+    with psycopg.connect(stack.database_url) as other:
+        # Making the first account would wait for this transaction, which holds its name.
+        accounts.register(other, f"{zoe} 0")
+        assert "512" in refused(upload(cup, text), 409)
+        other.rollback()

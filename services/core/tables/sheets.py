@@ -1,17 +1,22 @@
-"""A file as rows of text, in each of the ways that it might be meant."""
+"""A file as rows of text, in each of the ways that it might be meant.
+
+Workbooks are read by openpyxl. python-calamine does not tell hidden rows, the active sheet or a
+formula without a value, and allocates every cell between a sheet's corners.
+"""
 
 import csv
 import io
+import re
 import time
 import warnings
 import zipfile
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from wyps._services.core.decoding import decoded
 from wyps._services.core.refusals import Invalid, Refusal, TooLarge
 
 LARGEST_FILE = 2 * 1024 * 1024
@@ -22,7 +27,10 @@ MOST_COLUMNS = 200
 
 _LONGEST_READING_SECONDS = 10
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_TOO_MUCH = "the workbook holds too much: save only the list of players, or save it as CSV"
+_TOO_MUCH = "the workbook holds too much: save only the list itself, or save it as CSV"
+# Strict Open XML differs in its namespaces, and openpyxl knows only the usual ones.
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 
 
 class UncalculatedFormula(str):
@@ -35,6 +43,9 @@ class Sheet:
     is_text: bool
     # Set if reading had to stop: it counts only if this turns out to be the right reading.
     fault: str | None = None
+    title: str | None = None
+    is_active: bool = False
+    hidden_rows: frozenset[int] = frozenset()
 
 
 class _Rationed(io.BytesIO):
@@ -50,15 +61,14 @@ class _Rationed(io.BytesIO):
         return super().read(size)
 
 
-def readings(data: bytes) -> list[Sheet]:
-    """A workbook's visible sheets, or a text split by each separator."""
-    if data.startswith(_OLD_EXCEL):
-        raise Invalid("this is an old .xls file or has a password: save it as plain xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
-        return _workbook(data)
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
+
+
+def splittings(text: str) -> list[Sheet]:
+    """The text split by each separator."""
     # A final Ctrl-Z is how DOS programs end a file.
-    text = decoded(data).rstrip("\x1a")
-    return [_split(text, separator) for separator in "\t;,"]
+    return [_split(text.rstrip("\x1a"), separator) for separator in "\t;,|"]
 
 
 def _split(text: str, separator: str) -> Sheet:
@@ -83,18 +93,23 @@ def _split(text: str, separator: str) -> Sheet:
     return Sheet(rows, True)
 
 
-def _workbook(data: bytes) -> list[Sheet]:
+def visible_sheets(data: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
+    if data.startswith(_OLD_EXCEL):
+        raise Invalid("this is an old .xls file or has a password: save it as plain xlsx or CSV")
     try:
-        _measure(zipfile.ZipFile(io.BytesIO(data)))
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        _measure(archive)
+        if _STRICT in archive.read("_rels/.rels"):
+            data = _with_usual_namespaces(archive)
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
                 load_workbook(_Rationed(data), read_only=True, data_only=only)
                 for only in (True, False)
             )
             return [
-                _worksheet(sheet, formulas[sheet.title])
+                _worksheet(sheet, formulas[sheet.title], sheet is values.active)
                 for sheet in values.worksheets
                 if sheet.sheet_state == "visible"
             ]
@@ -103,7 +118,7 @@ def _workbook(data: bytes) -> list[Sheet]:
     except Exception as error:
         # A damaged workbook can fail anywhere in the zip, XML or spreadsheet reader.
         raise Invalid(
-            "this is not an xlsx workbook that can be read: save it again, or as CSV"
+            "this is not an xlsx workbook that can be read: save it as xlsx again, or as CSV"
         ) from error
 
 
@@ -124,15 +139,37 @@ def _measure(archive: zipfile.ZipFile) -> None:
             raise TooLarge(_TOO_MUCH)
 
 
-def _worksheet(values: Any, formulas: Any) -> Sheet:
+def _with_usual_namespaces(archive: zipfile.ZipFile) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as copy:
+        for name in set(archive.namelist()):
+            copy.writestr(name, re.sub(re.escape(_STRICT) + rb"(\w+)/", _USUAL, archive.read(name)))
+    return file.getvalue()
+
+
+def _worksheet(values: Any, formulas: Any, is_active: bool) -> Sheet:
     rows = [
         [_text(value, formula) for value, formula in zip(*both, strict=True)]
         for both in zip(_cells(values), _cells(formulas), strict=True)
     ]
     is_cut = any(any(row) for row in rows[MOST_ROWS:])
-    return Sheet(
-        rows[:MOST_ROWS], False, f"the sheet has more than {MOST_ROWS} rows" if is_cut else None
-    )
+    fault = f"the sheet has more than {MOST_ROWS} rows" if is_cut else None
+    hidden = frozenset(_hidden_rows(values))
+    return Sheet(rows[:MOST_ROWS], False, fault, values.title, is_active, hidden)
+
+
+def _hidden_rows(sheet: Any) -> Iterator[int]:
+    """openpyxl drops this when it reads row by row, which is what keeps its memory bounded."""
+    from openpyxl.xml.functions import iterparse
+
+    number = 0
+    with sheet._get_source() as source:  # noqa: SLF001
+        for _, element in iterparse(source):
+            if element.tag.endswith("}row"):
+                number = int(float(element.get("r", number + 1)))
+                if element.get("hidden") in ("1", "true"):
+                    yield number
+                element.clear()
 
 
 def _cells(sheet: Any) -> Iterator[tuple[Any, ...]]:
@@ -149,4 +186,6 @@ def _text(cell: Any, formula: Any) -> str:
     if isinstance(cell.value, float):
         # Never three decimals, which would read as a separator of thousands.
         return f"{cell.value:.2f}".removesuffix(".00")
+    if isinstance(cell.value, datetime):
+        return str(cell.value).removesuffix(" 00:00:00")
     return str(cell.value)

@@ -1,0 +1,1 @@
+"""Tables in the CSV and xlsx files that people bring."""
