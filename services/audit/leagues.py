@@ -108,7 +108,8 @@ def _division(league: League, division: Division, find: FindDivision) -> Proceed
     if (found := find(division.tournament)) is None:
         raise Fault(f"it starts tournament/{division.tournament}, which is missing")
     created, deadline = found.created, league.seasons[-1].deadline
-    terms = decide.division_terms(league.terms, created.terms.name, deadline)
+    table = decide.first_table(league, division)
+    terms = decide.division_terms(league.terms, created.terms.name, deadline, table)
     require(
         (created.league, created.director, created.terms, sorted(found.state.seeding))
         == (league.id, league.director, terms, sorted(division.players)),

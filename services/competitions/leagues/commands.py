@@ -130,7 +130,8 @@ def _start_divisions(transaction: Transaction, league: League) -> None:
     title = texts.read(connection, [league.terms.name]).get(league.terms.name, "")
     for division, label in zip(season.divisions, placement.labels(season.divisions), strict=True):
         name = texts.keep(connection, f"{title}, season {len(league.seasons)}, division {label}")
-        terms = decide.division_terms(league.terms, name, season.deadline)
+        table = decide.first_table(league, division)
+        terms = decide.division_terms(league.terms, name, season.deadline, table)
         created = TournamentCreated(league.director, terms, league.co_directors, league=league.id)
         # In the first season, the ratings that placed the players also seed the divisions.
         listed = {

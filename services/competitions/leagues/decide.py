@@ -34,6 +34,8 @@ def with_defaults(**given: Any) -> LeagueTerms:
     clock = given.setdefault("clock", LITTLE_GOLEM_CLOCK)
     given.setdefault("first_move_within", tournament_terms.usual_first_move_limit(clock))
     given.setdefault("tiebreaks", tournament_terms.TIEBREAKS["round-robin"])
+    if given.get("over_the_board"):
+        given.setdefault("deadline_rule", "no-result")
     usual_places = 2 if given.get("group_size", LeagueTerms.group_size) >= 6 else 1
     given.setdefault("up", usual_places)
     given.setdefault("down", usual_places)
@@ -51,15 +53,23 @@ def _checked(terms: LeagueTerms) -> LeagueTerms:
     return terms
 
 
-def division_terms(terms: LeagueTerms, name: str, deadline: int) -> Terms:
+def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: int = 1) -> Terms:
     shared = ("variant", "size", "clock", "first_move_within", "tiebreaks", "rated", "vacation")
     kept = {
         field: getattr(terms, field)
         for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
     }
+    if terms.over_the_board:
+        kept |= {"over_the_board": True, "first_table": first_table}
     return tournament_terms.with_defaults(
         name=name, format="round-robin", deadline=deadline, lexicon=terms.lexicon, **kept
     )
+
+
+def first_table(league: League, division: Division) -> int:
+    """The divisions of a season may share a room, so their tables are numbered through."""
+    above = league.divisions[: league.divisions.index(division)]
+    return 1 + sum(len(other.players) // 2 for other in above)
 
 
 def create(director: str, asked: Mapping[str, Any]) -> LeagueFact:
@@ -106,6 +116,8 @@ def enter_listed(league: League, act: Act, listed: Mapping[str, Listed]) -> list
     """All or none. Someone who has left is not put back in."""
     new = listed.keys() - league.members.keys() - league.former.keys()
     _require_room(league, len(new))
+    if league.terms.over_the_board and any(map(is_house, new)):
+        raise Invalid("a house bot cannot play at a real board")
     return [
         events.MemberJoined(player, entry.rating, act)
         for player, entry in listed.items()
@@ -228,6 +240,9 @@ def tables_of(league: League, divisions: Sequence[Tournament]) -> tuple[Division
 
 def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
     """Those who had a turn, made no move all season, and have not confirmed."""
+    if league.terms.over_the_board:
+        # Its members need not ever sign in, so they could not confirm.
+        return []
     had_a_turn, played = set(), set()
     for division in divisions:
         for pair in division.pairs() if division.status != "cancelled" else ():
@@ -235,7 +250,7 @@ def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
                 seats = {"black": pair.black, "white": pair.white}
                 had_a_turn |= {pair.black, pair.white if result.moved else None}
                 # A director's ruling that a game was played, such as on a real board, counts too.
-                is_ruled_played = result.played and result.reason == "ruling"
+                is_ruled_played = result.played and result.reason in ("ruling", "reported")
                 played |= {seats[colour] for colour in (seats if is_ruled_played else result.moved)}
     idle = had_a_turn - played - league.confirmed
     return [player for player in league.members if player in idle and not is_house(player)]

@@ -36,6 +36,7 @@ class LeagueTerms:
     deadline_rule: DeadlineRule = "more-time-left"
     seasons: int | None = None
     lexicon: str | None = None
+    over_the_board: bool = False
 
 
 @dataclass(frozen=True)

@@ -60,4 +60,4 @@ def _columns(league: League) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(LEAGUES, "leagues", describe, _columns)
+PROJECTION = Projection(LEAGUES, "leagues", describe, _columns, shape=2)

@@ -135,6 +135,7 @@ def trophies(
         if row["player"] == query["player"]
     ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
+    importers = players.names_of(connection, (t["director"] for t, _ in places if t["imported_at"]))
     won = [
         Trophy(
             tournament=tournament["id"],
@@ -143,6 +144,7 @@ def trophies(
             rank=rank,
             players=tournament["players"],
             created_at=tournament["created_at"],
+            imported_by=importers[tournament["director"]] if tournament["imported_at"] else None,
         )
         for tournament, rank in places
     ]

@@ -118,3 +118,4 @@ class Trophy(TypedDict):
     rank: int
     players: int
     created_at: int
+    imported_by: str | None

@@ -21,6 +21,7 @@ class TrophySchema(Schema):
     rank = fields.Integer(required=True)
     players = fields.Integer(required=True, metadata=about("How many were in it at the end."))
     created_at = Time(required=True, metadata=about("Of the tournament."))
+    imported_by = fields.String(allow_none=True, metadata=about("Null if it was played here."))
 
 
 @route("GET /players/<name>/trophies", page_schema(TrophySchema), query=PageQuery)

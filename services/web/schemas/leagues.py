@@ -44,6 +44,7 @@ class LeagueChangeSchema(ChangeableLeagueTermsSchema, ChangeOfTermsSchema):
 class LeagueTermsSchema(BoardChoiceSchema, ChangeableLeagueTermsSchema):
     name = text(100, required=True)
     clock = fields.Nested(TimeControlSchema, allow_none=True)
+    over_the_board = Flag(metadata=about("At real boards: nothing is timed, results are reported."))
 
 
 class NewLeagueSchema(LeagueTermsSchema, HouseBotsSchema):
