@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import replace
 
 from wyps._services.audit.findings import Fault, require
-from wyps._services.competitions.tournaments import directing, progress
+from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
 from wyps._services.competitions.tournaments.formats import berger, dutch, knockout, swiss
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
 from wyps._services.competitions.tournaments.scores import available
-from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
 
 PAIRERS = {"round-robin": berger.PAIRER, "knockout": knockout.PAIRER, "swiss": dutch.PAIRER}
 
@@ -23,7 +23,7 @@ def is_ours(tournament: Tournament, pairing: Pairing) -> bool:
 
 
 def judge(tournament: Tournament, pairing: Pairing) -> None:
-    require(pairing.pairer != directing.BY_HAND, "no director changed this round")
+    require(pairing.pairer != BY_HAND, "no director changed this round")
     if not is_ours(tournament, pairing):
         _judge_by_the_rules(tournament, pairing)
     elif without_games(pairing) != _ours(tournament, pairing.round):

@@ -21,6 +21,7 @@ from wyps._services.competitions.tournaments import (
     events,
     log,
     progress,
+    reseating,
 )
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
@@ -148,7 +149,8 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
         case events.PlayerLeft(act=None):
             require(fact in _departures(state, fact), f"that player cannot leave as {fact.cause}")
         case events.TournamentStarted():
-            is_right = progress.start(state, fact.act) == [fact]
+            require(1 <= fact.rules <= progress.RULES, "it is run by rules of a later release")
+            is_right = progress.start(state, fact.act) == [replace(fact, rules=progress.RULES)]
             require(
                 is_right, "the seeding or the number of rounds does not follow from the entries"
             )
@@ -169,6 +171,11 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
         case events.MatchContinued():
             is_needed = replace(fact.pair, game=None) in knockout.next_games(state)
             require(is_needed, "that match needs no such game")
+        case events.MatchReseated():
+            require(fact in knockout.reseatings(state), "those are not the players of that match")
+            results = [found.games[game].result for game in fact.annulled]
+            results += map(state.results.get, fact.annulled)
+            require(not any(map(reseating.shows_play, results)), "that match had begun")
         case events.ResultRecorded(act=None):
             _judge_result(state, fact, found.games)
         case events.DeadlinePassed():
@@ -270,6 +277,10 @@ def _follow_into_games(
             new = [pair for pair in fact.pairing.pairs if pair.white or pair.game]
         case events.MatchContinued():
             new = [fact.pair]
+        case events.MatchReseated():
+            for id in fact.annulled:
+                found.orders[id].append(("result", None, "annulled"))
+            new = [fact.pair] if fact.pair and fact.pair.game else []
         case events.ResultRecorded() if fact.act or not found.games[fact.game].ended_by_itself:
             found.orders[fact.game].append(("result", fact.result.winner, fact.result.reason))
         case events.GameAnnulled():

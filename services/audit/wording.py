@@ -11,8 +11,8 @@ from wyps._services.audit.leagues import Seasons
 from wyps._services.audit.pairings import PAIRERS
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
-from wyps._services.competitions.tournaments.directing import BY_HAND
 from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.competitions.tournaments.state import BY_HAND
 from wyps._services.games import real_boards
 from wyps._services.games.events import (
     ClockHeld,

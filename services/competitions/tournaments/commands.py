@@ -12,6 +12,7 @@ from wyps._services.competitions.tournaments import (
     entries,
     progress,
     recurrence,
+    reseating,
 )
 from wyps._services.competitions.tournaments.events import (
     ResultRecorded,
@@ -130,6 +131,7 @@ TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(
     advancing=JobKind.ADVANCE_TOURNAMENT,
     due_at=lambda _, tournament: progress.due_at(tournament),
     consequences=(
+        reseating.reseat,
         lambda _, tournament: progress.reopen(tournament),
         lambda _, tournament: entries.withdraw_absentees(tournament),
         effects.end_games_that_cannot_go_on,

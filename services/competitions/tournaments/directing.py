@@ -8,14 +8,12 @@ from typing import Any
 from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import co_directors
-from wyps._services.competitions.tournaments import events, terms
+from wyps._services.competitions.tournaments import events, progress, terms
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import berger, swiss
-from wyps._services.competitions.tournaments.state import ANNULLED, Tournament
+from wyps._services.competitions.tournaments.state import ANNULLED, BY_HAND, Tournament
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import Invalid, StateConflict
-
-BY_HAND = "director"
 
 _ONLY_BEFORE_THE_START = ("starts_at", "min_players", "check_in", "repeat", "first_move_within")
 
@@ -27,6 +25,7 @@ def create(director: str, asked: Mapping[str, Any]) -> TournamentFact:
 def change_terms(
     tournament: Tournament, act: Act, changes: Mapping[str, Any]
 ) -> list[TournamentFact]:
+    changes = _with_defaults(tournament, changes)
     changed = {name for name, value in changes.items() if getattr(tournament.terms, name) != value}
     if not changed:
         return []
@@ -40,6 +39,16 @@ def change_terms(
     if new.max_players and new.max_players < len(tournament.active()):
         raise StateConflict(f"{len(tournament.active())} players have entered already")
     return [events.TermsChanged(new, act)]
+
+
+def _with_defaults(tournament: Tournament, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A term that is set to None gets the value that it would have had without being named."""
+    if None not in changes.values():
+        return dict(changes)
+    new = terms.with_defaults(**{**vars(tournament.terms), **changes})
+    if tournament.planned_rounds and tournament.terms.rounds and new.rounds is None:
+        new = replace(new, rounds=progress.usual_rounds(new, len(tournament.seeding)))
+    return {name: getattr(new, name) for name in changes}
 
 
 def _check_rounds(tournament: Tournament, rounds: int) -> None:
@@ -112,14 +121,40 @@ def _meetings(pairs: Sequence[Pair]) -> set[frozenset[str | None]]:
     return {frozenset((pair.black, pair.white)) for pair in pairs}
 
 
-def approve_pairings(tournament: Tournament, act: Act, round: int) -> list[TournamentFact]:
-    """The round is named, so that a late second click cannot approve the next one unseen."""
-    if round <= len(tournament.rounds):
+def approve_pairings(
+    tournament: Tournament,
+    act: Act,
+    round: int | None,
+    seen: str | None = None,
+    pairs: Sequence[Pair] | None = None,
+) -> list[TournamentFact]:
+    """The round or the proposal that was `seen` is named, so that no other is approved unseen.
+
+    With `pairs`, the proposal is first changed to those.
+    """
+    waiting = tournament.proposal
+    if seen in tournament.started_proposals and pairs is None:
+        return []
+    if seen is not None and not (waiting and seen == tournament.id_of(waiting)):
+        is_repeat = seen in tournament.started_proposals and any(
+            _seats(pairs or ()) == _seats(started) for started in tournament.rounds
+        )
+        if is_repeat:
+            return []
+        raise StateConflict("the pairings have changed since you saw them: look at them again")
+    if seen is None and round and round <= len(tournament.rounds):
         return []
     proposal = _proposal(tournament)
-    if round != proposal.round:
+    if round not in (None, proposal.round):
         raise StateConflict(f"the pairings that are waiting are for round {proposal.round}")
-    return [] if tournament.approved else [events.ProposalAnswered(approved=True, act=act)]
+    is_edited = pairs is not None and _seats(pairs) != _seats(proposal.pairs)
+    edit = change_pairings(tournament, act, pairs or ()) if is_edited else []
+    is_so_already = tournament.approved and not edit
+    return [] if is_so_already else [*edit, events.ProposalAnswered(approved=True, act=act)]
+
+
+def _seats(pairs: Sequence[Pair]) -> list[tuple[str, str | None]]:
+    return [(pair.black, pair.white) for pair in pairs]
 
 
 def redo_pairings(tournament: Tournament, act: Act) -> list[TournamentFact]:
@@ -130,7 +165,7 @@ def redo_pairings(tournament: Tournament, act: Act) -> list[TournamentFact]:
 def _proposal(tournament: Tournament) -> Pairing:
     if tournament.proposal is None:
         raise StateConflict(
-            "no pairings are waiting: set review_pairings to see each round before it starts"
+            "no pairings are waiting: a round waits only if the terms ask for its review"
         )
     return tournament.proposal
 

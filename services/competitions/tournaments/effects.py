@@ -42,6 +42,11 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             _start_games(transaction, tournament, fact.pairing.pairs)
         case events.MatchContinued():
             _start_games(transaction, tournament, [fact.pair])
+        case events.MatchReseated():
+            for game in fact.annulled:
+                games.rule(transaction, game, None, "annulled")
+            if fact.pair:
+                _start_games(transaction, tournament, [fact.pair])
         case events.ResultRecorded(act=Act()):
             games.rule(transaction, fact.game, fact.result.winner, fact.result.reason)
         case events.GameAnnulled():
@@ -162,6 +167,11 @@ def _tell_players(
                 tell_pair(pair, "round-paired", round=fact.pairing.round)
         case events.MatchContinued():
             tell_pair(fact.pair, "game-added")
+        case events.MatchReseated(pair=Pair() as pair):
+            tell_pair(pair, "round-paired", round=len(tournament.rounds))
+        case events.PlayerEntered(pending=True):
+            for director in tournament.directors:
+                notify(director, "entry-waiting", other=fact.player)
         case events.GameAnnulled(replay=str(replay)):
             tell_pair(tournament.pair_of(replay), "game-added")
         case events.PlayerEntered(act=Act(by=director)) if director != fact.player:
@@ -183,6 +193,7 @@ def _tell_players(
             | events.TournamentStarted()
             | events.RoundProposed()
             | events.ProposalAnswered()
+            | events.MatchReseated()
             | events.ResultRecorded()
             | events.GameAnnulled()
             | events.PauseSet()

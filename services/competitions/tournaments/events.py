@@ -46,6 +46,7 @@ class Terms:
     deadline: int | None = None
     deadline_rule: DeadlineRule = "more-time-left"
     lexicon: str | None = None
+    timezone: str = "UTC"  # An IANA name, in which `repeat` is counted.
     countdown: int = 0
     over_the_board: bool = False
     first_table: int = 1
@@ -152,6 +153,7 @@ class TournamentStarted:
     seeding: tuple[str, ...]
     rounds: int
     act: Act | None = None
+    rules: int = 1  # The version of the rules that it runs by: see `progress.RULES`.
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,15 @@ class RoundPaired:
 @dataclass(frozen=True)
 class MatchContinued:
     pair: Pair
+
+
+@dataclass(frozen=True)
+class MatchReseated:
+    """A knockout match that had not begun gets other players, or none. Its games are annulled."""
+
+    match: int
+    annulled: tuple[str, ...]
+    pair: Pair | None
 
 
 @dataclass(frozen=True)
@@ -275,6 +286,7 @@ TournamentFact = (
     | ProposalAnswered
     | RoundPaired
     | MatchContinued
+    | MatchReseated
     | ResultRecorded
     | GameAnnulled
     | PauseSet
@@ -301,6 +313,7 @@ FACTS: dict[str, type[TournamentFact]] = {
     "proposal-answered": ProposalAnswered,
     "round-paired": RoundPaired,
     "match-continued": MatchContinued,
+    "match-reseated": MatchReseated,
     "result-recorded": ResultRecorded,
     "game-annulled": GameAnnulled,
     "pause-set": PauseSet,

@@ -46,6 +46,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.ProposalAnswered()
             | events.RoundPaired()
             | events.MatchContinued()
+            | events.MatchReseated()
             | events.PauseSet()
             | events.DeadlinePassed()
             | events.TournamentReopened()
@@ -99,6 +100,7 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             events.TournamentCreated()
             | events.RoundPaired()
             | events.MatchContinued()
+            | events.MatchReseated()
             | events.DeadlinePassed()
             | events.TournamentReopened()
         ):

@@ -19,6 +19,10 @@ from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import StateConflict
 from wyps._services.players.names import is_house
 
+# A tournament keeps the version that it started with, so that its record verifies. From 2, nobody
+# goes through from a match that both left, and a change of the field keeps hand pairings.
+RULES = 2
+
 
 def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
     """With too few players, a director is told so, and a start by the clock cancels."""
@@ -26,11 +30,8 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
         return []
     tournament.require_not_over()
     terms = tournament.terms
-    absent = [
-        player
-        for player in tournament.active()
-        if terms.check_in and not (tournament.entrants[player].checked_in or is_house(player))
-    ]
+    left = left_out(tournament)
+    absent = {fact.player for fact in left}
     seeding = tuple(player for player in tournament.by_rating() if player not in absent)
     if len(seeding) < terms.min_players:
         counted = "checked in" if terms.check_in else "entered"
@@ -38,23 +39,33 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
         if act:
             raise StateConflict(cause)
         return [TournamentEnded("cancelled", cause)]
-    left = [events.PlayerLeft(player, "not-checked-in") for player in absent]
+    rounds = usual_rounds(terms, len(seeding))
+    if terms.rounds:
+        rounds = min(terms.rounds, rounds) if terms.format == "round-robin" else terms.rounds
+    return [*left, events.TournamentStarted(seeding, rounds, act, RULES)]
+
+
+def left_out(tournament: Tournament) -> list[events.PlayerLeft]:
+    """Those who would lose their entry if it started now."""
+    terms = tournament.terms
+    left = [
+        events.PlayerLeft(player, "not-checked-in")
+        for player in tournament.active()
+        if terms.check_in and not (tournament.entrants[player].checked_in or is_house(player))
+    ]
     # Only a Swiss can still take them once it has started.
-    left += [
+    return left + [
         events.PlayerLeft(player, "not-admitted")
         for player, entrant in tournament.entrants.items()
         if entrant.status == "pending" and terms.format != "swiss"
     ]
-    return [*left, events.TournamentStarted(seeding, _rounds(tournament, len(seeding)), act)]
 
 
-def _rounds(tournament: Tournament, players: int) -> int:
-    terms = tournament.terms
+def usual_rounds(terms: events.Terms, players: int) -> int:
     if terms.format == "round-robin":
-        whole = berger.rounds_in_cycle(players) * terms.cycles
-        return min(terms.rounds or whole, whole)
+        return berger.rounds_in_cycle(players) * terms.cycles
     # Enough to leave one player unbeaten.
-    return terms.rounds or (players - 1).bit_length()
+    return (players - 1).bit_length()
 
 
 def reopen(tournament: Tournament) -> list[TournamentFact]:
@@ -105,10 +116,8 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
         return [events.DeadlinePassed()]
     round = len(tournament.rounds)
     if pairs := knockout.next_games(tournament):
-        return [
-            events.MatchContinued(_with_game(tournament, round, pair, len(tournament.rounds[-1])))
-            for pair in pairs
-        ]
+        earlier = len(tournament.rounds[-1]) + len(tournament.replays)
+        return [events.MatchContinued(_with_game(tournament, round, p, earlier)) for p in pairs]
     if is_played_out(tournament):
         cause = "the deadline passed" if tournament.is_past_deadline else None
         return [TournamentEnded("finished", cause)]

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.tournaments import progress
-from wyps._services.competitions.tournaments.events import Pair
-from wyps._services.competitions.tournaments.standings import standings
-from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
-from wyps._services.competitions.tournaments.views import EntrantView, PairingView
+from wyps._services.competitions.tournaments.events import Pair, Pairing
+from wyps._services.competitions.tournaments.standings import podium, standings
+from wyps._services.competitions.tournaments.state import BY_HAND, TOURNAMENTS, Tournament
+from wyps._services.competitions.tournaments.views import EntrantView, PairingView, ProposalView
 from wyps._services.core.projection import Document, Projection
 
 
@@ -56,6 +56,21 @@ def _entrants(tournament: Tournament, ids: Iterable[str]) -> list[EntrantView]:
     ]
 
 
+def _proposal(tournament: Tournament, proposal: Pairing) -> ProposalView:
+    absent = list(filter(tournament.is_active, proposal.absent))
+    skipping = [p for p in absent if proposal.round in tournament.entrants[p].skips]
+    return ProposalView(
+        id=tournament.id_of(proposal),
+        round=proposal.round,
+        approved=tournament.approved,
+        by_hand=proposal.pairer == BY_HAND,
+        hand_pairings=tournament.hand_pairings,
+        pairings=_pairings(tournament, proposal.pairs),
+        sitting_out=skipping,
+        unseated=[player for player in absent if player not in skipping],
+    )
+
+
 def _summary(tournament: Tournament) -> Document:
     terms = asdict(tournament.terms)
     # In what is shown, `rounds` is the list of them.
@@ -83,27 +98,30 @@ def describe(tournament: Tournament) -> Document:
     table, proposal = set(tournament.by_rating()), tournament.proposal
     pending = (id for id, entrant in tournament.entrants.items() if entrant.status == "pending")
     due = None if tournament.unfinished() else progress.due_at(tournament)
+    rows = standings(tournament)
     return _summary(tournament) | {
         "paused": tournament.paused,
         "next_round_at": None if due == NOW else due,
         "entrants": _entrants(tournament, (id for id in tournament.entrants if id in table)),
         "pending": _entrants(tournament, pending),
         "forbidden": sorted(sorted(pair) for pair in tournament.forbidden),
-        "proposal": proposal
-        and {
-            "round": proposal.round,
-            "approved": tournament.approved,
-            "pairings": _pairings(tournament, proposal.pairs),
-        },
+        "left_out": [
+            {**entrant, "status": fact.cause}
+            for fact in (progress.left_out(tournament) if tournament.status == "open" else ())
+            for entrant in _entrants(tournament, [fact.player])
+        ],
+        "proposal": proposal and _proposal(tournament, proposal),
         "rounds": [
             {
                 "pairings": _pairings(tournament, pairs),
                 "clocks_stopped": round in tournament.stopped_rounds,
+                "sitting_out": list(tournament.sat_out.get(round, ())),
                 "paired_at": None if tournament.imported_at else tournament.paired_at[round - 1],
             }
             for round, pairs in enumerate(tournament.rounds, 1)
         ],
-        "standings": [row.view(row.player) for row in standings(tournament)],
+        "standings": [row.view(row.player) for row in rows],
+        "podium": podium(tournament, rows),
     }
 
 

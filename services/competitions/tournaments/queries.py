@@ -4,7 +4,7 @@ from typing import cast
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
-from wyps._services.competitions.tournaments import exports, log
+from wyps._services.competitions.tournaments import exports, log, reseating
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.scores import scores_of
@@ -32,7 +32,11 @@ _CONDITIONS = {
     "league": "league = %(league)s",
     "player": "entrants @> ARRAY[%(player)s]",
 }
-_ON_THE_PODIUM = {"player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"}
+# The first test has an index, and finds all who scored and came among the first three.
+_ON_THE_PODIUM = {
+    "player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"
+    " AND coalesce((document -> 'podium')::jsonb ? %(player)s, true)"
+}
 
 
 def search(
@@ -121,6 +125,11 @@ def cross_table(connection: Connection, id: str) -> list[CrossTableRow]:
     return exports.cross_table(results(connection, id))
 
 
+def is_too_late_to_reseat(connection: Connection, id: str, game: str) -> bool:
+    tournament = TOURNAMENTS.load(connection, id).state
+    return game in tournament.places and reseating.is_too_late(connection, tournament, game)
+
+
 def trophies(
     connection: Connection, name: str, *, limit: int, after: str | None = None
 ) -> Page[Trophy]:
@@ -132,7 +141,7 @@ def trophies(
         (tournament, row["rank"])
         for tournament in page.items
         for row in tournament["standings"]
-        if row["player"] == query["player"]
+        if row["player"] == query["player"] and row["player"] in tournament["podium"]
     ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
     importers = players.names_of(connection, (t["director"] for t, _ in places if t["imported_at"]))
@@ -142,7 +151,7 @@ def trophies(
             name=titles.get(tournament["name"], ""),
             league=tournament["league"],
             rank=rank,
-            players=tournament["players"],
+            players=len(tournament["standings"]),
             created_at=tournament["created_at"],
             imported_by=importers[tournament["director"]] if tournament["imported_at"] else None,
         )
@@ -160,6 +169,9 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
     barred = (player for pair in tournament["forbidden"] for player in pair)
     names = players.names_of(connection, [*listed, *barred])
 
+    def named(ids: list[str]) -> list[str]:
+        return [names[player] for player in ids]
+
     def entrants(rows: list[EntrantView]) -> list[EntrantView]:
         return [{**row, "name": names[row["name"]]} for row in rows]
 
@@ -176,7 +188,18 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
         "entrants": entrants(tournament["entrants"]),
         "pending": entrants(tournament["pending"]),
         "forbidden": [[names[player] for player in pair] for pair in tournament["forbidden"]],
-        "proposal": proposal and {**proposal, "pairings": pairings(proposal["pairings"])},
-        "rounds": [{**r, "pairings": pairings(r["pairings"])} for r in tournament["rounds"]],
+        "left_out": entrants(tournament["left_out"]),
+        "podium": named(tournament["podium"]),
+        "proposal": proposal
+        and {
+            **proposal,
+            "pairings": pairings(proposal["pairings"]),
+            "sitting_out": named(proposal["sitting_out"]),
+            "unseated": named(proposal["unseated"]),
+        },
+        "rounds": [
+            {**r, "pairings": pairings(r["pairings"]), "sitting_out": named(r["sitting_out"])}
+            for r in tournament["rounds"]
+        ],
         "standings": [{**row, "player": names[row["player"]]} for row in tournament["standings"]],
     }

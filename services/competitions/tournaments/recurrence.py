@@ -2,13 +2,12 @@
 
 from calendar import monthrange
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from itertools import count
+from zoneinfo import ZoneInfo
 
 from wyps._services.competitions.tournaments.events import Period, Series, TournamentCreated
 from wyps._services.competitions.tournaments.state import Tournament
-
-_DAY = 24 * 3_600_000
 
 
 def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
@@ -16,31 +15,42 @@ def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
     terms = tournament.terms
     if terms.repeat is None or terms.starts_at is None:
         return None
-    series = tournament.series or Series(None, 1, terms.starts_at)
+    series, zone = tournament.series or Series(None, 1, terms.starts_at), ZoneInfo(terms.timezone)
     # If a director moved this edition, the series moves with it.
-    is_on_schedule = (
-        _first_after(series.anchor, terms.repeat, terms.starts_at - 1) == terms.starts_at
-    )
-    anchor = series.anchor if is_on_schedule else terms.starts_at
-    starts_at = _first_after(anchor, terms.repeat, max(now, terms.starts_at))
-    shift = starts_at - terms.starts_at
-    round_starts = tuple(time and time + shift for time in terms.round_starts)
+    scheduled = _first_after(series.anchor, terms.repeat, zone, terms.starts_at - 1)
+    anchor = series.anchor if scheduled == terms.starts_at else terms.starts_at
+    starts_at = _first_after(anchor, terms.repeat, zone, max(now, terms.starts_at))
+    days = _local(starts_at, zone).date() - _local(terms.starts_at, zone).date()
+    round_starts, earliest = [], starts_at
+    for time in terms.round_starts:
+        # An hour that the clocks skip must not put the rounds out of order.
+        earliest = max(earliest, _shifted(time, zone, days) if time else 0)
+        round_starts.append(time and earliest)
     return TournamentCreated(
         tournament.director,
-        replace(terms, starts_at=starts_at, round_starts=round_starts),
+        replace(terms, starts_at=starts_at, round_starts=tuple(round_starts)),
         tournament.co_directors,
         Series(tournament.id, series.edition + 1, anchor),
     )
 
 
-def _first_after(anchor: int, period: Period, time: int) -> int:
-    return next(start for n in count() if (start := _later(anchor, period, n)) > time)
+def _first_after(anchor: int, period: Period, zone: ZoneInfo, time: int) -> int:
+    return next(start for n in count() if (start := _later(anchor, period, zone, n)) > time)
 
 
-def _later(anchor: int, period: Period, times: int) -> int:
+def _later(anchor: int, period: Period, zone: ZoneInfo, times: int) -> int:
     if period != "monthly":
-        return anchor + times * _DAY * (7 if period == "weekly" else 1)
-    first = datetime.fromtimestamp(anchor // 1000, UTC)
+        return _shifted(anchor, zone, timedelta(days=times * (7 if period == "weekly" else 1)))
+    first = _local(anchor, zone).date()
     year, month = divmod(first.year * 12 + first.month - 1 + times, 12)
     day = min(first.day, monthrange(year, month + 1)[1])
-    return anchor + (first.replace(year=year, month=month + 1, day=day) - first).days * _DAY
+    return _shifted(anchor, zone, first.replace(year, month + 1, day) - first)
+
+
+def _shifted(time: int, zone: ZoneInfo, days: timedelta) -> int:
+    """The same time of day by the zone's clocks."""
+    return int((_local(time, zone) + days).timestamp()) * 1000 + time % 1000 if days else time
+
+
+def _local(time: int, zone: ZoneInfo) -> datetime:
+    return datetime.fromtimestamp(time // 1000, zone)

@@ -61,6 +61,16 @@ def standings(tournament: Tournament) -> list[Standing]:
     return table
 
 
+def podium(tournament: Tournament, table: Sequence[Standing]) -> list[str]:
+    """The first three who scored, but nobody who was removed or who left without playing."""
+    return [
+        row.player
+        for row in (table if tournament.status == "finished" else ())
+        if row.rank <= 3 and row.points and tournament.entrants[row.player].status != "removed"
+        if row.games or tournament.is_active(row.player)
+    ]
+
+
 def up_to_round(tournament: Tournament, round: int) -> Tournament:
     """Without the later rounds, and without the players who came only for those."""
     if round == len(tournament.rounds):
@@ -70,9 +80,10 @@ def up_to_round(tournament: Tournament, round: int) -> Tournament:
     # Who has left since is no part of that table: in a knockout it would decide a match.
     went_on = {p for pair in tournament.rounds[round] for p in (pair.black, pair.white)}
     entrants = {
-        player: replace(entrant, status="entered" if player in went_on else "withdrew")
+        player: replace(entrant, status="entered" if player in went_on else out)
         for player, entrant in tournament.entrants.items()
         if player in seated or player in tournament.seeding
+        for out in ["withdrew" if entrant.status == "entered" else entrant.status]
     }
     places = {game: place for game, place in tournament.places.items() if place[0] < round}
     return replace(tournament, rounds=rounds, entrants=entrants, places=places)

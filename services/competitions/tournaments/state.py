@@ -13,6 +13,7 @@ from wyps._services.competitions.tournaments.events import (
     Series,
     Terms,
 )
+from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
 
@@ -20,6 +21,7 @@ Status = Literal["open", "playing", "finished", "cancelled"]
 Item = TypeVar("Item")
 
 ANNULLED = Result(None, "annulled", played=False, moved=())
+BY_HAND = "director"
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,13 @@ class Tournament:
     replays: Mapping[str, str] = field(default_factory=dict)
     proposal: Pairing | None = None
     approved: bool = False
+    # What has become of a director's own pairings since they saved them, if anything.
+    hand_pairings: Literal["amended", "discarded"] | None = None
+    # The `id_of` each proposal that became a round.
+    started_proposals: frozenset[str] = frozenset()
+    # For each round, those who were in the tournament and had no seat.
+    sat_out: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    rules: int = 1
     paused: bool = False
     stopped_rounds: frozenset[int] = frozenset()
     requests: frozenset[str] = frozenset()
@@ -116,6 +125,11 @@ class Tournament:
     def is_over_the_board(self, game: str) -> bool:
         return self.terms.over_the_board or game in self.taken_to_boards
 
+    def id_of(self, proposal: Pairing) -> str:
+        """The same exactly when a director would see the same."""
+        seats = [(pair.black, pair.white) for pair in proposal.pairs]
+        return derived_id(self.id, proposal.round, seats, sorted(proposal.absent))
+
     def winner_of(self, pair: Pair) -> str | None:
         result = self.results.get(pair.game or "")
         if result is None or result.winner is None:
@@ -132,8 +146,17 @@ def begin(id: str, fact: events.TournamentFact, time: int) -> Tournament:
 
 
 def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournament:
-    if _outdates_proposal(state, fact):
-        state = replace(state, proposal=None, approved=False)
+    after = _evolved(state, fact, time)
+    if state.proposal is None or not _outdates_proposal(state, fact):
+        return after
+    after = replace(after, proposal=None, approved=False)
+    if state.proposal.pairer != BY_HAND:
+        return after
+    kept = _what_still_holds(after, state.proposal)
+    return replace(after, proposal=kept, hand_pairings="amended" if kept else "discarded")
+
+
+def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tournament:
     match fact:
         case events.TermsChanged():
             planned = state.planned_rounds
@@ -162,18 +185,21 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
                 entrants={**state.entrants, **seeded},
                 seeding=fact.seeding,
                 planned_rounds=fact.rounds,
+                rules=fact.rules,
             )
         case events.RoundProposed():
-            return replace(state, proposal=fact.pairing, approved=False)
+            fate = None if fact.act else state.hand_pairings
+            return replace(state, proposal=fact.pairing, approved=False, hand_pairings=fate)
         case events.ProposalAnswered():
             proposal = state.proposal if fact.approved else None
-            return replace(state, proposal=proposal, approved=fact.approved)
+            return replace(state, proposal=proposal, approved=fact.approved, hand_pairings=None)
         case events.RoundPaired():
             state = replace(state, paired_at=(*state.paired_at, time))
-            state = replace(state, proposal=None, approved=False)
-            return _with_round(state, len(state.rounds), fact.pairing.pairs)
+            return _paired(state, fact.pairing)
         case events.MatchContinued():
             return _with_round(state, len(state.rounds) - 1, (*state.rounds[-1], fact.pair))
+        case events.MatchReseated():
+            return _reseated(state, fact, time)
         case events.ResultRecorded():
             return _with_result(state, fact.game, fact.result, time)
         case events.GameAnnulled():
@@ -211,12 +237,13 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
     if proposal is None or state.terms.format == "round-robin":
         return False
     match fact:
-        case events.ResultRecorded() | events.GameAnnulled():
+        case events.ResultRecorded() | events.GameAnnulled() | events.MatchReseated():
             return True
         case events.PlayerEntered():
             return not fact.pending
         case events.PlayerLeft():
-            return is_swiss and state.is_active(fact.player)
+            matters = is_swiss or _is_last_of_match(state, fact.player)
+            return matters and state.is_active(fact.player)
         case events.RoundSkipped():
             return fact.round == proposal.round
         case events.PairForbidden():
@@ -245,6 +272,30 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             assert_never(fact)
 
 
+def _is_last_of_match(state: Tournament, player: str) -> bool:
+    """Whether their opponent in the latest round has left, so that perhaps nobody goes through."""
+    latest = [{pair.black, pair.white} for pairs in state.rounds[-1:] for pair in pairs]
+    others = [other for seats in latest if player in seats for other in seats - {player, None}]
+    return state.rules > 1 and bool(others) and not any(map(state.is_active, others))
+
+
+def _what_still_holds(state: Tournament, by_hand: Pairing) -> Pairing | None:
+    """A director's Swiss pairings, without the boards that can no longer be played."""
+    if state.rules == 1 or state.terms.format != "swiss":
+        return None
+    present = {p for p in state.active() if by_hand.round not in state.entrants[p].skips}
+    pairs = tuple(
+        pair
+        for pair in by_hand.pairs
+        if {pair.black, pair.white} <= {*present, None}
+        and frozenset((pair.black, pair.white)) not in state.forbidden
+    )
+    seated = {player for pair in pairs for player in (pair.black, pair.white)}
+    absent = tuple(player for player in state.by_rating() if player not in seated)
+    has_a_game = any(pair.white for pair in pairs)
+    return replace(by_hand, pairs=pairs, absent=absent) if has_a_game else None
+
+
 def _toggled(items: frozenset[Item], changed: set[Item], present: bool) -> frozenset[Item]:
     return items | changed if present else items - changed
 
@@ -266,6 +317,35 @@ def _entered(state: Tournament, fact: events.PlayerEntered) -> Tournament:
         no_shows=frozenset(),
     )
     return replace(state, entrants={**state.entrants, fact.player: entrant})
+
+
+def _paired(state: Tournament, pairing: Pairing) -> Tournament:
+    reviewed = {state.id_of(state.proposal)} if state.proposal else set()
+    state = replace(
+        state,
+        proposal=None,
+        approved=False,
+        hand_pairings=None,
+        started_proposals=state.started_proposals | reviewed,
+        sat_out={**state.sat_out, pairing.round: tuple(filter(state.is_active, pairing.absent))},
+    )
+    return _with_round(state, len(state.rounds), pairing.pairs)
+
+
+def _reseated(state: Tournament, fact: events.MatchReseated, time: int) -> Tournament:
+    for game in fact.annulled:
+        state = _with_result(state, game, ANNULLED, time)
+    pairs = [pair for pair in state.rounds[-1] if pair.match != fact.match]
+    if fact.pair:
+        place = [pair.match for pair in state.rounds[-1]].index(fact.match)
+        pairs.insert(place, fact.pair)
+    new = fact.pair.game if fact.pair else None
+    state = replace(
+        state,
+        places={game: place for game, place in state.places.items() if game not in fact.annulled},
+        replays={**state.replays, **(dict.fromkeys(fact.annulled, new) if new else {})},
+    )
+    return _with_round(state, len(state.rounds) - 1, tuple(pairs))
 
 
 def _with_round(state: Tournament, index: int, pairs: tuple[Pair, ...]) -> Tournament:

@@ -1,7 +1,9 @@
 """A tournament's terms: their defaults, and which go together."""
 
 from dataclasses import fields
+from functools import cache
 from typing import Any
+from zoneinfo import available_timezones
 
 from wyps._engine.errors import either
 from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
@@ -72,6 +74,8 @@ def checked(terms: Terms) -> Terms:
         raise Invalid("first_move_within: this cannot be more than the clock's initial time")
     if terms.repeat and terms.starts_at is None:
         raise Invalid("repeat: a tournament that recurs needs starts_at")
+    if terms.timezone != "UTC" and terms.timezone not in _timezones():
+        raise Invalid("timezone: this is not the name of a time zone, such as Europe/London")
     times = [time for time in (terms.starts_at, *terms.round_starts) if time is not None]
     if times != sorted(times):
         raise Invalid("round_starts: the times must be in order, and none before starts_at")
@@ -81,6 +85,12 @@ def checked(terms: Terms) -> Terms:
     if terms.min_players > (terms.max_players or most):
         raise Invalid("min_players: this cannot be more than max_players")
     return terms
+
+
+@cache
+def _timezones() -> set[str]:
+    # That one would mean whatever each worker's machine is set to.
+    return available_timezones() - {"localtime"}
 
 
 def largest_field(terms: Terms) -> int:

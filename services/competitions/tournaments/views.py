@@ -1,6 +1,6 @@
 """The shapes in which a tournament is read. Times are milliseconds."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from wyps._engine.board import Colour
 from wyps._services.competitions.summaries import Heading, Summary
@@ -28,6 +28,7 @@ class TournamentSummary(Summary):
     rest: int
     countdown: int
     repeat: Period | None
+    timezone: str
     deadline: int | None
     first_table: int
     round_length: int | None
@@ -58,10 +59,16 @@ class PairingView(TypedDict):
 class RoundView(TypedDict):
     pairings: list[PairingView]
     clocks_stopped: bool
+    sitting_out: list[str]
     paired_at: int | None
 
 
 class ProposalView(TypedDict):
+    id: str
+    by_hand: bool
+    hand_pairings: Literal["amended", "discarded"] | None
+    sitting_out: list[str]
+    unseated: list[str]
     round: int
     approved: bool
     pairings: list[PairingView]
@@ -82,6 +89,8 @@ class TournamentView(TournamentSummary):
     next_round_at: int | None
     entrants: list[EntrantView]
     pending: list[EntrantView]
+    left_out: list[EntrantView]
+    podium: list[str]
     forbidden: list[list[str]]
     proposal: ProposalView | None
     rounds: list[RoundView]

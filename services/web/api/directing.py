@@ -61,14 +61,17 @@ def forbid_pair(caller: str, id: str, body: Body) -> Summary:
     return TOURNAMENTS.directed(caller, id, body, decide)
 
 
+def _pairs(transaction: Transaction, body: Body) -> list[Pair]:
+    id_of = partial(players.named_in, transaction.begin())
+    return [Pair(id_of(seats["black"]) or "", id_of(seats["white"])) for seats in body["pairings"]]
+
+
 @director_route("PUT /pairings", schemas.NewPairingsSchema)
 def change_pairings(caller: str, id: str, body: Body) -> Summary:
     """Replace the pairings that are waiting for review."""
 
     def decide(transaction: Transaction, tournament: Tournament, act: Act) -> list[TournamentFact]:
-        id_of = partial(players.named_in, transaction.begin())
-        pairs = [Pair(id_of(p["black"]) or "", id_of(p["white"])) for p in body["pairings"]]
-        return directing.change_pairings(tournament, act, pairs)
+        return directing.change_pairings(tournament, act, _pairs(transaction, body))
 
     return TOURNAMENTS.directed(caller, id, body, decide)
 
@@ -76,7 +79,12 @@ def change_pairings(caller: str, id: str, body: Body) -> Summary:
 @director_route("POST /pairings/approve", schemas.ApprovalSchema)
 def approve_pairings(caller: str, id: str, body: Body) -> Summary:
     """Let the round that is waiting for review start."""
-    return _decided(caller, id, body, directing.approve_pairings, body["round"])
+
+    def decide(transaction: Transaction, tournament: Tournament, act: Act) -> list[TournamentFact]:
+        pairs = _pairs(transaction, body) if "pairings" in body else None
+        return directing.approve_pairings(tournament, act, body["round"], body["proposal"], pairs)
+
+    return TOURNAMENTS.directed(caller, id, body, decide)
 
 
 @director_route("POST /pairings/redo", ActSchema)

@@ -19,7 +19,7 @@ class TrophySchema(Schema):
     name = fields.String(required=True)
     league = fields.String(required=True, allow_none=True)
     rank = fields.Integer(required=True)
-    players = fields.Integer(required=True, metadata=about("How many were in it at the end."))
+    players = fields.Integer(required=True, metadata=about("How many took part."))
     created_at = Time(required=True, metadata=about("Of the tournament."))
     imported_by = fields.String(allow_none=True, metadata=about("Null if it was played here."))
 

@@ -1,8 +1,8 @@
 """Tournaments as the API reads and writes them."""
 
-from typing import get_args
+from typing import Any, get_args
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from wyps._services.competitions.tournaments.events import (
     Format,
@@ -24,6 +24,7 @@ from wyps._services.web.http.fields import (
 )
 from wyps._services.web.schemas.competitions import (
     ActSchema,
+    ChangeOfTermsSchema,
     CompetitionsQuery,
     CompetitionSummarySchema,
     HouseBotsSchema,
@@ -58,13 +59,14 @@ class ChangeableTermsSchema(PlayTermsSchema):
         metadata=about("From when a round's games can be read until their clocks start."),
     )
     repeat = one_of(get_args(Period), allow_none=True)
+    timezone = text(64, metadata=about("An IANA name, in which `repeat` is counted. Default: UTC."))
     first_table = whole_number(1, 9999, metadata=about("Over the board: its number."))
     round_length = duration(
         1, allow_none=True, metadata=about("Over the board: shown to the room, and not enforced.")
     )
 
 
-class TermsChangeSchema(ChangeableTermsSchema, ActSchema):
+class TermsChangeSchema(ChangeableTermsSchema, ChangeOfTermsSchema):
     rounds = whole_number(1, MOST_ROUNDS)
 
 
@@ -110,7 +112,18 @@ class NewPairingsSchema(ActSchema):
 
 
 class ApprovalSchema(ActSchema):
-    round = whole_number(1, 9999, required=True)
+    round = whole_number(1, 9999, load_default=None)
+    proposal = text(64, load_default=None, metadata=about("Its `id`: 409 if it is another by now."))
+    pairings = fields.List(
+        fields.Nested(SeatsSchema, unknown="exclude"),
+        validate=validate.Length(max=_MOST_PLAYERS),
+        metadata=about("Change the proposal to these, and approve that."),
+    )
+
+    @validates_schema
+    def names_what_it_approves(self, given: dict[str, Any], **_: Any) -> None:
+        if given["round"] is None and given["proposal"] is None:
+            raise ValidationError("name the round, or the proposal by its id", "round")
 
 
 class ClocksSchema(ActSchema):
@@ -154,10 +167,19 @@ class PairingSchema(Schema):
 class RoundSchema(Schema):
     pairings = fields.List(fields.Nested(PairingSchema), required=True)
     clocks_stopped = fields.Boolean()
+    sitting_out = fields.List(fields.String(), metadata=about("In it then, and with no seat."))
     paired_at = Time(allow_none=True)
 
 
 class ProposalSchema(Schema):
+    id = fields.String(required=True, metadata=about("It changes whenever the proposal does."))
+    by_hand = fields.Boolean(metadata=about("A director has changed it."))
+    hand_pairings = fields.String(
+        allow_none=True,
+        metadata=about("`amended` or `discarded`, if that befell a director's saved pairings."),
+    )
+    sitting_out = fields.List(fields.String(), metadata=about("They skip this round."))
+    unseated = fields.List(fields.String(), metadata=about("They could play, and have no seat."))
     round = fields.Integer(required=True)
     approved = fields.Boolean(required=True)
     pairings = fields.List(fields.Nested(PairingSchema), required=True)
@@ -186,6 +208,10 @@ class TournamentSchema(TournamentSummarySchema):
     next_round_at = Time(allow_none=True)
     entrants = fields.List(fields.Nested(EntrantSchema), required=True)
     pending = fields.List(fields.Nested(EntrantSchema))
+    left_out = fields.List(
+        fields.Nested(EntrantSchema), metadata=about("Who would be, if it started now, and why.")
+    )
+    podium = fields.List(fields.String(), metadata=about("Those who have a trophy from it."))
     forbidden = fields.List(fields.List(fields.String()))
     proposal = fields.Nested(ProposalSchema, allow_none=True)
     rounds = fields.List(fields.Nested(RoundSchema), required=True)

@@ -16,7 +16,9 @@ HOUR = 3_600_000
 def test_it_starts_at_its_time_and_not_before():
     past = entered("round-robin", starts_at=START + HOUR)
     past.when(progress.advance, START + HOUR - 1).then()
-    past.when(progress.advance, START + HOUR).then(events.TournamentStarted(tuple("abcd"), 3))
+    past.when(progress.advance, START + HOUR).then(
+        events.TournamentStarted(tuple("abcd"), 3, rules=2)
+    )
 
 
 def test_with_too_few_players_a_director_is_refused_and_the_clock_cancels():
@@ -33,7 +35,7 @@ def test_those_who_did_not_check_in_or_were_not_admitted_are_left_out():
     ).when(progress.start, ACT).then(
         events.PlayerLeft("b", "not-checked-in"),
         events.PlayerLeft("d", "not-admitted"),
-        events.TournamentStarted(("a", "c"), 1, ACT),
+        events.TournamentStarted(("a", "c"), 1, ACT, rules=2),
     )
 
 

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from wyps._services.competitions.tournaments.events import Pair
+from wyps._services.competitions.tournaments.events import MatchReseated, Pair
 from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.ids import derived_id
 
 PAIRER = "bracket 1"
 
@@ -46,8 +47,20 @@ def matches(tournament: Tournament, round: int) -> dict[int, list[Pair]]:
 
 def winner(tournament: Tournament, games: list[Pair]) -> str | None:
     """Whoever first won enough games, or else is the only one still there."""
+    if is_abandoned(tournament, games):
+        return None
     present = [p for p in (games[0].black, games[0].white) if tournament.is_active(p)]
     return _first_to_enough(tournament, games) or (present[0] if len(present) == 1 else None)
+
+
+def is_abandoned(tournament: Tournament, games: list[Pair]) -> bool:
+    """Whether both players were removed, or both left a match that did not end in play."""
+    last = games[-1]
+    if tournament.rules == 1 or last.white is None:
+        return False
+    statuses = {tournament.entrants[player].status for player in (last.black, last.white)}
+    result = tournament.results.get(last.game or "")
+    return statuses == {"removed"} or not ("entered" in statuses or (result and result.played))
 
 
 def _first_to_enough(tournament: Tournament, games: list[Pair]) -> str | None:
@@ -79,6 +92,33 @@ def next_games(tournament: Tournament) -> list[Pair]:
         and tournament.is_active(last.black)
         and winner(tournament, games) is None
     ]
+
+
+def reseatings(tournament: Tournament) -> list[MatchReseated]:
+    """For each match of the latest round that seats someone who has not gone through after all."""
+    round = len(tournament.rounds)
+    may_change = tournament.status == "playing" or (
+        tournament.status == "finished" and tournament.rules > 1
+    )
+    if tournament.terms.format != "knockout" or round < 2 or not may_change:
+        return []
+    instead: dict[str | None, str | None] = {}
+    for games in matches(tournament, round - 1).values():
+        won = _first_to_enough(tournament, games)
+        if (abandoned := is_abandoned(tournament, games)) or won:
+            instead |= dict.fromkeys((games[0].black, games[0].white), None if abandoned else won)
+    found = []
+    for place, games in matches(tournament, round).items():
+        seated = [player for player in (games[0].black, games[0].white) if player]
+        due = [rightful for player in seated if (rightful := instead.get(player, player))]
+        if due != seated:
+            annulled = tuple(pair.game for pair in games if pair.game)
+            due.sort(key=tournament.seeding.index)
+            pair = Pair(due[0], match=place) if due else None
+            if len(due) == 2:
+                pair = Pair(due[0], due[1], derived_id(annulled[-1], "reseated"), place)
+            found.append(MatchReseated(place, annulled, pair))
+    return found
 
 
 def rounds_survived(tournament: Tournament) -> dict[str, int]:

@@ -1,0 +1,55 @@
+"""Putting the right players into a knockout match, as long as it has not begun."""
+
+from wyps._events.connection import Connection
+from wyps._services.competitions.tournaments.effects import result_of
+from wyps._services.competitions.tournaments.events import Result, TournamentFact
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.backend import Transaction
+from wyps._services.games import changes
+from wyps._services.games import decide as game_rules
+from wyps._services.games import queries as game_queries
+
+
+def shows_play(result: Result | None) -> bool:
+    return bool(result and (result.moved or result.played))
+
+
+def reseat(transaction: Transaction, tournament: Tournament) -> list[TournamentFact]:
+    return [
+        fact
+        for fact in knockout.reseatings(tournament)
+        if not any(shows_play(tournament.results.get(game)) for game in fact.annulled)
+        if all(
+            _annulled_before_play(transaction, game)
+            for game in fact.annulled
+            if game not in tournament.results
+        )
+    ]
+
+
+def _annulled_before_play(transaction: Transaction, id: str) -> bool:
+    """Looking and annulling are one change to the game, so that no first move slips between."""
+    after = changes.change(
+        transaction,
+        id,
+        lambda game, now: (
+            [] if shows_play(result_of(game)) else game_rules.rule(game, None, "annulled", now)
+        ),
+    )
+    return not shows_play(result_of(after.state))
+
+
+def is_too_late(connection: Connection, tournament: Tournament, game: str) -> bool:
+    """Whether play has gone so far that correcting this game cannot change who went through."""
+    pair, round = tournament.pair_of(game), tournament.round_of(game)
+    if tournament.terms.format != "knockout" or round == len(tournament.rounds):
+        return False
+    if round < len(tournament.rounds) - 1 or (tournament.is_over and tournament.rules == 1):
+        return True
+    return any(
+        shows_play(result_of(game_queries.current(connection, later.game)))
+        or shows_play(tournament.results.get(later.game))
+        for later in tournament.rounds[-1]
+        if later.game and {later.black, later.white} & {pair.black, pair.white}
+    )
