@@ -91,8 +91,9 @@ def _end_request(worker: Any, request: Any, _environ: object, _response: object)
 def _hang_up() -> None:
     """On connections between requests, which gunicorn would wait for when it stops."""
     while _kept_alive:
-        with suppress(OSError, KeyError):
-            _kept_alive.pop().shutdown(socket.SHUT_RD)
+        # On a copy, or gevent would throw an error at the reader, which should just see the end.
+        with suppress(OSError, KeyError), _kept_alive.pop().dup() as connection:
+            connection.shutdown(socket.SHUT_RD)
 
 
 def _allow_every_connection() -> None:
