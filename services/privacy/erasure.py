@@ -1,17 +1,11 @@
 """Erasing an account. Events name a player only by id, so no chain is touched."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from psycopg import sql
-
 from wyps._events import jobs, search
-from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.announcements import commands as announcements
-from wyps._services.competitions.calls import commands as calls
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
@@ -27,7 +21,7 @@ from wyps._services.core.refusals import StateConflict
 from wyps._services.games import commands as games
 from wyps._services.games.queries import unfinished_of
 from wyps._services.players import commands as accounts
-from wyps._services.privacy import holdings
+from wyps._services.privacy import holdings, mentions
 
 
 def erase(transaction: Transaction, player: str) -> None:
@@ -47,10 +41,8 @@ def erase(transaction: Transaction, player: str) -> None:
             transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
         )
     _give_up_games(transaction, player)
-    _strike_out(connection, name, alias, in_leagues, in_tournaments)
-    for table, column in holdings.columns_naming_players(connection):
-        statement = sql.SQL("DELETE FROM {} WHERE {} = %s")
-        connection.execute(statement.format(*map(sql.Identifier, (table, column))), (player,))
+    mentions.strike_out(connection, player, name, alias, [*in_leagues, *in_tournaments])
+    holdings.delete_rows_of(connection, player)
     # Mail that is waiting, whose last error may quote the address.
     jobs.cancel_for(connection, player)
 
@@ -82,16 +74,3 @@ def _give_up_games(transaction: Transaction, player: str) -> None:
                 games.cancel(transaction, game.id, player)
             else:
                 games.decline(transaction, game.id, player)
-
-
-def _strike_out(
-    connection: Connection, name: str, alias: str, in_leagues: list[str], in_tournaments: list[str]
-) -> None:
-    """From what others wrote in the player's own tournaments and leagues."""
-    streams = [*in_leagues, *in_tournaments]
-    mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
-    for digest, text in texts.read(connection, holdings.texts_in(connection, streams)).items():
-        if mention.search(text):
-            texts.redact(connection, digest, mention.sub(alias, text))
-    announcements.redact(connection, streams, partial(mention.sub, alias))
-    calls.redact(connection, [*map(TOURNAMENTS.id_of, in_tournaments)], partial(mention.sub, alias))

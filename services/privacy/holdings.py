@@ -24,6 +24,12 @@ def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:
     ).fetchall()
 
 
+def delete_rows_of(connection: Connection, player: str) -> None:
+    for table, column in columns_naming_players(connection):
+        statement = sql.SQL("DELETE FROM {} WHERE {} = %s")
+        connection.execute(statement.format(*map(sql.Identifier, (table, column))), (player,))
+
+
 def texts_in(connection: Connection, streams: list[str], author: str | None = None) -> set[str]:
     """The hashes of the titles and reasons in these streams: all, or one author's."""
     found = set()

@@ -52,11 +52,18 @@ def close_about(connection: Connection, game: str, message: str) -> None:
     )
 
 
-def redact(connection: Connection, tournaments: Sequence[str], edit: Callable[[str], str]) -> None:
+def redact(
+    connection: Connection,
+    tournaments: Sequence[str],
+    edit: Callable[[str], str],
+    only_games: Sequence[str] | None = None,
+) -> None:
     """Pass the message of every call in these tournaments through `edit`."""
     rows = connection.execute(
-        "SELECT id, message FROM director_calls WHERE tournament = ANY(%s)", (list(tournaments),)
+        "SELECT id, game, message FROM director_calls WHERE tournament = ANY(%s)",
+        (list(tournaments),),
     )
-    for id, text in rows.fetchall():
-        if text and (edited := edit(text)) != text:
+    for id, game, text in rows.fetchall():
+        is_chosen = only_games is None or game in only_games
+        if is_chosen and text and (edited := edit(text)) != text:
             connection.execute("UPDATE director_calls SET message = %s WHERE id = %s", (edited, id))

@@ -91,3 +91,29 @@ def test_a_guest_needs_no_password_to_go(api):
     guest = Client(api.url, ok(api.post("/guests"), 201)["token"])
     assert guest.request("DELETE", "/me").status_code == 204
     refused(guest.get("/me"), 401)
+
+
+def test_a_name_of_one_word_is_replaced_only_in_texts_by_or_about_its_owner(terminal, stack, api):
+    may = api.sign_up("May")
+    cup = Cup(stack, "round-robin", 3, name="May Open")
+    cup.enter(may), cup.start()
+    own = ok(
+        may.post("/tournaments", name="May's cup", format="swiss", variant="prime", size=7), 201
+    )
+    hers = cup.game_of(may)
+    (other,) = (pairing for pairing in cup.running() if pairing != hers)
+    ok(cup.direct(f"games/{hers['game']}/time", seconds=60, reason="May was ill"))
+    ok(cup.direct(f"games/{other['game']}/time", seconds=60, reason="It is May Day"))
+    ok(cup.direct("announcements", text="You may start in May"), 201)
+    opponent = cup.player(hers["white"] if hers["black"] == "May" else hers["black"])
+    opponent.post(f"{cup.path}/calls", game=hers["game"], message="May is gone")
+    cup.player(other["black"]).post(f"{cup.path}/calls", game=other["game"], message="May I go?")
+
+    assert may.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
+    alias = re.fullmatch(r"(erased-\w+)'s cup", api.read(f"/tournaments/{own['id']}")["name"])[1]
+    assert cup.now()["name"] == "May Open"
+    assert {line["reason"] for line in cup.log()} - {None} == {f"{alias} was ill", "It is May Day"}
+    assert api.read(f"{cup.path}/announcements")["items"][0]["text"] == "You may start in May"
+    calls = stack.sql("SELECT message FROM director_calls WHERE tournament = %s", cup.id)
+    assert set(calls) == {(f"{alias} is gone",), ("May I go?",)}
+    assert "May Open" in terminal("verify", api.read(f"{cup.path}/record"))
