@@ -38,6 +38,10 @@ groups:
         for: 5m
         labels: {severity: ticket}
         annotations: {summary: "A job in the {{ $labels.queue }} queue keeps failing."}
+      - alert: WypsMailIsRefused
+        expr: max by (outcome) (increase(wyps_mail_total{outcome=~"refused|rejected"}[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "The mail server has {{ $labels.outcome }} our mail."}
       - alert: WypsBotsAreSlow
         expr: >
           max by (level) (rate(wyps_bot_thinking_seconds_total[5m]) / rate(wyps_bot_moves_total[5m]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from wyps._services.core.refusals import CannotRun
-from wyps._services.core.settings import DEFAULT_DATA, Settings
+from wyps._services.core.settings import DEFAULT_DATA, Settings, public_url_in_environment
 from wyps._services.stack.folder import DataFolder
 from wyps._services.stack.ports import LOOPBACK
 
@@ -57,7 +57,7 @@ def add_listening(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--public-url",
         type=web_address,
-        default=os.environ.get("WYPS_PUBLIC_URL") or None,
+        default=public_url_in_environment(),
         metavar="URL",
         help="the address by which players reach it",
     )
@@ -111,7 +111,7 @@ def settings_for_one_part(options: Namespace) -> Settings:
         server_url(options, "database_url"),
         server_url(options, "redis_url"),
         data_folder(options).path,
-        getattr(options, "public_url", None) or os.environ.get("WYPS_PUBLIC_URL") or None,
+        getattr(options, "public_url", None) or public_url_in_environment(),
     )
     if cause := why_not_an_address(settings.redis_url):
         raise CannotRun(f"WYPS_REDIS_URL is not the address of a Redis: {cause}")

@@ -6,15 +6,12 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Self
-from urllib.parse import unquote, urlsplit
 
+from wyps._services.core.mail_server import MailServer
 from wyps._services.core.refusals import CannotRun
 
 DEFAULT_DATA = "wyps-data"
 DEFAULT_BOT_SECONDS = 1.0
-
-
-_SMTP_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
 def _bot_seconds() -> float:
@@ -49,34 +46,8 @@ def _trusted_proxies() -> tuple[IPv4Network | IPv6Network, ...]:
         raise CannotRun(f"WYPS_TRUSTED_PROXIES must list addresses or networks: {error}") from None
 
 
-@dataclass(frozen=True)
-class MailServer:
-    scheme: str
-    host: str
-    port: int
-    user: str
-    password: str = field(repr=False)
-    sender: str
-
-    @classmethod
-    def from_environment(cls) -> Self | None:
-        if not (text := os.environ.get("WYPS_SMTP_URL")):
-            return None
-        try:
-            url = urlsplit(text)
-            port = url.port or _SMTP_PORTS[url.scheme]
-        except (ValueError, KeyError):
-            port = 0
-        if not port or url.scheme not in _SMTP_PORTS or not url.hostname:
-            raise CannotRun(
-                "WYPS_SMTP_URL must look like smtp://HOST:PORT, or have the scheme "
-                "smtp+starttls or smtps"
-            )
-        sender = os.environ.get("WYPS_MAIL_FROM", "")
-        if "@" not in sender:
-            raise CannotRun("with WYPS_SMTP_URL, set WYPS_MAIL_FROM to the sender's address")
-        user, password = unquote(url.username or ""), unquote(url.password or "")
-        return cls(url.scheme, url.hostname, port, user, password, sender)
+def public_url_in_environment() -> str | None:
+    return os.environ.get("WYPS_PUBLIC_URL", "").strip().rstrip("/") or None
 
 
 @dataclass(frozen=True)
@@ -97,7 +68,7 @@ class Settings:
             database_url=os.environ["WYPS_DATABASE_URL"],
             redis_url=os.environ["WYPS_REDIS_URL"],
             data=Path(os.environ.get("WYPS_DATA", DEFAULT_DATA)),
-            public_url=os.environ.get("WYPS_PUBLIC_URL") or None,
+            public_url=public_url_in_environment(),
         )
 
     def environment(self) -> dict[str, str]:

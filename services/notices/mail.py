@@ -2,7 +2,6 @@
 
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.settings import Settings
 from wyps._services.notices import mailboxes, smtp, wording
 from wyps._services.notices.commands import IN_THE_DIGEST
 from wyps._services.players import codes
@@ -43,9 +42,9 @@ def send_code(backend: Backend, purpose: codes.Purpose, _: Transaction, player: 
     server = backend.settings.mail_server
     # Committed on its own, so that the link works from the moment that it is sent.
     with backend.connection() as connection, connection.transaction():
-        connection.execute("SELECT FROM mailboxes WHERE player = %s FOR UPDATE", (player,))
-        mailbox = mailboxes.of(connection, player)
-        if not (server and mailbox.address and mailbox.confirmed == (purpose == "reset")):
+        mailbox = mailboxes.of(connection, player, lock=True)
+        address = mailbox.confirmed_address if purpose == "reset" else mailbox.unconfirmed_address
+        if not (server and address):
             return
         link = codes.link(
             backend.settings.public_url or "", purpose, codes.issue(connection, player, purpose)
@@ -53,7 +52,7 @@ def send_code(backend: Backend, purpose: codes.Purpose, _: Transaction, player: 
         name = players.names_of(connection, [player])[player]
     subject, request = _CODE_MAILS[purpose]
     text = f"{request.format(name)}\n\n{link}\n\nIf you did not ask for this, do nothing.\n"
-    smtp.send(server, mailbox.address, f"WYPS: {subject}", text)
+    smtp.send(server, address, f"WYPS: {subject}", text)
 
 
 def _waiting(transaction: Transaction, player: str, *, digest: bool) -> list[wording.Notice]:
@@ -69,23 +68,19 @@ def _deliver(
     transaction: Transaction, player: str, subject: str, notices: list[wording.Notice]
 ) -> None:
     settings, mailbox = transaction.settings, mailboxes.of(transaction.begin(), player)
-    wanted = mailbox.address if mailbox.confirmed and mailbox.enabled else None
+    wanted = mailbox.confirmed_address if mailbox.enabled else None
     if notices and settings.mail_server and wanted:
-        lines = "".join(f"{notice['text']}\n{_link(settings, notice)}\n\n" for notice in notices)
-        footer = (
-            f'To get no more mail, send {{"enabled": false}} to PATCH {_api(settings)}/me/email.\n'
-        )
-        smtp.send(settings.mail_server, wanted, subject, lines + footer)
+        site, code = settings.public_url, mailboxes.unsubscribe_code(transaction.begin(), player)
+        lines = "".join(f"{notice['text']}\n{site}{_page(notice)}\n\n" for notice in notices)
+        unsubscribe = f"{site}/unsubscribe?code={code}"
+        footer = f"To get no more mail about your games, open this link:\n{unsubscribe}\n"
+        smtp.send(settings.mail_server, wanted, subject, lines + footer, unsubscribe)
     transaction.begin().execute(
         "UPDATE notices SET awaits_mail = false WHERE id = ANY(%s)",
         ([notice["id"] for notice in notices],),
     )
 
 
-def _api(settings: Settings) -> str:
-    return f"{settings.public_url}/api/v1"
-
-
-def _link(settings: Settings, notice: wording.Notice) -> str:
+def _page(notice: wording.Notice) -> str:
     about = {"game": notice["game"], "tournament": notice["tournament"], "league": notice["league"]}
-    return next((f"{_api(settings)}/{kind}s/{id}" for kind, id in about.items() if id), "")
+    return next((f"/{kind}s/{id}" for kind, id in about.items() if id), "/inbox")

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
+from typing import get_args
 
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
@@ -14,6 +15,7 @@ from wyps._events.connection import Connection
 from wyps._services.core import counters, outages, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.job_kinds import QUEUES, JobKind
+from wyps._services.notices.smtp import Outcome
 
 _BOUNDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0)
 _BUCKETS = (*map(str, _BOUNDS), "+Inf")
@@ -35,7 +37,7 @@ class Platform(Collector):
         try:
             with self._backend.connection() as connection:
                 counters.save(connection)
-                for part in (_work, _requests, _bots, _log):
+                for part in (_work, _requests, _bots, _mail, _log):
                     stored += part(connection)
         except OperationalError:
             stored = []
@@ -97,6 +99,11 @@ def _bots(connection: Connection) -> Iterator[Metric]:
     yield _family("bot_thinking_seconds_total", "Time that they thought.", "level", seconds)
     meaning = "Moves for which a bot fell back on a simpler way to choose."
     yield _family("bot_fallbacks_total", meaning, "level", fallbacks, moves)
+
+
+def _mail(connection: Connection) -> Iterator[Metric]:
+    tries = counters.totals(connection, "mail")
+    yield _family("mail_total", "Tries to send a message.", "outcome", tries, get_args(Outcome))
 
 
 def _log(connection: Connection) -> Iterator[Metric]:

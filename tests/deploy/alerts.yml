@@ -14,10 +14,12 @@ tests:
       - {series: 'wyps_bot_moves_total{level="club"}', values: 0+5x41}
       - {series: 'wyps_bot_thinking_seconds_total{level="club"}', values: 0+5x20 100+100x20}
       - {series: 'wyps_bot_fallbacks_total{level="club"}', values: 0x20 0+1x20}
+      - {series: 'wyps_mail_total{outcome="refused"}', values: 0x20 0+1x20}
+      - {series: 'wyps_mail_total{outcome="bad-address"}', values: 0+1x41}
       - {series: wyps_conflicts_total, values: 0+10x20 200+600x20}
       - {series: 'wyps_requests_total{status="500"}', values: 0x20 0+1x20}
     promql_expr_test:
       - {expr: count(ALERTS), eval_time: 20m, exp_samples: []}
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 40m
-        exp_samples: [{labels: "{}", value: 11}]
+        exp_samples: [{labels: "{}", value: 12}]

@@ -51,6 +51,7 @@ class Exhibition:
             "claim": "/claim",
             "reset": "/reset",
             "confirm": "/confirm",
+            "unsubscribe": "/unsubscribe",
             "not-found": "/games/unknown",
         }
         private = {

@@ -7,12 +7,12 @@ from marshmallow import Schema, fields, validate
 
 from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page
+from wyps._services.core.refusals import Invalid
 from wyps._services.notices import commands, mailboxes, queries
 from wyps._services.notices.mailboxes import Mailbox
 from wyps._services.notices.wording import SENTENCES, Notice
 from wyps._services.players import commands as accounts
 from wyps._services.players import passwords
-from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import (
     Flag,
@@ -25,10 +25,11 @@ from wyps._services.web.http.fields import (
 )
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import ACCOUNTS, HEAVY_WRITES, OWN_PASSWORD
-from wyps._services.web.schemas.players import CodeSchema, player_name
+from wyps._services.web.schemas.players import CodeSchema
 
 route = Routes("notices", "Your inbox, and e-mail.")
 
+_LONGEST_ADDRESS = 254
 _NO_MAIL = {409: "This server does not send e-mail."}
 
 
@@ -55,10 +56,13 @@ class MailboxSchema(Schema):
     address = fields.String(required=True, allow_none=True)
     confirmed = fields.Boolean(required=True)
     enabled = fields.Boolean(required=True)
+    pending = fields.String(
+        allow_none=True, metadata=about("It replaces `address` once it is confirmed too.")
+    )
 
 
 class AddressSchema(Schema):
-    address = fields.String(required=True, validate=validate.Length(max=254))
+    address = fields.String(required=True, validate=validate.Length(max=_LONGEST_ADDRESS))
     password = fields.String(
         required=True,
         validate=validate.Length(max=passwords.LONGEST),
@@ -71,7 +75,17 @@ class MailSwitchSchema(Schema):
 
 
 class ResetRequestSchema(Schema):
-    name = player_name(required=True)
+    name = fields.String(
+        validate=validate.Length(1, _LONGEST_ADDRESS),
+        metadata=about("The player's name, or their e-mail address."),
+    )
+    address = fields.String(
+        validate=validate.Length(1, _LONGEST_ADDRESS), metadata=about("In place of `name`.")
+    )
+
+
+class UnsubscribeSchema(Schema):
+    code = fields.String(required=True, metadata=about("From the link at the end of a mail."))
 
 
 def _mailbox_after(player: str, change: Callable[[Transaction], object]) -> Mailbox:
@@ -109,7 +123,10 @@ def get_email(caller: str) -> Mailbox:
     limits=[HEAVY_WRITES, OWN_PASSWORD],
 )
 def set_email(caller: str, body: dict[str, Any]) -> Mailbox:
-    """Give an address. It gets a link to confirm it, and nothing else until then."""
+    """Give an address. It gets a link to confirm it, and nothing else until then.
+
+    A confirmed address stays in use meanwhile, and the new one is `pending`.
+    """
     accounts.check_password(backend(), caller, body["password"])
     return _mailbox_after(caller, lambda t: mailboxes.set_address(t, caller, body["address"]))
 
@@ -128,6 +145,19 @@ def remove_email(caller: str) -> Mailbox:
     return _mailbox_after(caller, lambda t: mailboxes.remove(t.begin(), caller))
 
 
+@route("DELETE /me/email/pending", MailboxSchema, signed_in=True)
+def drop_pending_email(caller: str) -> Mailbox:
+    """Keep your confirmed address, and forget the one that was to replace it."""
+    return _mailbox_after(caller, lambda t: mailboxes.drop_pending(t.begin(), caller))
+
+
+@route("POST /unsubscribe", None, status=204, body=UnsubscribeSchema)
+def unsubscribe(body: dict[str, Any]) -> None:
+    """Turn mail about your games off, without signing in."""
+    with backend().connection() as connection:
+        mailboxes.unsubscribe(connection, body["code"])
+
+
 @route("POST /confirm", MailboxSchema, body=CodeSchema)
 def confirm_email(body: dict[str, Any]) -> Mailbox:
     """Confirm an address with the code that was mailed to it."""
@@ -144,6 +174,7 @@ def confirm_email(body: dict[str, Any]) -> Mailbox:
 )
 def ask_for_password_reset(body: dict[str, Any]) -> tuple[dict[str, Any], int]:
     """Have a link mailed to the player's confirmed address, if there is one."""
-
-    backend().transact(lambda t: mailboxes.ask_for_reset(t, players.find(t.begin(), body["name"])))
+    if len(body) != 1:
+        raise Invalid("name: give either a name or an address")
+    backend().transact(lambda t: mailboxes.ask_for_reset(t, *body.values()))
     return {}, 202

@@ -2,6 +2,7 @@ import re
 import secrets
 
 import pytest
+import requests
 
 from tests.support.client import PASSWORD, ok, refused
 from tests.support.organiser import Cup
@@ -21,7 +22,8 @@ def code_in(message):
 
 def give_address(player, post_office):
     address = f"{secrets.token_hex(4)}@club.test"
-    assert ok(player.put("/me/email", address=address, password=PASSWORD))["confirmed"] is False
+    mailbox = ok(player.put("/me/email", address=address, password=PASSWORD))
+    assert mailbox["pending" if mailbox["confirmed"] else "address"] == address
     (message,) = eventually(lambda: post_office.to(address))
     return address, code_in(message)
 
@@ -138,3 +140,72 @@ def test_an_address_that_is_refused_for_good_is_not_tried_for_ever(stack, ada):
     ok(ada.put("/me/email", address="gone@club.test", password=PASSWORD))
     eventually(lambda: not stack.sql("SELECT 1 FROM jobs WHERE kind = 'mail-confirmation'"))
     assert ada.read("/me/email")["confirmed"] is False
+
+
+def test_a_relay_that_refuses_us_loses_no_mail_and_is_seen(stack, api, ada, mail, post_office):
+    post_office.replies["RCPT"] = "554 5.7.1 <ada@club.test>: Relay access denied"
+    try:
+        api.post("/reset-requests", name=ada.name)
+        failing = "SELECT error FROM jobs WHERE kind = 'mail-reset' AND error IS NOT NULL"
+        ((error,),) = eventually(lambda: stack.sql(failing))
+        assert error.endswith("554 5.7.1 <ADDRESS>: Relay access denied")
+        eventually(lambda: stack.metric("wyps_mail_total", outcome="refused"))
+    finally:
+        post_office.replies.clear()
+    (message,) = eventually(mail)
+    ok(api.post("/reset", code=code_in(message), password="a new password"))
+
+
+def test_mail_links_to_pages_and_stops_with_one_click(stack, api, ada, bob, mail):
+    game = bob.challenge(ada.name)
+    (message,) = mail()
+    page, unsubscribe = re.findall(r"http\S+", message.get_content())
+    assert page == f"{stack.url}/games/{game['id']}"
+    assert message["List-Unsubscribe"] == f"<{unsubscribe}>"
+    for link in (page, unsubscribe):
+        assert stack.page(link.removeprefix(stack.url)).text.lower().startswith("<!doctype html")
+    assert ada.read("/me/email")["enabled"] is True
+
+    click = dict([message["List-Unsubscribe-Post"].split("=")])
+    assert click == {"List-Unsubscribe": "One-Click"}
+    with requests.Session() as program:
+        program.trust_env = False
+        assert program.post(unsubscribe[:-1], click).status_code == 422
+        for _ in range(2):
+            assert program.post(unsubscribe, click, allow_redirects=False).status_code == 200
+    bob.challenge(ada.name)
+    assert len(mail()) == 1
+
+    code = unsubscribe.partition("=")[2]
+    assert code not in str(ada.read("/me/data"))
+    ok(ada.patch("/me/email", enabled=True))
+    assert api.post("/unsubscribe", code=code).status_code == 204
+    assert ada.read("/me/email")["enabled"] is False
+
+
+@pytest.mark.parametrize("field", ["name", "address"])
+def test_a_reset_can_be_asked_for_by_address(api, ada, mail, field):
+    for address in ("nobody@club.test", f" {ada.read('/me/email')['address'].upper()}"):
+        assert api.post("/reset-requests", **{field: address}).status_code == 202
+    (message,) = mail()
+    assert ada.name in message.get_content()
+    refused(api.post("/reset-requests"), 422)
+
+
+def test_a_confirmed_address_stays_until_the_new_one_is_confirmed(
+    stack, api, ada, mail, post_office
+):
+    old = ada.read("/me/email")["address"]
+    typo, typos_code = give_address(ada, post_office)
+    api.post("/reset-requests", address=typo)
+    api.post("/reset-requests", name=ada.name)
+    (reset,) = mail()
+    assert len(post_office.to(typo)) == 1
+
+    kept = ok(ada.request("DELETE", "/me/email/pending"))
+    assert kept == {"address": old, "confirmed": True, "enabled": True, "pending": None}
+    refused(api.post("/confirm", code=typos_code), 422)
+
+    new, code = give_address(ada, post_office)
+    assert ok(api.post("/confirm", code=code)) == kept | {"address": new}
+    refused(api.post("/reset", code=code_in(reset), password="a new password"), 422)

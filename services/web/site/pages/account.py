@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 
 from wyps._events.connection import now
 from wyps._services.games.vacations import queries as vacations
@@ -33,6 +33,20 @@ def door() -> str:
         next=wanted if _OWN_PATH.fullmatch(wanted) else "/",
         sends_mail=backend().settings.mail_server is not None,
     )
+
+
+@pages.get("/unsubscribe")
+def unsubscribe() -> str:
+    """It only asks, since mail scanners open every link."""
+    return render_template("account/unsubscribe.html", code=request.args.get("code", ""))
+
+
+@pages.post("/unsubscribe")
+def unsubscribe_in_one_click() -> Response:
+    """What a mail program sends for its own button (RFC 8058). It must not be redirected."""
+    with backend().connection() as connection:
+        mailboxes.unsubscribe(connection, request.args.get("code", ""))
+    return Response("You will get no more mail about your games.\n", mimetype="text/plain")
 
 
 @pages.get("/settings")
