@@ -20,6 +20,26 @@ def streams_mentioning(connection: Connection, kind: str, value: str) -> list[st
     return [stream for (stream,) in rows.fetchall()]
 
 
+def named_outside(
+    connection: Connection, kinds: Sequence[str], pattern: str, ids: Sequence[str]
+) -> set[str]:
+    """Those of the ids that any stream of another kind holds or is named after.
+
+    All ids match `pattern`, so that one pass over those streams serves any number of them.
+    """
+    # The ranges between the kinds that are left out. The last ends after every stream.
+    edges = ["", *(f"{kind}{end}" for kind in sorted(kinds) for end in "/0"), "~"]
+    found: set[str] = set()
+    for after, before in zip(edges[::2], edges[1::2], strict=True) if ids else ():
+        rows = connection.execute(
+            "SELECT DISTINCT id[1] FROM events, regexp_matches(canonical, %s, 'g') AS id"
+            " WHERE stream > %s AND stream < %s AND id[1] IN (SELECT unnest(%s::text[]))",
+            (f'["/]({pattern})"', after, before, list(ids)),
+        )
+        found |= {id for (id,) in rows}
+    return found
+
+
 def fields_in(value: object, name: str = "") -> Iterator[tuple[str, str]]:
     """Each string in a body, at any depth, with the name of its field."""
     if isinstance(value, str):

@@ -10,7 +10,8 @@ from wyps._services.core.job_kinds import JobKind, ping_kind
 from wyps._services.games import commands as games
 from wyps._services.games.notices import notify_players
 from wyps._services.games.vacations import commands as vacations
-from wyps._services.notices import mail
+from wyps._services.notices import mail, smtp
+from wyps._services.privacy import retention
 from wyps._services.projections import commands as projections
 from wyps._services.ratings import commands as ratings
 
@@ -24,6 +25,7 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
         JobKind.REBUILD: projections.rebuild,
         JobKind.REBUILD_ONE: projections.rebuild_one,
         JobKind.RATE_GAME: ratings.rate_game,
+        JobKind.CLEAR: retention.clear,
         JobKind.WATCH_CLOCK: games.watch_clock,
         JobKind.REPORT_RESULT: tournaments.report_result,
         JobKind.ADVANCE_TOURNAMENT: tournaments.advance,
@@ -38,6 +40,10 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
     if queue == JobKind.REBUILD.queue:
         with backend.connection() as connection:
             projections.rebuild_if_reshaped(connection)
+    if queue == JobKind.CLEAR.queue:
+        backend.transact(retention.begin)
+    if queue == JobKind.MAIL_NOTICES.queue:
+        smtp.warn_if_exposed(backend.settings.mail_server)
     if queue == JobKind.PLAY_BOT.queue:
         # Only these workers pay for Numba.
         from wyps._workers import thinking

@@ -112,6 +112,8 @@ def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
         case GameEnded():
             _judge_seed(game, fact.ending)
             _judge_ending(game, fact, _moment(game, time, fact.outage))
+        case InvitationClosed(reason="expired"):
+            require(fact.by == game.terms.creator, "a challenge expires in its maker's name")
         case InvitationClosed():
             close = decide.cancel if fact.reason == "cancelled" else decide.decline
             require(close(game, fact.by) == [fact], "an invitation is declined or cancelled")

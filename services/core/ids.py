@@ -4,6 +4,8 @@ import secrets
 from base64 import b32encode
 from hashlib import sha256
 
+ID_PATTERN = "[a-z2-7]{12}"
+
 
 def new_id() -> str:
     return _written(secrets.token_bytes(8))

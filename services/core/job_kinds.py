@@ -13,6 +13,7 @@ class JobKind(Enum):
     REBUILD_ONE = "rebuild-one", "projections"
     RATE_GAME = "rate-game", "projections"
     NOTIFY_PLAYERS = "notify-players", "projections"
+    CLEAR = "clear", "projections"
     WATCH_CLOCK = "watch-clock", "deadlines"
     WATCH_VACATION = "watch-vacation", "deadlines"
     REPORT_RESULT = "report-result", "pairings"

@@ -60,3 +60,12 @@ def mark_read(connection: Connection, player: str, ids: list[int] | None) -> Non
         " AND (%(ids)s::bigint[] IS NULL OR id = ANY(%(ids)s))",
         {"player": player, "ids": ids},
     )
+
+
+def delete_old(connection: Connection, before: int, most: int) -> int:
+    """A notice of a move stays until the move is made."""
+    return connection.execute(
+        "DELETE FROM notices WHERE id IN"
+        " (SELECT id FROM notices WHERE created < %s AND kind <> %s LIMIT %s)",
+        (before, IN_THE_DIGEST, most),
+    ).rowcount

@@ -56,3 +56,7 @@ def withdraw(connection: Connection, player: str, *purposes: Purpose) -> None:
     connection.execute(
         "DELETE FROM codes WHERE player = %s AND purpose = ANY(%s)", (player, list(purposes))
     )
+
+
+def delete_expired(connection: Connection) -> None:
+    connection.execute("DELETE FROM codes WHERE expires < (SELECT now_ms())")

@@ -1,6 +1,7 @@
 """Guests, who play without choosing a name or password, and may keep the account later."""
 
 import secrets
+from collections.abc import Callable
 
 from psycopg.errors import UniqueViolation
 
@@ -28,6 +29,29 @@ def keep(backend: Backend, player: str, name: str, password: str) -> None:
     with backend.connection() as connection:
         if not _named(connection, player, name, password_hash):
             raise StateConflict("this account has a name and a password already")
+
+
+def idle(
+    connection: Connection, before: int, has_a_trace: Callable[[str], str]
+) -> dict[str, int | None]:
+    """Guests from before this time for whom that SQL is false, each with when it was shut out."""
+    rows = connection.execute(
+        "SELECT id, erased FROM players WHERE is_guest AND created < %s"
+        f" AND NOT ({has_a_trace('players.id')})",
+        (before,),
+    )
+    return dict(rows.fetchall())
+
+
+def shut_out(connection: Connection, guest: str, alias: str) -> None:
+    connection.execute(
+        "UPDATE players SET name = %s, name_key = %s, erased = now_ms() WHERE id = %s AND is_guest",
+        (alias, alias, guest),
+    )
+
+
+def delete(connection: Connection, guest: str) -> None:
+    connection.execute("DELETE FROM players WHERE id = %s AND is_guest", (guest,))
 
 
 def _named(connection: Connection, guest: str, name: str, password_hash: str) -> bool:

@@ -69,3 +69,10 @@ def revoke_itself(connection: Connection, token: str) -> None:
     """A token that is revoked already is accepted here, so signing out twice is no error."""
     if not connection.execute(f"{_REVOKE} WHERE hash = %s", (hashed(token),)).rowcount:
         raise NotSignedIn("this token is unknown")
+
+
+def delete_revoked(connection: Connection, before: int, most: int) -> int:
+    return connection.execute(
+        "DELETE FROM tokens WHERE id IN (SELECT id FROM tokens WHERE revoked < %s LIMIT %s)",
+        (before, most),
+    ).rowcount
