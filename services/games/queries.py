@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict, cast
 
+from wyps._engine.board import COLOURS, Colour
 from wyps._engine.position import Position
 from wyps._events import jobs
 from wyps._events.connection import Connection, one
@@ -43,6 +44,7 @@ class GameFilter(PageFilter, HistoryFilter, total=False):
 class Duty(NamedTuple):
     kind: Literal["challenge", "turn", "wait"]
     ply: int
+    has_begun: bool
 
 
 # What one player has to do, by game.
@@ -90,6 +92,13 @@ def read(connection: Connection, id: str, ply: int | None = None) -> GameView:
 
 def read_each(connection: Connection, ids: Iterable[str]) -> list[GameView]:
     return _named(connection, [cast(GameView, PROJECTION.read(connection, id)) for id in ids])
+
+
+def read_with_seats(connection: Connection, id: str) -> tuple[GameView, dict[Colour, str]]:
+    """The game, and the id of the player in each seat that is taken."""
+    game = cast(GameView, PROJECTION.read(connection, id))
+    seats = {colour: player for colour in COLOURS if (player := game[colour])}
+    return _named(connection, [game])[0], seats
 
 
 def search(connection: Connection, filter: GameFilter) -> Page[GameView]:
@@ -151,15 +160,6 @@ def ids_of_player(connection: Connection, player: str) -> list[str]:
     return [GAMES.id_of(stream) for (stream,) in rows.fetchall()]
 
 
-def count_turns(connection: Connection, player: str, at_most: int) -> int:
-    """In how many games it is this player's move."""
-    found = connection.execute(
-        "SELECT count(*) FROM (SELECT FROM games WHERE to_move = %s LIMIT %s) AS turns",
-        (player, at_most),
-    )
-    return int(one(found)[0])
-
-
 def count_unfinished_created_by(connection: Connection, player: str) -> int:
     """Only their own challenges count, so that nobody else can use up their allowance."""
     found = connection.execute(
@@ -184,9 +184,9 @@ def agendas(connection: Connection, players: Iterable[str]) -> dict[str, Agenda]
     for stream, status, black, white, to_move, creator, ply in rows:
         for player in found.keys() & {black, white}:
             if status == "invited" and player != creator:
-                duty = Duty("challenge", int(ply))
+                duty = Duty("challenge", int(ply), has_begun=False)
             else:
-                duty = Duty("turn" if player == to_move else "wait", int(ply))
+                duty = Duty("turn" if player == to_move else "wait", int(ply), status == "playing")
             found[player][GAMES.id_of(stream)] = duty
     return found
 

@@ -1,6 +1,6 @@
 """Reading an inbox."""
 
-from wyps._events.connection import Connection, one
+from wyps._events.connection import Connection
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.notices import wording
 from wyps._services.notices.wording import Notice
@@ -20,12 +20,3 @@ def inbox(connection: Connection, player: str, filter: InboxFilter) -> Page[Noti
     )
     notices = wording.worded(connection, rows.fetchall())
     return page_of([(notice, notice["id"]) for notice in notices], filter["limit"])
-
-
-def count_unread(connection: Connection, player: str, at_most: int) -> int:
-    found = connection.execute(
-        "SELECT count(*) FROM"
-        " (SELECT FROM notices WHERE player = %s AND NOT is_read LIMIT %s) AS unread",
-        (player, at_most),
-    )
-    return int(one(found)[0])

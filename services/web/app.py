@@ -36,10 +36,11 @@ from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import LARGEST_BODY, refuse_nul_in_address
 from wyps._services.web.http.routes import API_ROOT
 from wyps._services.web.limits.admission import Admission
+from wyps._services.web.limits.overload import PageAdmission
 from wyps._services.web.live import hub
 from wyps._services.web.site import assets, session, templating
 from wyps._services.web.site import errors as error_pages
-from wyps._services.web.site.pages import account, learning, lobby, study
+from wyps._services.web.site.pages import account, learning, live, lobby, study
 from wyps._services.web.site.pages import games as game_pages
 from wyps._services.web.site.pages import leagues as league_pages
 from wyps._services.web.site.pages import players as player_pages
@@ -73,6 +74,7 @@ _PAGES = (
     probes.pages,
     assets.pages,
     session.pages,
+    live.pages,
     lobby.pages,
     game_pages.pages,
     tournament_pages.pages,
@@ -83,7 +85,7 @@ _PAGES = (
     study.pages,
 )
 
-_CONNECTIONS = 10
+_CONNECTIONS, _CONNECTIONS_FOR_MOVES = 8, 8
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -91,7 +93,7 @@ _CONTENT_POLICY = (
 
 
 def create_app(settings: Settings) -> App:
-    app = App(__name__, Backend(settings, _CONNECTIONS))
+    app = App(__name__, Backend(settings, _CONNECTIONS), Backend(settings, _CONNECTIONS_FOR_MOVES))
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     # No view or hook is a coroutine, and Flask would inspect each of them on every request.
     app.ensure_sync = lambda func: func  # type: ignore[method-assign]
@@ -127,11 +129,14 @@ def _add_api(app: App) -> None:
 
 def _add_hooks(app: App) -> None:
     admission = Admission(app.backend.settings)
+    queue = PageAdmission()
     before_each_request: list[Callable[[], None]] = [
         # First, so that a request which another hook refuses has an id too.
         probes.begin_request,
         lambda: refuse_nul_in_address(request),
         admission.admit,
+        # Last, so that a request which is refused anyway takes no place in the line.
+        queue.admit,
     ]
     after_each_request: list[Callable[[Response], Response]] = [
         # Before compression, since it makes a page.
@@ -142,6 +147,7 @@ def _add_hooks(app: App) -> None:
         admission.settle,
         _with_safe_headers,
     ]
+    app.teardown_request(queue.release)
     for before in before_each_request:
         app.before_request(before)
     # Flask runs these from the last that it was given to the first.
@@ -153,7 +159,7 @@ def start_loops(app: App, is_stopping: Callable[[], bool]) -> None:
     """Each with its name, and the seconds that it pauses."""
     backend = app.backend
     for name, seconds, action in (
-        ("the heartbeat", outages.BEAT_SECONDS, partial(background.beat, backend)),
+        ("the heartbeat", outages.BEAT_SECONDS, partial(background.beat, app.for_moves)),
         ("listening for changes", hub.RECONNECT_SECONDS, app.hub.listen),
         ("polling for changes", hub.POLL_TICK_SECONDS, app.hub.poll),
         ("signing", background.CHECKPOINT_SECONDS, partial(background.sign_checkpoint, backend)),

@@ -54,14 +54,14 @@ def list_legal_moves(id: str, query: queries.MoveFilter) -> queries.LegalMoves:
     signed_in=True,
     responses={
         200: {
-            "description": "Events named `challenge`, `turn` and `end`. `data` is the game.",
+            "description": "Events named `challenge`, `start`, `turn` and `end`, with the game.",
             "content": {"text/event-stream": {"schema": {"type": "string"}}},
         }
     },
     limits=[STREAMS],
 )
 def stream_account(caller: str) -> Response:
-    """Follow your challenges and turns by server-sent events.
+    """Follow your challenges, the start of your games and your turns by server-sent events.
 
     It begins with all that is waiting for you, so after a break simply connect again.
     """

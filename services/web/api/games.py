@@ -25,7 +25,7 @@ from wyps._services.games.queries import GameFilter, GameView
 from wyps._services.games.state import Game
 from wyps._services.players import queries as players
 from wyps._services.web import errors
-from wyps._services.web.http.context import backend, event_stream, id_for_new
+from wyps._services.web.http.context import backend, backend_for_moves, event_stream, id_for_new
 from wyps._services.web.http.downloads import TEXT, a_file, download
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import (
@@ -150,7 +150,7 @@ def play_move(token: str, id: str, body: dict[str, Any]) -> tuple[Document, int]
 
     outages.moves_in_hand.append(received)
     try:
-        seen, outcome = backend().transact(play)
+        seen, outcome = backend_for_moves().transact(play)
     finally:
         outages.moves_in_hand.remove(received)
     signer = keys.signer_in(backend().settings.data)

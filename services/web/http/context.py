@@ -17,14 +17,20 @@ from wyps._services.web.live.streams import EventStream
 class App(Flask):
     """Flask, with all that the requests of one process share."""
 
-    def __init__(self, name: str, backend: Backend) -> None:
+    def __init__(self, name: str, backend: Backend, for_moves: Backend) -> None:
         super().__init__(name)
         self.backend = backend
-        self.hub = Hub(backend)
+        # Connections that no other request can use up. The heartbeat and the hub share them.
+        self.for_moves = for_moves
+        self.hub = Hub(backend, for_moves)
 
 
 def backend() -> Backend:
     return cast(App, current_app).backend
+
+
+def backend_for_moves() -> Backend:
+    return cast(App, current_app).for_moves
 
 
 def event_stream() -> EventStream:

@@ -31,13 +31,31 @@ def follow(stream: EventStream, player: str, token: str) -> None:
     stream.carry(_Reader(stream.subscribe(AgendaTopic, _PREFIX + player), token))
 
 
+def changes(told: Agenda | None, agenda: Agenda) -> list[tuple[str, str]]:
+    """Each event's name, and its game. A stream that has just opened has been told None."""
+    before = told or {}
+    news = [("end", id) for id in before if id not in agenda]
+    for id, duty in agenda.items():
+        if told is None:
+            # Of the games that were running already, those that the player has yet to move in.
+            is_new = duty.ply == 0 or (duty.ply == 1 and duty.kind == "turn")
+        else:
+            is_new = id not in before or not before[id].has_begun
+        if duty.has_begun and is_new:
+            news.append(("start", id))
+        if duty.kind != "wait" and duty != before.get(id):
+            news.append((duty.kind, id))
+    return news
+
+
 class AgendaTopic(Topic):
     def __init__(self, backend: Backend, name: str) -> None:
         super().__init__(backend, name)
         self.player = name.removeprefix(_PREFIX)
-        self.agenda: Agenda = {}
+        # None until it has been read.
+        self.agenda: Agenda | None = None
         # The last change that was rendered: from which agenda, to which, and its frames.
-        self._rendered: tuple[Agenda, Agenda, str] | None = None
+        self._rendered: tuple[Agenda | None, Agenda, str] | None = None
         self._rendering = threading.Lock()
 
     @classmethod
@@ -51,20 +69,15 @@ class AgendaTopic(Topic):
                 topic.wake_followers()
         return min(_LONGEST_PAUSE_SECONDS, (time.monotonic() - began) / _DUTY)
 
-    def frames(self, told: Agenda, agenda: Agenda) -> str:
+    def frames(self, told: Agenda | None, agenda: Agenda) -> str:
         """Streams that are in step share them. A newcomer gets the games as they are by now."""
         with self._rendering:
             if not (self._rendered and self._rendered[0] is told and self._rendered[1] is agenda):
                 self._rendered = told, agenda, self._render(told, agenda)
             return self._rendered[2]
 
-    def _render(self, told: Agenda, agenda: Agenda) -> str:
-        news = [("end", id) for id in told if id not in agenda]
-        news += [
-            (duty.kind, id)
-            for id, duty in agenda.items()
-            if duty.kind != "wait" and duty != told.get(id)
-        ]
+    def _render(self, told: Agenda | None, agenda: Agenda) -> str:
+        news = changes(told, agenda)
         if not news:
             return ""
         with self.backend.connection() as connection:
@@ -82,7 +95,7 @@ class _Reader:
         self.is_done = False
         self._topic = topic
         self._token = token
-        self._told: Agenda = {}
+        self._told: Agenda | None = None
         self._greeting = ": connected\n\n"
         self._token_checked = time.monotonic()
 
@@ -102,4 +115,4 @@ class _Reader:
                 tokens.owner(connection, self._token)
             self._token_checked = now
         self._told = agenda
-        return self._topic.frames(told, agenda) if told != agenda else ""
+        return self._topic.frames(told, agenda) if agenda is not None and told != agenda else ""

@@ -10,7 +10,7 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Self, TypeVar, cast
 
 from redis import Redis
@@ -22,6 +22,7 @@ POLL_TICK_SECONDS = 0.05
 RECONNECT_SECONDS = 0.5
 
 _PAUSE_AFTER_FAILURE = 1.0
+_LARGEST_BATCH = 200
 
 
 class Topic(ABC):
@@ -41,8 +42,9 @@ class Topic(ABC):
     def poll(cls, backend: Backend, topics: Sequence[Self]) -> float:
         """Bring all topics of this kind up to date. Returns the seconds until the next poll."""
 
-    def hear(self, version: int) -> None:  # noqa: B027 (most topics are only polled)
-        """The stream of this name has reached that version."""
+    @classmethod  # noqa: B027 (most topics are only polled)
+    def hear(cls, backend: Backend, versions: Mapping[Self, int]) -> None:
+        """The streams that these topics are named after have reached these versions."""
 
     def wake_followers(self) -> None:
         for waker in list(self.wakers):
@@ -53,9 +55,11 @@ Kind = TypeVar("Kind", bound=Topic)
 
 
 class Hub:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, for_loops: Backend | None = None) -> None:
+        """With connections of their own, its two loops wait behind no page."""
         self.is_stopped = False
         self._backend = backend
+        self._for_loops = for_loops or backend
         self._topics: dict[str, Topic] = {}
         self._by_kind: dict[type[Topic], dict[str, Topic]] = defaultdict(dict)
         self._next_poll: dict[type[Topic], float] = {}
@@ -83,10 +87,21 @@ class Hub:
         ):
             changes.subscribe(CHANGES_CHANNEL)
             while not self.is_stopped:
-                if message := changes.get_message(timeout=5):
+                heard: dict[str, int] = {}
+                # All that has come meanwhile, so that under load one query serves many changes.
+                while len(heard) < _LARGEST_BATCH and (
+                    message := changes.get_message(timeout=0 if heard else 1)
+                ):
                     for stream, version in json.loads(message["data"]).items():
-                        if topic := self._topics.get(stream):
-                            topic.hear(version)
+                        heard[stream] = max(version, heard.get(stream, 0))
+                    if self.is_stopped:
+                        return
+                self._pass_on(heard)
+
+    def _pass_on(self, heard: Mapping[str, int]) -> None:
+        for kind, topics in list(self._by_kind.items()):
+            if versions := {topics[name]: heard[name] for name in heard if name in topics}:
+                kind.hear(self._for_loops, versions)
 
     def poll(self) -> None:
         """Each kind of topic whose turn has come."""
@@ -94,7 +109,7 @@ class Hub:
             if topics and self._next_poll.get(kind, 0) <= time.monotonic():
                 pause = _PAUSE_AFTER_FAILURE
                 try:
-                    pause = kind.poll(self._backend, list(topics.values()))
+                    pause = kind.poll(self._for_loops, list(topics.values()))
                 finally:
                     self._next_poll[kind] = time.monotonic() + pause
 

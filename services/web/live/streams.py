@@ -1,6 +1,7 @@
 """One client's stream of server-sent events, which may carry several topics."""
 
 import threading
+import time
 from collections.abc import Iterator
 from typing import ClassVar, Protocol, Self
 
@@ -50,12 +51,13 @@ class EventStream:
     def carry(self, reader: Reader) -> None:
         self._readers.append(reader)
 
-    def response(self) -> Response:
+    def response(self, keep_alive: str = ": still here\n\n") -> Response:
         """204, which tells a browser not to come back, if there will never be anything to say."""
         if all(reader.is_done for reader in self._readers):
             response = Response(status=204)
         else:
-            response = Response(self._frames(), mimetype="text/event-stream", headers=_HEADERS)
+            frames = self._frames(keep_alive)
+            response = Response(frames, mimetype="text/event-stream", headers=_HEADERS)
         response.call_on_close(self.close)
         return response
 
@@ -63,15 +65,18 @@ class EventStream:
         while self._topics:
             self._hub.unsubscribe(self._topics.pop(), self._waker)
 
-    def _frames(self) -> Iterator[str]:
+    def _frames(self, keep_alive: str) -> Iterator[str]:
         # The answer's headers go out only with its first bytes.
-        comment = ": up to date\n\n"
+        filler, speak_by = ": up to date\n\n", 0.0
         readers = self._readers
         while not self._hub.is_stopped:
             # Cleared before reading, so that news which comes meanwhile is not slept through.
             self._waker.clear()
-            yield "".join(reader.news() for reader in readers) or comment
-            comment = ": still here\n\n"
+            news = "".join(reader.news() for reader in readers)
+            if news or time.monotonic() >= speak_by:
+                yield news or filler
+                filler = keep_alive
+                speak_by = time.monotonic() + min(reader.KEEP_ALIVE_SECONDS for reader in readers)
             if not (readers := [reader for reader in readers if not reader.is_done]):
                 return
-            self._waker.wait(min(reader.KEEP_ALIVE_SECONDS for reader in readers))
+            self._waker.wait(max(0, speak_by - time.monotonic()))

@@ -17,6 +17,8 @@ Fields = Mapping[str, Any]
 
 # From one cell's centre to the next, across and down.
 ACROSS, DOWN = 40, 34.64
+_MOST_SMALL_BOARDS = 1000
+_small_boards: dict[tuple[str, int], Markup] = {}
 _HEXAGON = "l18.5 10.7v21.3l-18.5 10.7l-18.5-10.7v-21.3z"
 
 
@@ -42,6 +44,15 @@ def board(
         f"{style and f'<style>{style}</style>'}{_slab(size)}{_labels(size) if labels else ''}"
         f'<g class="pieces">{pieces}</g></svg>'
     )
+
+
+def small_board(game: Fields) -> Markup:
+    """As lists show it. It is drawn once for each version of a game, and holds no name."""
+    key = game["id"], game["version"]
+    _small_boards[key] = _small_boards.pop(key) if key in _small_boards else board_of_game(game)
+    if len(_small_boards) > _MOST_SMALL_BOARDS:
+        del _small_boards[next(iter(_small_boards))]
+    return _small_boards[key]
 
 
 def board_of_game(game: Fields, **options: Any) -> Markup:

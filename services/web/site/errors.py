@@ -1,5 +1,6 @@
 """An error's JSON becomes a page when a person's browser asked."""
 
+import secrets
 from contextlib import suppress
 
 import msgspec
@@ -8,6 +9,7 @@ from psycopg import Error as DatabaseError
 
 from wyps._services.core.refusals import Refusal
 from wyps._services.web.http.routes import API_ROOT, ERROR_TYPE
+from wyps._services.web.limits.overload import BUSY
 from wyps._services.web.site import visitor
 
 _ADVICE = {
@@ -17,6 +19,7 @@ _ADVICE = {
     500: ("Our mistake", "Every move that was confirmed is safe. Try reloading the page."),
     503: ("Back in a moment", "Clocks do not run while we are down. This page will try again."),
 }
+_WHEN_BUSY = ("Very busy", "Games go on, and clocks run. This page will try again.")
 _OTHERWISE = ("That did not work", "Check the address, or go back and try again.")
 
 
@@ -32,6 +35,11 @@ def as_page(response: Response) -> Response:
             visitor.current()
     heading, advice = _ADVICE.get(response.status_code, _OTHERWISE)
     error = msgspec.json.decode(response.get_data())
-    response.set_data(render_template("error.html", heading=heading, advice=advice, error=error))
+    if error["detail"] == BUSY:
+        heading, advice = _WHEN_BUSY
+    # At random, so that a crowd does not come back together.
+    again = 2 + secrets.randbelow(7)
+    page = render_template("error.html", heading=heading, advice=advice, error=error, again=again)
+    response.set_data(page)
     response.content_type = "text/html; charset=utf-8"
     return response

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
-from wyps._services.web.site import assets, charts, drawing, visitor, wording
+from wyps._services.web.site import assets, charts, drawing, snapshots, visitor, wording
 
 
 def configure(templates: Environment) -> None:
@@ -28,7 +28,8 @@ def configure(templates: Environment) -> None:
         asset=assets.address,
         imports_of=assets.imports_of,
         board=drawing.board,
-        board_of_game=drawing.board_of_game,
+        board_of_game=drawing.small_board,
+        follows=snapshots.follows,
         rating_chart=charts.rating_chart,
         visitor=visitor.current,
         words=wording,

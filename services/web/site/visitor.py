@@ -9,19 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+import msgspec
 from flask import abort, g, redirect, request
 
 from wyps._events.connection import now
 from wyps._services.core.refusals import NotAllowed, NotSignedIn
-from wyps._services.games import queries as games
 from wyps._services.games.vacations import queries as vacations
-from wyps._services.notices import queries as notices
-from wyps._services.players import queries as players
-from wyps._services.players import tokens
 from wyps._services.web.http.context import backend, bearer_token
-
-# The header shows "9+" for more.
-_COUNTED = 10
+from wyps._services.web.live import news
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,8 @@ class Visitor:
     turns: int
     # Only while one is running.
     vacation: vacations.VacationView | None
+    # As the stream would tell it, in JSON.
+    news: str
 
 
 def current() -> Visitor | None:
@@ -45,15 +42,15 @@ def current() -> Visitor | None:
     return found
 
 
-def _holder_of(token: str) -> Visitor:
+def _holder_of(token: str) -> Visitor | None:
     with backend().connection() as connection:
-        id = tokens.owner(connection, token)
-        profile = players.profile(connection, players.name_of(connection, id))
-        unread = notices.count_unread(connection, id, _COUNTED)
-        turns = games.count_turns(connection, id, _COUNTED)
-        vacation = vacations.read(connection, id, now(connection))
-    running = None if vacation.away_since is None else vacation
-    return Visitor(id, profile["name"], profile["guest"], unread, turns, running)
+        if (text := news.of_token(connection, token)) is None:
+            return None
+        told = msgspec.json.decode(text)
+        vacation = told["vacations"] and vacations.read(connection, told["id"], now(connection))
+    running = vacation if vacation and vacation.away_since is not None else None
+    turns = sum(game["turn"] for game in told["games"])
+    return Visitor(told["id"], told["name"], told["guest"], told["unread"], turns, running, text)
 
 
 def required() -> Visitor:

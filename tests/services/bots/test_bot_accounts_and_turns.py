@@ -62,10 +62,12 @@ def account_events(client):
 def test_one_stream_tells_an_account_of_challenges_turns_and_ends(robot, ada):
     waiting = robot.start_game(ada)
     events = account_events(robot)
-    assert next(events) == ("turn", waiting)
+    assert [next(events), next(events)] == [("start", waiting), ("turn", waiting)]
     invited = ada.challenge(robot.name)
     assert next(events) == ("challenge", invited)
     ada.move(ok(robot.post(f"/games/{invited['id']}/accept")))
+    name, game = next(events)
+    assert (name, game["id"], game["white"]) == ("start", invited["id"], robot.name)
     name, game = next(events)
     assert (name, game["id"], game["ply"]) == ("turn", invited["id"], 1)
     ok(ada.post(f"/games/{game['id']}/resign"))

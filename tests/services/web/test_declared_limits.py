@@ -32,7 +32,7 @@ ROUTES = {
     ],
     "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
     "OPEN_GAMES": ["POST /games"],
-    "STREAMS": ["GET /games/<id>/stream", "GET /me/stream"],
+    "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live"],
     "OWN_PASSWORD": ["PUT /me/password", "PUT /me/email", "DELETE /me"],
     "NAMED_PASSWORD": ["POST /tokens"],
     "UNLIMITED": ["GET /healthz", "GET /readyz", "GET /assets/<edition>/<path:name>"],

@@ -5,44 +5,62 @@ from math import inf
 from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from wyps._engine.board import COLOURS, Colour
-from wyps._events.connection import now
+from wyps._engine.board import Colour
+from wyps._events.connection import Connection, now
 from wyps._services.competitions.calls import queries as calls
 from wyps._services.competitions.tournaments import queries as tournaments
+from wyps._services.core.paging import Page
 from wyps._services.games import queries
 from wyps._services.lexicons import queries as lexicons
-from wyps._services.ratings import profiles
+from wyps._services.ratings import queries as ratings
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
-from wyps._services.web.site import drawing, visitor
+from wyps._services.web.site import drawing, next_round, snapshots, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 
 pages = Blueprint("game_pages", __name__)
+
+_ON_A_PAGE = 24
 
 
 @pages.get("/games")
 def games() -> str:
     status = asked("status") or "playing"
-    filter = asked_page(GamesQuery, status=status, variant=asked("variant"), limit=24)
-    with backend().connection() as connection:
-        page = queries.search(connection, filter)
+    filter = asked_page(GamesQuery, status=status, variant=asked("variant"), limit=_ON_A_PAGE)
+    if status == "playing" and "after" not in filter:
+        page = snapshots.followed("games").read(_newest_running, filter.get("variant"))
+    else:
+        with backend().connection() as connection:
+            page = queries.search(connection, filter)
     return render_template("games.html", page=page, status=status)
+
+
+def _newest_running(connection: Connection, variant: str | None) -> Page[queries.GameView]:
+    filter: queries.GameFilter = {"status": "playing", "limit": _ON_A_PAGE}
+    return queries.search(connection, {**filter, "variant": variant} if variant else filter)
 
 
 @pages.get("/games/<id>")
 def game(id: str) -> str:
-    me, tournament, call = visitor.current(), None, None
+    """A whole field asks for this page at the start of a round, so it reads little."""
+    me, tournament, call, outlook = visitor.current(), None, None, None
     with backend().connection() as connection:
-        game = queries.read(connection, id)
-        lexicon = lexicons.read(connection, game["lexicon"])
-        players = {c: profiles.read(connection, name) for c in COLOURS if (name := game[c])}
-        colour = next((colour for colour in COLOURS if me and game[colour] == me.name), None)
-        if game["tournament"]:
-            tournament = tournaments.heading(connection, game["tournament"])
-        if tournament and me and colour:
-            waiting = calls.open_calls(connection, tournament["id"], me.id)
-            call = next((c for c in waiting if (c["game"], c["player"]) == (id, me.name)), None)
+        game, seats = queries.read_with_seats(connection, id)
+        rated = ratings.of_players(connection, list(seats.values()))
         time = now(connection)
+    colour = next((colour for colour, player in seats.items() if me and player == me.id), None)
+    if game["tournament"]:
+        snapshot = snapshots.current("tournament", game["tournament"])
+        tournament = snapshot.read(tournaments.read, game["tournament"])
+        lexicon = snapshot.read(lexicons.read, game["lexicon"])
+        if me and colour:
+            call = _open_call(game["tournament"], id, me)
+        if me and colour and game["ended_at"]:
+            snapshots.followed("tournament", game["tournament"])
+            outlook = next_round.outlook(snapshot, tournament, me.name, id)
+    else:
+        with backend().connection() as connection:
+            lexicon = lexicons.read(connection, game["lexicon"])
     return render_template(
         "game.html",
         game=game,
@@ -50,12 +68,21 @@ def game(id: str) -> str:
         colour=colour,
         now=time,
         lexicon=lexicon,
-        players=players,
+        ratings={colour: rated[player][game["variant"]] for colour, player in seats.items()},
+        outlook=outlook,
         tournament=tournament,
         directs=tournament and visitor.directs(tournament),
         call=call,
         site=site(),
     )
+
+
+def _open_call(tournament: str, game: str, me: visitor.Visitor) -> calls.Call | None:
+    if not snapshots.follow_if_any("calls", game):
+        return None
+    with backend().connection() as connection:
+        waiting = calls.open_calls(connection, tournament, me.id)
+    return next((c for c in waiting if (c["game"], c["player"]) == (game, me.name)), None)
 
 
 @pages.get("/games/<id>/board.svg")

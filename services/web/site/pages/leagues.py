@@ -1,24 +1,29 @@
 """Leagues: creating, following and directing them."""
 
+from functools import partial
+
 from flask import Blueprint, render_template, request
 
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.leagues import queries
 from wyps._services.competitions.leagues.state import LEAGUES
-from wyps._services.competitions.leagues.views import LeagueView
+from wyps._services.competitions.leagues.views import DivisionView, LeagueView, Member, SeasonView
 from wyps._services.competitions.tournaments.queries import current_standings
 from wyps._services.competitions.tournaments.terms import TIEBREAKS
 from wyps._services.core.refusals import NotFound
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import PageQuery
 from wyps._services.web.schemas.leagues import LeaguesQuery
-from wyps._services.web.site import tables, visitor
+from wyps._services.web.site import snapshots, tables, visitor
 from wyps._services.web.site.address import asked, asked_page
+from wyps._services.web.site.long_tables import ROWS_ON_A_PAGE, LongTable
 from wyps._services.web.site.pages.competitions import (
     LISTED_ON_A_PAGE,
     form_for_new,
     require_director,
 )
+from wyps._services.web.site.snapshots import Snapshot
+from wyps._services.web.site.tournament_tables import Row, player_in
 
 pages = Blueprint("league_pages", __name__)
 
@@ -28,6 +33,7 @@ def leagues() -> str:
     filters = asked_page(
         LeaguesQuery, status=asked("status"), director=asked("director"), limit=LISTED_ON_A_PAGE
     )
+    snapshots.follow("competitions")
     with backend().connection() as connection:
         page = queries.search(connection, **filters)
     return render_template("competitions.html", page=page, kind="league")
@@ -38,15 +44,17 @@ def new_league() -> str:
     return form_for_new("league")
 
 
+def _snapshot(id: str) -> Snapshot:
+    return snapshots.followed("league", id)
+
+
 def _read(id: str) -> LeagueView:
-    with backend().connection() as connection:
-        return queries.read(connection, id)
+    return _snapshot(id).read(queries.read, id)
 
 
 def _page(tab: str, league: LeagueView, **more: object) -> str:
     me = visitor.name()
-    with backend().connection() as connection:
-        announced = announcements.listed(connection, LEAGUES.stream(league["id"]))
+    announced = _snapshot(league["id"]).read(announcements.listed, LEAGUES.stream(league["id"]))
     return render_template(
         f"league/{tab}.html",
         competition=league,
@@ -63,29 +71,67 @@ def _page(tab: str, league: LeagueView, **more: object) -> str:
 
 @pages.get("/leagues/<id>")
 def divisions(id: str) -> str:
-    league = _read(id)
+    league, once, me = _read(id), _snapshot(id).once, visitor.name()
+    waiting = once("waiting", lambda: _waiting(league)).page(me)
     if not (seasons := league["seasons"]):
-        return _page("divisions", league, season=None)
+        return _page("divisions", league, season=None, waiting=waiting)
     number = request.args.get("season", len(seasons), type=int)
     if not 1 <= number <= len(seasons):
         raise NotFound(f"season {number} has not begun")
-    season, rows = seasons[number - 1], {}
-    with backend().connection() as connection:
-        for division in season["divisions"]:
-            tournament = division["tournament"]
-            table = division.get("standings") or current_standings(connection, tournament)
-            rows[tournament] = [
-                {**row, "zone": tables.zone(league, season, division, place)}
-                for place, row in enumerate(tables.explained(table, league["tiebreaks"]), 1)
-            ]
-    return _page("divisions", league, season=season, rows=rows)
+    season = seasons[number - 1]
+    shown = once(("divisions", number), lambda: _divisions(season)).page(me)
+    rows = {
+        table: once(("table", table), partial(_table, league, season, division)).whole(me)
+        for division in shown.rows
+        for table in [division["tournament"]]
+    }
+    mine = (d["tournament"] for d in seasons[-1]["divisions"] if me in d["players"])
+    return _page(
+        "divisions",
+        league,
+        season=season,
+        divisions=shown,
+        rows=rows,
+        waiting=waiting,
+        awaits=next(mine, None),
+    )
+
+
+def _waiting(league: LeagueView) -> LongTable[Member]:
+    """The members who are in no division of the latest season."""
+    latest = [division for season in league["seasons"][-1:] for division in season["divisions"]]
+    placed = {player for division in latest for player in division["players"]}
+    members = [member for member in league["members"] if member["name"] not in placed]
+    members.sort(key=lambda member: -member["rating"])
+    return LongTable(members, lambda member: (member["name"],), parameter="waiting")
+
+
+def _divisions(season: SeasonView) -> LongTable[DivisionView]:
+    largest = max((len(division["players"]) for division in season["divisions"]), default=1)
+    return LongTable(
+        season["divisions"],
+        lambda division: division["players"],
+        size=max(1, ROWS_ON_A_PAGE // largest),
+        name_of=lambda division: division["name"],
+    )
+
+
+def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> LongTable[Row]:
+    read = _snapshot(league["id"]).read
+    table = division.get("standings") or read(current_standings, division["tournament"])
+    rows = [
+        {**row, "zone": tables.zone(league, season, division, place)}
+        for place, row in enumerate(tables.explained(table, league["tiebreaks"]), 1)
+    ]
+    return LongTable(rows, player_in, size=max(1, len(rows)))
 
 
 @pages.get("/leagues/<id>/log")
 def log(id: str) -> str:
+    league = _read(id)
     with backend().connection() as connection:
         page = queries.directors_log(connection, id, asked_page(PageQuery))
-    return _page("log", _read(id), page=page)
+    return _page("log", league, page=page)
 
 
 @pages.get("/leagues/<id>/direct")

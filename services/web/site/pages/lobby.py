@@ -13,7 +13,7 @@ from wyps._services.ratings import profiles
 from wyps._services.ratings import queries as ratings
 from wyps._services.study.problems import queries as problems
 from wyps._services.web.http.context import backend
-from wyps._services.web.site import lessons, visitor
+from wyps._services.web.site import lessons, snapshots, visitor
 from wyps._services.web.site.address import asked
 
 pages = Blueprint("lobby", __name__)
@@ -22,11 +22,16 @@ pages = Blueprint("lobby", __name__)
 @pages.get("/")
 def lobby() -> str:
     me = visitor.name()
+    competitions = snapshots.followed("competitions").read(_competitions)
+    read = snapshots.followed("games").read
+    running, for_anyone = read(_running), read(_open_challenges)
+    mine, challenges = [], [game for game in for_anyone if not me or game["creator"] != me]
     with backend().connection() as connection:
-        mine = _my_games(connection, me) if me else []
-        challenges = _challenges(connection, me)
-        running = games.search(connection, {"status": "playing", "limit": 12}).items
-        competitions = _competitions(connection)
+        if me:
+            mine, challenges = (
+                _my_games(connection, me),
+                _my_challenges(connection, me) + challenges,
+            )
         leaders = ratings.leaderboard(connection, "standard", {"provisional": True, "limit": 5})
         bots = profiles.search(connection, {"prefix": "bot-", "house": True, "limit": 50})
         problem = problems.of_the_day_if_any(connection)
@@ -52,13 +57,16 @@ def _my_games(connection: Connection, me: str) -> list[GameView]:
     return list({game["id"]: game for game in (*waiting.items, *running.items)}.values())
 
 
-def _challenges(connection: Connection, me: str | None) -> list[GameView]:
-    """Mine, and then those that anyone may accept."""
-    for_anyone = games.search(connection, {"open": True, "limit": 8}).items
-    if me is None:
-        return for_anyone
-    mine = games.search(connection, {"player": me, "status": "invited", "limit": 12}).items
-    return mine + [game for game in for_anyone if game["creator"] != me]
+def _my_challenges(connection: Connection, me: str) -> list[GameView]:
+    return games.search(connection, {"player": me, "status": "invited", "limit": 12}).items
+
+
+def _open_challenges(connection: Connection) -> list[GameView]:
+    return games.search(connection, {"open": True, "limit": 8}).items
+
+
+def _running(connection: Connection) -> list[GameView]:
+    return games.search(connection, {"status": "playing", "limit": 12}).items
 
 
 def _competitions(connection: Connection) -> list[Summary]:

@@ -55,22 +55,6 @@ def test_a_boards_picture_shows_the_ply_that_is_asked_for(api, ada, bob):
     assert fetch(api, address, **{"If-None-Match": picture.headers["ETag"]}).status_code == 304
 
 
-def test_a_tournament_page_is_drawn_again_only_when_it_has_changed(stack, ada):
-    cup = Cup(stack, "swiss")
-
-    def poll(stamp):
-        answer = fetch(ada, cup.path, **{"X-Page-Stamp": stamp})
-        return answer.status_code, answer.headers["X-Page-Stamp"]
-
-    _, stamp = poll("none")
-    for change in (cup.enter, lambda: ok(cup.direct("announcements", text="Welcome"), 201)):
-        assert poll(stamp) == (204, stamp)
-        change()
-        status, stamp = poll(stamp)
-        assert status == 200
-    assert fetch(ada, f"{cup.path}/direct").status_code == 403
-
-
 def test_a_call_is_private_and_goes_with_the_account_as_do_announcements(stack, api):
     cup = Cup(stack, "round-robin", 2).start()
     caller, opponent = cup.players

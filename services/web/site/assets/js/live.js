@@ -1,12 +1,21 @@
-// Keeps a page current: fetches it again, and replaces each [data-region] that has changed.
+// Keeps a page current. When the stream says that what it shows has changed, the page fetches
+// itself again, and replaces each [data-region] that differs.
+import { onNews } from "./news.js";
+import { follow, on, takeOver, unfollow } from "./stream.js";
 import { localise } from "./times.js";
 
-const QUICKEST = 2500;
+const NEWS_PAUSE = 1000;
+const page = document.body.dataset;
 const served = new Map([...document.querySelectorAll("[data-region]")].map((r) => [r.id, r.innerHTML]));
+// By subject, the stamp that the page was drawn from.
+let shown = {};
+// Fresh regions that wait until the visitor has finished with the old ones.
+let held = [];
 let latest = 0;
-// The server's mark for what this page shows. If that still holds, it answers with no content.
-let stamp = "none";
-let touched = Date.now();
+let refreshedAt = 0;
+let failures = 0;
+let isStale = false;
+let due, release;
 
 const isBeingUsed = (region) =>
   document.querySelector("dialog") ||
@@ -24,34 +33,67 @@ function replace(region, fresh) {
   sheets().forEach((sheet, n) => (sheet.scrollLeft = scrolled[n] ?? 0));
 }
 
-/** A region that the visitor is typing in is left alone, unless it holds the form just `sent`. */
-export async function refresh(sent) {
-  const turn = ++latest;
-  const response = await fetch(location.href, { cache: "no-store", headers: { "X-Page-Stamp": sent ? "none" : stamp } }).catch(() => null);
-  if (response?.redirected) return location.reload();
-  const text = response?.ok && (await response.text().catch(() => null));
-  if (!text || (turn !== latest && !sent)) return;
-  stamp = response.headers.get("X-Page-Stamp") ?? "none";
-  for (const fresh of new DOMParser().parseFromString(text, "text/html").querySelectorAll("[data-region]")) {
+function replaceAll(regions, sent) {
+  clearTimeout(release);
+  held = [];
+  for (const fresh of regions) {
     const region = document.getElementById(fresh.id);
     if (!region || served.get(fresh.id) === fresh.innerHTML) continue;
     if (region.contains(sent) || !isBeingUsed(region)) replace(region, fresh);
-    else stamp = "none";
+    else held.push(fresh);
   }
+  if (held.length) release = setTimeout(replaceAll, 500, held);
+  document.dispatchEvent(new Event("refreshed"));
 }
 
-/** The slower the server answers and the longer the visitor is idle, the less often it is asked. */
-export async function stayLive() {
-  document.addEventListener("visibilitychange", () => document.hidden || refresh());
-  for (let took = 0; ; ) {
-    const pause = Math.max(QUICKEST, Math.min(60_000, 15 * took), Math.min(10_000, (Date.now() - touched) / 30));
-    await new Promise((resume) => setTimeout(resume, pause));
-    const began = performance.now();
-    if (!document.hidden) await refresh();
-    took = performance.now() - began;
-  }
+function followAll(follows) {
+  const before = shown;
+  shown = JSON.parse(follows ?? "{}");
+  for (const name of Object.keys(before)) if (!(name in shown)) unfollow(name);
+  for (const [name, stamp] of Object.entries(shown)) follow(name, stamp);
 }
 
-document.addEventListener("pointerdown", () => (touched = Date.now()));
+/** A region that the visitor is typing in is left alone, unless it holds the form just `sent`. */
+export async function refresh(sent) {
+  const turn = ++latest;
+  clearTimeout(due);
+  [due, isStale, refreshedAt] = [null, false, Date.now()];
+  const response = await fetch(location.href, { cache: "no-store" }).catch(() => null);
+  if (response?.redirected) return location.reload();
+  const text = response?.ok && (await response.text().catch(() => null));
+  if (turn !== latest && !sent) return;
+  if (!text) {
+    const mayPass = !response || response.ok || response.status >= 429;
+    if (mayPass) refreshIn((1 + Math.random()) * Math.min(15_000, 1500 * 2 ** failures++));
+    return;
+  }
+  failures = 0;
+  const fresh = new DOMParser().parseFromString(text, "text/html");
+  const { follows, player } = fresh.body.dataset;
+  // A form may have made the visitor a guest.
+  const isSomeoneNew = player && player !== page.player;
+  if (isSomeoneNew) page.player = player;
+  replaceAll(fresh.querySelectorAll("[data-region]"), sent);
+  followAll(follows);
+  if (isSomeoneNew) takeOver();
+  // Had it overtaken a later one, the page would now be behind.
+  if (turn !== latest) refreshIn(0);
+}
+
+/** A tab in the background waits until it is looked at. */
+function refreshIn(delay) {
+  due ??= setTimeout(() => {
+    due = null;
+    if (document.hidden) isStale = true;
+    else refresh();
+  }, delay);
+}
+
+// `within` grows with the crowd, which would otherwise ask all at once.
+on("changed", ({ subject, stamp, within }) => subject in shown && shown[subject] !== stamp && refreshIn(1000 * within * Math.random()));
+if ("showsNews" in page) onNews(() => refreshIn(refreshedAt + NEWS_PAUSE - Date.now()));
+followAll(page.follows);
+
+document.addEventListener("visibilitychange", () => isStale && !document.hidden && refresh());
 document.addEventListener("input", ({ target }) => target.form?.toggleAttribute("data-edited", true));
 document.addEventListener("reset", ({ target }) => target.removeAttribute("data-edited"));

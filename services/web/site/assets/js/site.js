@@ -1,8 +1,9 @@
 // What every page does.
 import { endSession, post } from "./api.js";
 import { onSubmit } from "./forms.js";
-import { stayLive } from "./live.js";
+import "./live.js";
 import { confirmed, copy, reporting } from "./prompts.js";
+import { switchSound } from "./sound.js";
 import { localise } from "./times.js";
 
 function switchTheme() {
@@ -26,6 +27,7 @@ async function openNotice(link) {
 const CLICKS = {
   "#theme": switchTheme,
   "#sign-out": signOut,
+  "[data-sound]": switchSound,
   "[data-print]": () => print(),
   "[data-copy]": (button) => copy(button.dataset.copy),
   "[data-notice]": openNotice,
@@ -42,4 +44,3 @@ document.addEventListener("click", reporting(async (event) => {
 }));
 document.addEventListener("submit", onSubmit);
 localise(document);
-if ("live" in document.body.dataset) stayLive();

@@ -2,11 +2,13 @@
 import { get } from "../api.js";
 import { byId, fill, html } from "../dom.js";
 import { COLOURS } from "../board/grid.js";
+import { whenChanged } from "../stream.js";
 
-export async function showRatings(game, pause = 250) {
-  const ratings = await get(`/games/${game.id}/ratings`).catch(() => ({ status: "pending" }));
-  if (ratings.status === "pending" && pause < 60_000) setTimeout(showRatings, pause, game, 2 * pause);
-  if (ratings.status !== "done") return;
+export async function showRatings(game, stamp = "") {
+  const ratings = await get(`/games/${game.id}/ratings`).catch(() => null);
+  if (!ratings) setTimeout(showRatings, 10_000, game, stamp);
+  else if (ratings.status === "pending") whenChanged(`rated/${game.id}`, stamp, (next) => showRatings(game, next));
+  if (ratings?.status !== "done") return;
   fill(byId("ratings"), COLOURS.map((colour) => {
     const { rating, change } = ratings[colour];
     const [before, after] = [rating - change, rating].map(Math.round);

@@ -3,6 +3,7 @@ import { asSomeone, get, post } from "../api.js";
 import { byId, capital, fill, html, svg } from "../dom.js";
 import { wordOf } from "../board/moves.js";
 import { reporting } from "../prompts.js";
+import { whenChanged } from "../stream.js";
 
 const [WIDTH, HEIGHT] = [330, 100];
 const KINDS = { "turning-point": "a turning point", "missed-win": "a missed win" };
@@ -36,7 +37,7 @@ export class Review {
     byId("review").hidden = review.status === "none";
     if (review.status === "pending") {
       fill(byId("review"), html("p", { role: "status" }, "The engine is going through the game. You can leave and come back."));
-      setTimeout(() => this.#look(), 1500);
+      whenChanged(`review/${this.game.id}`, "pending", () => this.#look());
     } else if (review.status === "done") this.#draw(review);
   }
 

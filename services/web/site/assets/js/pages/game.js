@@ -8,7 +8,10 @@ import { Stepper } from "../board/stepper.js";
 import { Table } from "../board/table.js";
 import { runClocks } from "../game/clocks.js";
 import { follow } from "../game/feed.js";
+import { tellOfGifts } from "../game/gifts.js";
 import { openerOf, sceneAt } from "../game/history.js";
+import { refresh } from "../live.js";
+import { awaitRound, myGames, onNews } from "../news.js";
 import { confirmed, reporting } from "../prompts.js";
 import { keep } from "../storage.js";
 
@@ -50,6 +53,9 @@ function take(next) {
   if (next.version <= game.version) return;
   // The seats, and who may do what, are the server's to draw.
   if (game.status === "invited") return location.reload();
+  tellOfGifts(game, next);
+  // What comes next in the tournament is the server's to draw, too.
+  if (next.ended_at && !game.ended_at && colour && game.tournament) refresh();
   game = next;
   render();
   afterChange();
@@ -87,6 +93,7 @@ function render() {
   document.title = isMyTurn ? `Your move · ${title}` : title;
   byId("supply").hidden = byId("stepper").hidden = !game.started_at;
   byId("resign").hidden = !(isPlaying && colour);
+  byId("to-tournament")?.toggleAttribute("hidden", !game.ended_at);
   byId("to-now").hidden = !(isPlaying && looking !== null);
   byId("analyse").hidden = !game.started_at || (isPlaying && game.rated);
   byId("analyse").href = `/analysis?game=${game.id}&ply=${ply}${scene.advice ? `&try=${encodeURIComponent(advice)}` : ""}`;
@@ -97,7 +104,7 @@ function render() {
 }
 
 async function afterChange() {
-  if (colour && game.started_at) offerNextGame();
+  if (colour && game.ended_at && game.tournament) awaitRound(game.tournament);
   if (!game.ended_at || !game.started_at || review) return;
   keep(`draft/${game.id}`, null);
   byId("keep")?.removeAttribute("hidden");
@@ -107,9 +114,8 @@ async function afterChange() {
   review?.mark(looking ?? game.ply);
 }
 
-async function offerNextGame() {
-  const page = await get(`/games?${new URLSearchParams({ to_move: game[colour], limit: 2 })}`).catch(() => null);
-  byId("next").hidden = !page?.items.some(({ id }) => id !== game.id);
+function offerNextGame() {
+  byId("next").hidden = !(colour && game.started_at && myGames().some(({ id, turn }) => turn && id !== game.id));
 }
 
 byId("resign").onclick = reporting(async () => {
@@ -122,9 +128,10 @@ for (const id of ["ply-link", "picture-link"]) byId(id).onfocus = ({ target }) =
 render();
 afterChange();
 if (game.clock) runClocks(now, () => game);
-if (colour && game.tournament) setInterval(() => document.hidden || offerNextGame(), 5000);
+offerNextGame();
+onNews(offerNextGame);
 if (!game.ended_at) {
-  follow(game.id, take, (linked) => {
+  follow(game, take, (linked) => {
     if (linked === isLinked) return;
     isLinked = linked;
     render();

@@ -1,0 +1,47 @@
+"""SQL that is lent to the live pages. A stamp is a value that changes when its subject does.
+
+Each argument is an SQL expression for an id.
+"""
+
+from wyps._events.store import version_sql
+
+_NEWEST = (
+    "(SELECT concat(count(*), '.', sum(hashtext(summary::text)))"
+    " FROM (SELECT summary FROM {} ORDER BY created DESC LIMIT 200) AS newest)"
+)
+# What lists show of the newest competitions, which a result does not change.
+LISTS = f"concat_ws('.', {_NEWEST.format('tournaments')}, {_NEWEST.format('leagues')})"
+
+
+def tournament_sql(id: str) -> str:
+    stream = f"'tournament/' || {id}"
+    league = f"(SELECT 'league/' || league FROM tournaments WHERE tournaments.stream = {stream})"
+    parts = version_sql(stream), _announcements(stream), _announcements(league)
+    return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')})"
+
+
+def league_sql(id: str) -> str:
+    stream = f"'league/' || {id}"
+    divisions = (
+        f"(SELECT sum({version_sql('tournaments.stream')}) FROM tournaments WHERE league = {id})"
+    )
+    return f"concat({version_sql(stream)}, {_announcements(stream)}, '/', {divisions})"
+
+
+def calls_sql(game: str) -> str:
+    return _calls(f"game = {game}")
+
+
+def _announcements(stream: str) -> str:
+    return (
+        "'/', (SELECT string_agg(concat(id, pinned), '' ORDER BY id) FROM announcements"
+        f" WHERE announcements.stream = {stream})"
+    )
+
+
+def _calls(condition: str) -> str:
+    """A stamp is public, so it holds nothing of a message: `xmin` shows that one was changed."""
+    return (
+        "(SELECT string_agg(concat(id, '.', xmin), ',' ORDER BY id) FROM director_calls"
+        f" WHERE {condition} AND closed IS NULL)"
+    )

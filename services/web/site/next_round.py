@@ -1,0 +1,39 @@
+"""What comes next for a player whose tournament game is over."""
+
+from dataclasses import dataclass
+
+from wyps._services.competitions.tournaments.views import StandingView, TournamentView
+from wyps._services.web.site import tables, tournament_tables
+from wyps._services.web.site.snapshots import Snapshot
+
+
+@dataclass(frozen=True)
+class Outlook:
+    # Another game of theirs that is running.
+    game: str | None
+    standing: StandingView | None
+    is_out: bool
+    has_rounds_left: bool
+    # How many games are being played, besides the one that is over.
+    running: int
+
+
+def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: str) -> Outlook:
+    """The tournament may not have heard yet that the game has `ended`."""
+    by_player = snapshot.once("running games", lambda: tournament_tables.running_games(tournament))
+    running = snapshot.once("running", lambda: {p["game"] for ps in by_player.values() for p in ps})
+    mine = (pairing["game"] for pairing in by_player.get(player, []) if pairing["game"] != ended)
+    is_out = not any(
+        e["name"] == player and e["status"] == "entered" for e in tournament["entrants"]
+    )
+    if tournament["format"] == "knockout":
+        rounds = snapshot.once("bracket", lambda: tables.bracket(tournament))
+        matches = (match for round in rounds for match in round if player in match.players)
+        is_out = is_out or any(match.winner not in (None, player) for match in matches)
+    return Outlook(
+        game=next(mine, None),
+        standing=next((row for row in tournament["standings"] if row["player"] == player), None),
+        is_out=is_out,
+        has_rounds_left=len(tournament["rounds"]) < (tournament["planned_rounds"] or 0),
+        running=len(running) - (ended in running),
+    )

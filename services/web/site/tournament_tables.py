@@ -1,0 +1,81 @@
+"""A tournament's long tables, each made once for a snapshot."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wyps._services.competitions.tournaments import queries
+from wyps._services.competitions.tournaments.views import (
+    CrossTableRow,
+    EntrantView,
+    PairingView,
+    ScoreView,
+    TournamentView,
+)
+from wyps._services.web.site import tables
+from wyps._services.web.site.long_tables import LongTable
+from wyps._services.web.site.snapshots import Snapshot
+
+_BOARDS_ON_A_WALL = 36
+
+Row = Mapping[str, Any]
+
+
+def player_in(row: Row) -> tuple[str]:
+    return (row["player"],)
+
+
+def _players_in(pairing: PairingView) -> tuple[str, str | None]:
+    return pairing["black"], pairing["white"]
+
+
+def entrants(tournament: TournamentView) -> LongTable[EntrantView]:
+    by_rating = sorted(tournament["entrants"], key=lambda entrant: -entrant["rating"])
+    return LongTable([*by_rating, *tournament["pending"]], lambda entrant: (entrant["name"],))
+
+
+def standings(snapshot: Snapshot, tournament: TournamentView, round: int | None) -> LongTable[Row]:
+    table = tournament["standings"]
+    if round is not None:
+        table = snapshot.read(queries.table_after, tournament["id"], round)["standings"]
+    gone = {e["name"]: e["status"] for e in tournament["entrants"] if e["status"] != "entered"}
+    rows = tables.explained(table, tournament["tiebreaks"])
+    return LongTable([{**row, "absence": gone.get(row["player"])} for row in rows], player_in)
+
+
+def pairings(tournament: TournamentView, round: int) -> LongTable[PairingView]:
+    return LongTable(_pairings_of(tournament, round), _players_in)
+
+
+def wall(tournament: TournamentView, round: int) -> LongTable[PairingView]:
+    boards = [pairing for pairing in _pairings_of(tournament, round) if pairing["game"]]
+    return LongTable(boards, _players_in, size=_BOARDS_ON_A_WALL, parameter="wall")
+
+
+def _pairings_of(tournament: TournamentView, round: int) -> list[PairingView]:
+    return tournament["rounds"][round - 1]["pairings"] if round else []
+
+
+def cross_table(snapshot: Snapshot, tournament: TournamentView) -> LongTable[Row]:
+    rows = snapshot.read(queries.cross_table, tournament["id"])
+    if tournament["format"] != "round-robin":
+        return LongTable(rows, player_in)
+    return LongTable([{**row, "against": _by_opponent(row, len(rows))} for row in rows], player_in)
+
+
+def _by_opponent(row: CrossTableRow, lines: int) -> Sequence[Sequence[ScoreView]]:
+    cells: list[list[ScoreView]] = [[] for _ in range(lines)]
+    for result in row["results"]:
+        if result["opponent_line"]:
+            cells[result["opponent_line"] - 1].append(result)
+    return cells
+
+
+def running_games(tournament: TournamentView) -> dict[str | None, list[PairingView]]:
+    """By player, the earliest first."""
+    found: dict[str | None, list[PairingView]] = {}
+    for round in tournament["rounds"]:
+        for pairing in round["pairings"]:
+            if pairing["game"] and not pairing["reason"]:
+                for player in _players_in(pairing):
+                    found.setdefault(player, []).append(pairing)
+    return found
