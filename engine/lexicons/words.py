@@ -11,8 +11,13 @@ from typing import Self
 from wyps._engine.lexicons.lexicon import LONGEST_PATH, digest_of, stones_from
 
 
-def in_capitals(text: str) -> str:
-    """As words are listed and played. Like any German word game, it spells ß as SS."""
+def in_capitals(text: str, turkish: bool = False) -> str:
+    """As words are listed and played. Like any German word game, it spells ß as SS.
+
+    In Turkish the dotted i keeps its dot, since the dotless one is another letter.
+    """
+    if turkish:
+        text = text.replace("i\u0307", "İ").replace("i", "İ")
     return unicodedata.normalize("NFC", text.upper().replace("ẞ", "SS"))
 
 

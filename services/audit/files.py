@@ -6,6 +6,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,13 @@ import msgspec
 from wyps._engine.errors import quoted
 from wyps._events import notes
 from wyps._services.audit.checkpoints import Checkpoint
-from wyps._services.core.decoding import decoded, file_bytes
+from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun
 from wyps._services.lexicons import cache, reading
+
+LARGEST_RECORD = 512 * MIB
+# Of receipts, keys and checkpoints.
+LARGEST_OTHER_FILE = 16 * MIB
 
 _GAP = re.compile(r"[\s\ufeff\x00\x1a]*")
 
@@ -32,14 +37,14 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def text_in(path: Path) -> str:
-    return decoded(file_bytes(path))
+def text_in(path: Path, limit: int = LARGEST_OTHER_FILE) -> str:
+    return decoded(file_bytes(path, limit))
 
 
-def _values(path: Path, expected: str) -> Iterator[Any]:
+def _values(path: Path, expected: str, limit: int = LARGEST_OTHER_FILE) -> Iterator[Any]:
     """One JSON value, or several, one after another."""
     text, decoder, at, is_empty = (
-        text_in(path),
+        text_in(path, limit),
         json.JSONDecoder(object_pairs_hook=_object),
         0,
         True,
@@ -59,7 +64,7 @@ def _values(path: Path, expected: str) -> Iterator[Any]:
 
 
 def records_in(path: Path) -> Iterator[dict[str, Any]]:
-    for value in _values(path, "a record"):
+    for value in _values(path, "a record", LARGEST_RECORD):
         if not (isinstance(value, dict) and isinstance(value.get("events"), list | _Doubled)):
             raise CannotRun(
                 f"{path} is not a record, since it has no list of events: "
@@ -141,13 +146,13 @@ class WordFiles:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         self._files = {
-            path: reading.word_file(path) for path in paths if not reading.shipped_as(path)
+            path: reading.every_reading(path) for path in paths if not reading.shipped_as(path)
         }
 
     def shelve_for(self, record: Mapping[str, Any]) -> None:
         wanted = record.get("stones")
         for digest, stones in wanted.items() if isinstance(wanted, dict) else ():
-            for file in self._files.values():
+            for file in chain.from_iterable(self._files.values()):
                 if isinstance(stones, str) and not cache.at_hand(digest):
                     with suppress(CannotRun):
                         cache.put(file.lexicon(stones))

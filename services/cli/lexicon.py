@@ -1,13 +1,13 @@
 """Add a word list, list them, or change the default."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wyps._services.cli.options import add_data, server_url
-from wyps._services.core.decoding import decoded, file_bytes
+from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun, Refusal
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
     add = actions.add_parser("add", help="add a word list from a file with one word a line")
-    add.add_argument("file", type=Path, metavar="FILE")
+    add.add_argument("file", type=Path, metavar="FILE", help="at most 64 MiB and a million words")
     add.add_argument("--name", help="by which games choose it (default: the file's)")
     add.add_argument(
         "--stones",
@@ -25,6 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="such as 'E 17, A 11, I R S 10', or a file of that (default: 136, by frequency)",
     )
     add.add_argument("--encoding", metavar="NAME", help="such as windows-1250, if it asks for one")
+    add.add_argument(
+        "--turkish",
+        action=BooleanOptionalAction,
+        help="whether i with a dot and without are two letters (default: if the list has both)",
+    )
+    add.add_argument("--first-word", action="store_true", help="ignore the rest of each line")
+    add.add_argument(
+        "--all-letters", action="store_true", help="give a stone even to the rarest letters"
+    )
     default = actions.add_parser("default", help="choose the list for new games that name none")
     default.add_argument("name", metavar="NAME", help="a list's name, or built-in")
     default.add_argument(
@@ -56,15 +65,27 @@ def _add(connection: "Connection", options: Namespace) -> None:
 
     counts = options.stones
     if counts and os.path.isfile(counts):  # noqa: PTH113 (Path raises if it is too long for a name)
-        counts = decoded(file_bytes(Path(counts)))
+        counts = decoded(file_bytes(Path(counts), MIB))
     stones = None if counts is None else reading.stones_in(counts)
-    file = reading.word_file(options.file, options.encoding)
+    file = reading.word_file(options.file, options.encoding, options.turkish, options.first_word)
+    reading.require_playable_size(file.words)
+    if options.all_letters and not stones:
+        stones = reading.stones_by_frequency(file.words)
     lexicon = file.lexicon(stones)
     from_file = "-".join(options.file.name.partition(".")[0].split())
     name = commands.add(connection, options.name or from_file, lexicon)
     print(f"The word list {name} has {len(lexicon.words):,} words. Its hash is {lexicon.digest}.")
     bag = ", ".join(f"{letter} {count}" for letter, count in Counter(lexicon.stones).most_common())
     print(f"Its {len(lexicon.stones)} stones: {bag}.")
+    if file.is_turkish:
+        print("It was read as Turkish, in which I and İ are two letters.")
+    if file.layout.has_definitions:
+        print("Only the first word of each line was read.")
+    if not (stones or file.stones) and (rare := file.rare_letters() - set(lexicon.stones)):
+        print(
+            f"Warning: too few words have {' '.join(sorted(rare))} for a stone to be of use. "
+            "To keep them, add the list again with --all-letters or --stones."
+        )
     for reason, tally in file.left_out.items():
         print(f"Lines left out {reason}: {tally.lines:,}. The first is {tally.first}.")
     if dropped := file.words.difference(lexicon.words):

@@ -5,10 +5,15 @@ import io
 import json
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from wyps._engine.lexicons.lexicon import Lexicon
 from wyps._engine.position import Position
+from wyps._services.core.decoding import MIB
+from wyps._services.core.refusals import CannotRun
+
+LONGEST_LINE = MIB
 
 Answer = Callable[[Position, dict[str, Any]], Iterable[str]]
 
@@ -16,7 +21,9 @@ Answer = Callable[[Position, dict[str, Any]], Iterable[str]]
 def answer_each(answer: Answer, lexicon: Lexicon | None = None) -> int:
     """`answer` gives the pieces of a line, and must raise before its first piece or not at all."""
     status = 0
-    for line in _standard_input():
+    for line in iter(partial(_standard_input().readline, LONGEST_LINE + 1), ""):
+        if len(line) > LONGEST_LINE:
+            raise CannotRun("a line of the input is too long: the limit is 1 MiB")
         if not line.strip():
             continue
         try:

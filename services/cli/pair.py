@@ -5,19 +5,19 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from wyps._services.competitions.tournaments.formats import dutch, trf
-from wyps._services.core.decoding import decoded
+from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE.trf")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE.trf", help=f"at most {trf.LARGEST_FILE // MIB} MiB"
+    )
 
 
 def run(options: Namespace) -> int:
     try:
-        report = trf.read(decoded(options.file.read_bytes()))
-    except OSError as error:
-        raise CannotRun(f"cannot read {options.file}: {error.strerror}") from error
+        report = trf.read(decoded(file_bytes(options.file, trf.LARGEST_FILE)))
     except trf.BadReport as error:
         raise CannotRun(f"{options.file}: {error}") from error
     if len(report.rows) > dutch.LARGEST_FIELD:

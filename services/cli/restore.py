@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from wyps._services.cli.options import add_data, data_folder
+from wyps._services.core.decoding import MIB
 from wyps._services.core.refusals import CannotRun
 from wyps._services.stack.folder import DataFolder
 
@@ -30,7 +31,7 @@ def run(options: Namespace) -> int:
     from wyps._services.stack import servers
 
     folder, own_server = data_folder(options), os.environ.get("WYPS_DATABASE_URL")
-    with _source(options.file) as file:
+    with _source(options.file, _free_space(folder.path)) as file:
         archive, manifest = backup.opened(file)
         with (
             _filled_or_left_empty(folder),
@@ -50,19 +51,31 @@ def run(options: Namespace) -> int:
 
 
 @contextmanager
-def _source(name: str) -> Iterator[IO[bytes]]:
+def _source(name: str, limit: int) -> Iterator[IO[bytes]]:
     with ExitStack() as held:
         file: IO[bytes]
         if name == "-":
             # A zip file is read from its end.
             file = held.enter_context(tempfile.TemporaryFile())
-            shutil.copyfileobj(sys.stdin.buffer, file)
+            limit = min(limit, _free_space(Path(tempfile.gettempdir())) - 2 * MIB)
+            while file.tell() <= limit and (piece := sys.stdin.buffer.read(MIB)):
+                file.write(piece)
+            file.flush()
         else:
             try:
                 file = held.enter_context(Path(name).expanduser().open("rb"))
             except OSError as error:
                 raise CannotRun(f"cannot read {name}: {error.strerror}") from error
+        if os.fstat(file.fileno()).st_size > limit:
+            raise CannotRun(
+                f"the backup is too large: the limit is the free disk space, {limit // MIB:,} MiB"
+            )
         yield file
+
+
+def _free_space(path: Path) -> int:
+    path = path.absolute()
+    return shutil.disk_usage(next(p for p in (path, *path.parents) if p.exists())).free
 
 
 @contextmanager

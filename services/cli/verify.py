@@ -9,7 +9,9 @@ if TYPE_CHECKING:
 
 
 def add_record(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a record, or a player's history")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a record, or a player's history; at most 512 MiB"
+    )
     parser.add_argument(
         "--lexicon",
         type=Path,

@@ -1,19 +1,38 @@
 """Text files as people really save them."""
 
 import codecs
+import io
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from wyps._engine.errors import quoted
 from wyps._services.core import code_pages
 from wyps._services.core.refusals import CannotRun
 
+MIB = 1024 * 1024
 
-def file_bytes(path: Path) -> bytes:
+
+def file_bytes(path: Path, limit: int) -> bytes:
+    """A larger file is refused unread. A pipe has no size, so it is read up to the limit."""
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            is_too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if is_too_large else _at_most(file, limit + 1)
     except OSError as error:
         raise CannotRun(f"cannot read {path}: {error.strerror}") from error
+    if is_too_large or len(data) > limit:
+        raise CannotRun(f"{path} is too large: the limit is {limit // MIB} MiB")
+    return data
+
+
+def _at_most(file: IO[bytes], size: int) -> bytes:
+    # In pieces, since one read would set all of `size` aside first.
+    data = io.BytesIO()
+    while piece := file.read(min(MIB, size - data.tell())):
+        data.write(piece)
+    return data.getvalue()
 
 
 @dataclass(frozen=True)

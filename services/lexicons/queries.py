@@ -69,7 +69,8 @@ def named(connection: Connection, name: str, missing: type[Refusal] = NotFound) 
 
 def look_up(connection: Connection, name: str, word: str) -> WordVerdict:
     """Whether a word, a sequence or a prime can be played."""
-    lexicon, word = named(connection, name), in_capitals(word.strip())
+    lexicon = named(connection, name)
+    word = in_capitals(word.strip(), turkish="İ" in lexicon.stones)
     if len(word) > LONGEST_PATH:
         raise Invalid(f"no board has room for more than {LONGEST_PATH} stones")
     detail: str | None

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import asdict
 
 from wyps._services.botkit.matches.terms import Played, Terms
-from wyps._services.core.decoding import decoded
+from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun
 
+LARGEST_FILE = 256 * MIB
 FORMAT = 1
 
 
@@ -27,10 +28,7 @@ class Saved:
 
 def read(path: Path) -> Saved | None:
     """None if there is nothing to resume."""
-    try:
-        text = decoded(path.read_bytes()) if path.exists() else ""
-    except OSError as error:
-        raise CannotRun(f"cannot read {path}: {error.strerror}") from error
+    text = decoded(file_bytes(path, LARGEST_FILE)) if path.exists() else ""
     lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not lines:
         return None

@@ -9,12 +9,18 @@ import pytest
 
 from tests.support.client import ok, refused
 from tests.support.organiser import Cup
-from tests.support.stack import wyps
+from tests.support.stack import ROOT, wyps
 from wyps import Game, Move
 from wyps._engine.lexicons.words import WordList
 from wyps._services.core.refusals import CannotRun
-from wyps._services.lexicons.reading import stones_in, word_file
+from wyps._services.lexicons.reading import (
+    every_reading,
+    require_playable_size,
+    stones_in,
+    word_file,
+)
 
+FILES = ROOT / "tests" / "services" / "data"
 GERMAN = "Bär\nÖl\nStraße\nübel\nes\nEis\n"
 IN_GERMAN = {"BÄR", "ÖL", "STRASSE", "ÜBEL", "ES", "EIS"}
 SLOVAK = "ľad\nšťava\nkôň\nčaj\nžaba\nmäso\n"
@@ -60,12 +66,68 @@ def test_a_code_page_is_never_guessed(terminal):
     [
         (b"", "no words"),
         (b"PK\x03\x04", "not plain text"),
-        (b"2\nHaus/Sp\nBaum/T\n", "not one word"),
+        (b"2\nHaus/Sp\nBaum/T\n", "Hunspell.*expand"),
+        (b"3\nHaus/Sp\nund\noder\n", "Hunspell.*expand"),
+        (b"dom/B\nvoda/Z\ndomami\nvodami\npsami\n", "Hunspell.*expand"),
+        (b"aa ab ad\nae ag ah\nai al am\n", "not one word.*--first-word"),
+        (b"ice cream\nhot dog\n", "not one word"),
+        ("k\u0131r\nkir".encode("windows-1254"), "--encoding.*windows-1254"),
     ],
 )
 def test_what_is_no_word_list_is_refused(terminal, saved, cause):
     with pytest.raises(CannotRun, match=cause):
         word_file(terminal.file(saved))
+
+
+def test_turkish_keeps_its_two_letters_i(terminal):
+    words = {"KIR", "KİR", "İYİ", "ILIK", "SIR"}
+    assert word_file(FILES / "turkish.txt").words == words
+    assert word_file(terminal.file("\n".join(words).encode())).words == words
+    assert Counter(stones_in("i 20, \u0131 10")) == {"İ": 20, "I": 10}
+    english = "".join(f"{letter}ing\n" for letter in "bdgkprstwzl") + "İzmir"
+    assert "KING" in word_file(terminal.file(english.encode())).words
+
+
+def test_a_file_is_still_read_as_the_first_release_did_for_its_records():
+    assert every_reading(FILES / "turkish.txt")[-1].words == {"KIR", "IYI", "ILIK", "SIR"}
+    assert every_reading(FILES / "stems.dic")[-1].words == {"DOMAMI", "VODAMI", "PSAMI", "RUKAMI"}
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        (FILES / "definitions.txt").read_bytes(),
+        b"at - in the place of\ncat: a pet\ntea (a drink)\n",
+        b"at in the place of\ncat a small pet\ntea a hot drink\n",
+        b'tea,"a drink, hot"\ncat,pet\nat\n',
+        b"   9000 at\n    120 cat\n      7 tea\n",
+        b"1\tat\t9000\n2\tcat\t120\n3\ttea\t7\n",
+        b"1. at\n2. cat\n3. tea\n",
+        b"count,word\n9000,at\n120,cat\n7,tea\n",
+        b"at\ncat\n24 hours\nice cream\ntea\nand/or\n",
+    ],
+    ids=range(9),
+)
+def test_definitions_and_counts_are_passed_over_but_phrases_are_left_out(terminal, saved):
+    assert word_file(terminal.file(saved)).words == {"AT", "CAT", "TEA"}
+
+
+def test_a_few_foreign_words_put_no_stones_into_the_bag(terminal, stack):
+    def added(*more):
+        name, file = f"stray-{secrets.token_hex(3)}", FILES / "stray-letters.txt"
+        return terminal("lexicon", "add", file, "--name", name, "--data", stack.data, *more)
+
+    said = added()
+    assert "Warning: too few words have Ñ Ø Þ" in said
+    assert "Þ 1" not in said
+    assert "Þ 1" in added("--all-letters")
+
+
+def test_a_list_too_large_for_the_bots_is_refused():
+    require_playable_size(["WORD"] * 1_000_000)
+    for words in (["WORD"] * 1_000_001, ["W" * 100] * 200_000):
+        with pytest.raises(CannotRun, match="the limit is 1,000,000 words"):
+            require_playable_size(words)
 
 
 def test_stones_are_counted_as_given_or_else_by_frequency(terminal):
