@@ -134,8 +134,9 @@ def reissue_claims(
     director: str,
     name: str | None,
     site: str,
+    among: Sequence[str] | None = None,
 ) -> list[Claim]:
-    """For one player, or for all whose accounts are unclaimed.
+    """For one player, or for all whose accounts are unclaimed, or for those `among` some names.
 
     Only accounts that this competition or this director made: otherwise anyone could take over an
     account by listing its name.
@@ -143,11 +144,14 @@ def reissue_claims(
     competition = kind.streams.load(connection, id).state
     require_director(competition, director)
     only = players.named_in(connection, name)
+    wanted = set(competition.everyone())
+    if among is not None:
+        wanted &= set(players.find_all(connection, among).values())
     rows = connection.execute(
         "SELECT player FROM roster_accounts"
         " WHERE player = ANY(%s) AND (stream = %s OR director = %s)",
         (
-            [p for p in competition.everyone() if only in (None, p)],
+            [p for p in wanted if only in (None, p)],
             kind.streams.stream(id),
             director,
         ),

@@ -93,6 +93,12 @@ class RosterPreviewSchema(WarningsSchema):
 
 class ReissueSchema(Schema):
     player = player_name(load_default=None, metadata=about("Default: every unclaimed account."))
+    players = fields.List(
+        player_name(),
+        load_default=None,
+        validate=validate.Length(max=200),
+        metadata=about("Only those among these names that are unclaimed."),
+    )
 
 
 class TournamentWithClaimsSchema(ClaimsSchema, WarningsSchema, TournamentSchema):
@@ -165,7 +171,9 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
     ) -> dict[str, list[commands.Claim]]:
         """Get new links for accounts that nobody has claimed. The old links stop working."""
         claims = backend().transact(
-            lambda t: commands.reissue_claims(t.begin(), kind, id, caller, body["player"], site())
+            lambda t: commands.reissue_claims(
+                t.begin(), kind, id, caller, body["player"], site(), body["players"]
+            )
         )
         return {"claims": claims}
 

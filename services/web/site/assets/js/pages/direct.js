@@ -3,6 +3,7 @@ import { post } from "../api.js";
 import { byId, fill, html } from "../dom.js";
 import { refresh } from "../live.js";
 import { toast } from "../prompts.js";
+import { choosers, queryOf } from "./roster-choices.js";
 
 const ACCOUNTS = { new: "New account", existing: "Has an account", entered: "Entered before" };
 const chooser = byId("roster-file");
@@ -12,8 +13,8 @@ const sheet = (label, headings, rows, style) =>
     html("thead", {}, html("tr", {}, headings.map((heading) => html("th", {}, heading)))),
     html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell)))))));
 
-const refuse = (refusal) =>
-  fill(byId("preview"), html("p", { class: "refusal", role: "alert" }, `${refusal.message} Nobody was entered.`));
+const alert = (text) => html("p", { class: "refusal", role: "alert" }, text);
+const wasLost = (refusal) => !refusal.status || refusal.status >= 500;
 
 // Links are shown only once, so a second upload adds to those of the first.
 const links = new Map();
@@ -28,25 +29,76 @@ function showClaims(claims) {
     html("div", { class: "inline screen" }, copy([...links].map((pair) => pair.join(": ")).join("\n"), "Copy all"), html("button", { "data-print": "" }, "Print as slips")));
 }
 
-async function enter(file) {
-  showClaims((await post(chooser.dataset.path, file)).claims);
+// New accounts of an upload whose answer was lost, and with it their links.
+const owed = new Set();
+const NAMES_AT_ONCE = 200;
+
+async function fetchOwedClaims() {
+  const players = [...owed].filter((name) => !links.has(name));
+  const path = chooser.dataset.path.replace(/roster$/, "claims");
+  while (players.length) showClaims((await post(path, { players: players.splice(0, NAMES_AT_ONCE) })).claims);
+  owed.clear();
+}
+
+async function enter(file, choices, rows, wasSent = false) {
+  for (const field of byId("preview").querySelectorAll("button, select")) field.disabled = true;
+  try {
+    const answer = await post(`${chooser.dataset.path}?${queryOf(choices)}`, file.bytes);
+    // An answer can also break off after its status.
+    if (!answer.claims) throw new Error("cut short");
+    wasSent = true;
+    showClaims(answer.claims);
+    await fetchOwedClaims();
+  } catch (refusal) {
+    if (!wasSent && !wasLost(refusal)) return fill(byId("preview"), alert(`${refusal.message} Nobody was entered.`));
+    for (const row of rows) if (row.account === "new") owed.add(row.name);
+    const cause = wasLost(refusal) ? "The server's answer did not arrive." : refusal.message;
+    return fill(byId("preview"),
+      alert(`${cause} The players may have been entered. Sending the roster again enters nobody twice, and brings their claim links.`),
+      html("button", { class: "primary", onclick: () => enter(file, choices, rows, true) }, "Send it again"));
+  }
   fill(byId("preview"));
   await refresh();
   toast("The roster is entered.");
 }
 
-async function preview() {
-  // Read now, so that what is entered is what was previewed, and the same file can be chosen again.
-  const [name, file] = [chooser.files[0].name, new Blob([await chooser.files[0].arrayBuffer()])];
-  chooser.value = "";
-  const { rows } = await post(`${chooser.dataset.path}/preview`, file);
-  const onclick = ({ target }) => ((target.disabled = true), enter(file).catch(refuse));
-  fill(byId("preview"), html("p", {}, html("b", {}, name), ": nobody is entered until you say so."),
+function previewed(file, choices, { rows, warnings, layout }) {
+  const unused = layout.columns.filter((column) => ![...layout.name, layout.rating].includes(column));
+  return [
+    unused.length > 0 && html("small", {}, `Columns left out: ${unused.join(", ")}.`),
+    warnings.length > 0 && html("div", { class: "notice", role: "note" }, warnings.map((warning) => html("p", {}, warning))),
     sheet("Preview", ["Row", "Name", "Rating", "Account"], rows.map((row) => [row.row, row.name, row.rating ?? "–", ACCOUNTS[row.account]])),
-    html("button", { class: "primary", onclick }, `Enter ${rows.length === 1 ? "this player" : `these ${rows.length} players`}`));
+    html("button", { class: "primary", onclick: () => enter(file, choices, rows) }, `Enter ${rows.length === 1 ? "this player" : `these ${rows.length} players`}`),
+  ];
 }
 
-chooser?.addEventListener("change", () => chooser.files.length && preview().catch(refuse));
+let latest;
+
+async function preview(file, choices = {}, focused = null) {
+  // What is on the screen no longer shows these choices, so it cannot be entered.
+  for (const button of byId("preview").querySelectorAll("button")) button.disabled = true;
+  const request = (latest = post(`${chooser.dataset.path}/preview?${queryOf(choices)}`, file.bytes));
+  const [{ layout, setting }, outcome] = await request.then(
+    (answer) => [answer, previewed(file, choices, answer)],
+    (refusal) => [refusal.error ?? {}, [
+      alert(`${refusal.message.replaceAll("`", "")} Nobody was entered.`),
+      wasLost(refusal) && html("button", { onclick: () => preview(file, choices) }, "Try again"),
+    ]]);
+  if (request !== latest) return;
+  fill(byId("preview"), html("p", {}, html("b", {}, file.name), ": nobody is entered until you say so."),
+    layout && choosers(layout, choices, setting, (changed, id) => preview(file, changed, id)), outcome);
+  byId(focused)?.focus();
+}
+
+chooser?.addEventListener("change", async () => {
+  const [chosen] = chooser.files;
+  if (!chosen) return;
+  // Read now, so that what is entered is what was previewed, and the same file can be chosen again.
+  const bytes = await chosen.arrayBuffer().catch(() => null);
+  chooser.value = "";
+  if (bytes) await preview({ name: chosen.name, bytes: new Blob([bytes]) });
+  else fill(byId("preview"), alert(`${chosen.name} could not be opened. Nobody was entered.`));
+});
 document.addEventListener("answered", ({ target, detail }) => {
   if (!target.dataset.claims) return;
   showClaims(detail.claims);
