@@ -15,6 +15,7 @@ LABELS = {
     "round_starts": "Earliest start of each round",
     "rest": "Rest between rounds",
     "repeat": "Repeats",
+    "countdown": "Countdown",
     "timezone": "Time zone",
     "group_size": "Players in a division",
     "up": "Promoted from each",

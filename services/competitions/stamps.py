@@ -25,7 +25,12 @@ def league_sql(id: str) -> str:
     divisions = (
         f"(SELECT sum({version_sql('tournaments.stream')}) FROM tournaments WHERE league = {id})"
     )
-    return f"concat({version_sql(stream)}, {_announcements(stream)}, '/', {divisions})"
+    calls = _calls(
+        f"'tournament/' || tournament IN (SELECT stream FROM tournaments WHERE league = {id})"
+    )
+    return (
+        f"concat({version_sql(stream)}, {_announcements(stream)}, '/', {divisions}, '/', {calls})"
+    )
 
 
 def calls_sql(game: str) -> str:

@@ -51,7 +51,7 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
     page.get_by_label("White on board 1").fill(zoe)
     director.press("Save my changes")
     expect(page.locator("#toast")).to_have_text("The pairings are changed.")
-    director.press("Approve the saved pairings")
+    director.press("Approve these pairings")
 
     newcomer.open(path).get_by_role("link", name="Go to my game").click()
     expect(newcomer.status).to_contain_text(f"{bob.name} to move")
@@ -71,7 +71,7 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
 
     stack.settle()
     tab(page, "Direct")
-    director.press("Approve the saved pairings")
+    director.press("Approve these pairings")
     expect(page.locator("#waiting")).to_be_empty()
     stack.settle()
     tab(page, "Standings")

@@ -8,11 +8,12 @@ from marshmallow import Schema, fields, validate
 
 from wyps._services.competitions.competition import require_director
 from wyps._services.competitions.rosters import commands, reading
+from wyps._services.competitions.rosters.claims import Claimable, behind
 from wyps._services.core.backend import Transaction
 from wyps._services.core.tables.sheets import LARGEST_FILE
 from wyps._services.web.api.competitions import LEAGUES, TOURNAMENTS, Body, Resource
 from wyps._services.web.http.context import backend, site
-from wyps._services.web.http.fields import about, one_of
+from wyps._services.web.http.fields import about, one_of, text
 from wyps._services.web.http.reading import whole_body
 from wyps._services.web.http.routes import STATE_CONFLICT, Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
@@ -91,6 +92,17 @@ class RosterPreviewSchema(WarningsSchema):
     rows = fields.List(fields.Nested(RosterRowSchema), required=True)
 
 
+class ClaimCodeSchema(Schema):
+    code = text(200, required=True)
+
+
+class ClaimableSchema(Schema):
+    name = fields.String(required=True, metadata=about("Of the account."))
+    competition = fields.String(required=True, metadata=about("The one whose roster made it."))
+    tournament = fields.String(required=True, allow_none=True)
+    league = fields.String(required=True, allow_none=True)
+
+
 class ReissueSchema(Schema):
     player = player_name(load_default=None, metadata=about("Default: every unclaimed account."))
     players = fields.List(
@@ -122,6 +134,13 @@ def _file() -> bytes:
     if request.mimetype == "multipart/form-data" and request.files:
         return bytes(next(iter(request.files.values())).read())
     return whole_body(request)
+
+
+@route("POST /claim/preview", ClaimableSchema, body=ClaimCodeSchema)
+def preview_claim(body: Body) -> Claimable:
+    """See whose account a code would claim. It is a POST to keep the code out of addresses."""
+    with backend().connection() as connection:
+        return behind(connection, body["code"])
 
 
 def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:

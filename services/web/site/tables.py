@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from wyps._services.competitions.leagues.views import DivisionView, LeagueSummary, SeasonView
 from wyps._services.competitions.tournaments.views import PairingView, StandingView, TournamentView
 from wyps._services.web.site.wording import TIEBREAKS
 
@@ -37,6 +36,8 @@ class Match:
     games: list[PairingView] = field(default_factory=list)
     wins: Counter[str] = field(default_factory=Counter)
     winner: str | None = None
+    # The result has been changed since, and the games no longer say that `winner` won.
+    is_overturned: bool = False
 
 
 def bracket(tournament: TournamentView) -> list[list[Match]]:
@@ -46,6 +47,7 @@ def bracket(tournament: TournamentView) -> list[list[Match]]:
     reached = {
         row["player"]: row["tiebreaks"].get("round-reached", 0) for row in tournament["standings"]
     }
+    gone = {entrant["name"] for entrant in tournament["entrants"] if entrant["status"] != "entered"}
     for number, matches in enumerate(rounds, 1):
         for game in played[number - 1]["pairings"] if number <= len(played) else ():
             match = matches[game["match"] or 0]
@@ -56,16 +58,11 @@ def bracket(tournament: TournamentView) -> list[list[Match]]:
                 match.wins[winner] += 1
         for place, match in enumerate(matches):
             match.winner = next((name for name in match.players if reached[name] > number), None)
+            if match.winner and match.players[1:]:
+                (loser,) = set(match.players) - {match.winner}
+                has_won = {n for n, wins in match.wins.items() if 2 * wins > tournament["best_of"]}
+                is_walkover = loser in gone and loser not in has_won
+                match.is_overturned = match.winner not in has_won and not is_walkover
             if match.winner and number < depth:
                 rounds[number][place // 2].players.append(match.winner)
     return rounds
-
-
-def zone(
-    league: LeagueSummary, season: SeasonView, division: DivisionView, place: int
-) -> str | None:
-    """Whether this place, counted from 1, goes `up` or `down` at the season's end."""
-    if division["level"] > 1 and place <= league["up"]:
-        return "up"
-    is_lowest = division["level"] == season["divisions"][-1]["level"]
-    return None if is_lowest or place <= len(division["players"]) - league["down"] else "down"

@@ -39,7 +39,12 @@ def standings(snapshot: Snapshot, tournament: TournamentView, round: int | None)
         table = snapshot.read(queries.table_after, tournament["id"], round)["standings"]
     gone = {e["name"]: e["status"] for e in tournament["entrants"] if e["status"] != "entered"}
     rows = tables.explained(table, tournament["tiebreaks"])
-    return LongTable([{**row, "absence": gone.get(row["player"])} for row in rows], player_in)
+    podium = tournament["podium"]
+    marked = [
+        {**row, "absence": gone.get(row["player"]), "has_trophy": row["player"] in podium}
+        for row in rows
+    ]
+    return LongTable(marked, player_in)
 
 
 def pairings(tournament: TournamentView, round: int) -> LongTable[PairingView]:

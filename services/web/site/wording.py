@@ -53,6 +53,7 @@ ABSENCES = {
     "no-shows": "did not turn up",
     "not-checked-in": "did not check in",
     "not-admitted": "not admitted",
+    "idle": "no move, not confirmed",
 }
 # Each one's name, its column's heading, and its meaning.
 TIEBREAKS = {

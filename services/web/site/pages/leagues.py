@@ -5,14 +5,16 @@ from functools import partial
 from flask import Blueprint, render_template, request
 
 from wyps._services.competitions.announcements import queries as announcements
+from wyps._services.competitions.calls.queries import open_calls_in_league
 from wyps._services.competitions.leagues import queries
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.leagues.views import DivisionView, LeagueView, Member, SeasonView
 from wyps._services.competitions.tournaments.queries import current_standings
+from wyps._services.competitions.tournaments.queries import read as read_tournament
 from wyps._services.competitions.tournaments.terms import TIEBREAKS
 from wyps._services.core.refusals import NotFound
 from wyps._services.web.http.context import backend
-from wyps._services.web.http.fields import PageQuery
+from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.leagues import LeaguesQuery
 from wyps._services.web.site import snapshots, tables, visitor
 from wyps._services.web.site.address import asked, asked_page
@@ -54,7 +56,8 @@ def _read(id: str) -> LeagueView:
 
 def _page(tab: str, league: LeagueView, **more: object) -> str:
     me = visitor.name()
-    announced = _snapshot(league["id"]).read(announcements.listed, LEAGUES.stream(league["id"]))
+    read, director = _snapshot(league["id"]).read, visitor.directs(league) and visitor.current()
+    announced = read(announcements.listed, LEAGUES.stream(league["id"]))
     return render_template(
         f"league/{tab}.html",
         competition=league,
@@ -63,6 +66,7 @@ def _page(tab: str, league: LeagueView, **more: object) -> str:
         me=me,
         directs=visitor.directs(league),
         announcements=announced,
+        calls=read(open_calls_in_league, league["id"], director.id) if director else [],
         pinned=[note for note in announced if note["pinned"]],
         entry=next((member for member in league["members"] if member["name"] == me), None),
         **more,
@@ -91,6 +95,7 @@ def divisions(id: str) -> str:
         league,
         season=season,
         divisions=shown,
+        tiebreaks=_tiebreaks(league, season),
         rows=rows,
         waiting=waiting,
         awaits=next(mine, None),
@@ -116,12 +121,21 @@ def _divisions(season: SeasonView) -> LongTable[DivisionView]:
     )
 
 
+def _tiebreaks(league: LeagueView, season: SeasonView) -> list[str]:
+    """Those that the season was played with, which need not be the league's of today."""
+    first = season["divisions"][0]["tournament"]
+    return _snapshot(league["id"]).read(read_tournament, first)["tiebreaks"]
+
+
 def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> LongTable[Row]:
     read = _snapshot(league["id"]).read
     table = division.get("standings") or read(current_standings, division["tournament"])
+    outcome = read(queries.outcome, league["id"], season["number"])
+    zones = dict.fromkeys(outcome["up"], "up") | dict.fromkeys(outcome["down"], "down")
+    absences = dict.fromkeys(outcome["left_out"], "idle")
     rows = [
-        {**row, "zone": tables.zone(league, season, division, place)}
-        for place, row in enumerate(tables.explained(table, league["tiebreaks"]), 1)
+        {**row, "zone": zones.get(row["player"]), "absence": absences.get(row["player"])}
+        for row in tables.explained(table, _tiebreaks(league, season))
     ]
     return LongTable(rows, player_in, size=max(1, len(rows)))
 
@@ -130,7 +144,7 @@ def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> Lo
 def log(id: str) -> str:
     league = _read(id)
     with backend().connection() as connection:
-        page = queries.directors_log(connection, id, asked_page(PageQuery))
+        page = queries.directors_log(connection, id, asked_page(LogQuery, order="newest"))
     return _page("log", league, page=page)
 
 
@@ -138,4 +152,5 @@ def log(id: str) -> str:
 def direct(id: str) -> str:
     league = _read(id)
     require_director(league)
-    return _page("direct", league, tiebreaks=TIEBREAKS)
+    left_out = _snapshot(id).read(queries.outcome, id)["left_out"]
+    return _page("direct", league, tiebreaks=TIEBREAKS, left_out=left_out)

@@ -14,7 +14,7 @@ from wyps._services.competitions.tournaments.views import TournamentView
 from wyps._services.core.refusals import NotFound
 from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend
-from wyps._services.web.http.fields import PageQuery
+from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.tournaments import RoundQuery, TournamentsQuery
 from wyps._services.web.site import snapshots, tables, tournament_tables, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
@@ -122,6 +122,11 @@ def pairings(id: str) -> str:
     return _page("pairings", tournament, round=round, rows=table.page(visitor.name()))
 
 
+@pages.get("/tournaments/<id>/proposal")
+def proposal(id: str) -> str:
+    return _page("proposal", _read(id))
+
+
 @pages.get("/tournaments/<id>/boards")
 def boards(id: str) -> str:
     tournament = _read(id)
@@ -144,7 +149,7 @@ def cross_table(id: str) -> str:
 def log(id: str) -> str:
     tournament = _read(id)
     with backend().connection() as connection:
-        page = queries.directors_log(connection, id, asked_page(PageQuery))
+        page = queries.directors_log(connection, id, asked_page(LogQuery, order="newest"))
     return _page("log", tournament, page=page)
 
 
@@ -164,4 +169,10 @@ def rule(id: str, game: str) -> str:
     require_director(tournament)
     if found["tournament"] != id:
         raise NotFound("this tournament has no such game")
-    return _page("rule", tournament, game=found)
+    if tournament["format"] == "knockout":
+        # The first move in the next round changes what a correction can do.
+        snapshots.follow("boards", id)
+    with backend().connection() as connection:
+        acts = queries.directors_log(connection, id, {"limit": 20, "order": "newest", "game": game})
+        too_late = queries.is_too_late_to_reseat(connection, id, game)
+    return _page("rule", tournament, game=found, acts=acts.items, too_late=too_late)

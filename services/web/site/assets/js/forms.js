@@ -2,8 +2,10 @@
 //   confirm  asks first              guest    makes a visitor without an account a guest
 //   changes  sends only changes      session  signs in with the token that comes back
 //   then     goes to this address    done     says this    outcome  shows this in the form
+// A second submit button may have its own, and `with`: JSON that it adds to the fields.
 // `{name}` in `then` or `outcome` is that field of the answer. Without `then`, the page refreshes.
 import { asSomeone, call, startSession } from "./api.js";
+import { inOwnWords } from "./complaints.js";
 import { html } from "./dom.js";
 import { refresh } from "./live.js";
 import { confirmed, toast } from "./prompts.js";
@@ -19,9 +21,9 @@ function leaveFor(address) {
 }
 
 async function submit(form, button) {
-  const options = form.dataset;
+  const options = { ...form.dataset, ...button.dataset };
   const [method, path] = options.api.split(" ");
-  const body = options.changes ? changesOf(form) : valuesOf(form);
+  const body = { ...(options.changes ? changesOf(form) : valuesOf(form)), ...JSON.parse(options.with ?? "{}") };
   if (options.confirm && !(await confirmed(options.confirm, button.textContent))) return;
   if (!keys.has(form)) keys.set(form, crypto.getRandomValues(new Uint32Array(4)).join("-"));
   const request = () => call(method, path, body, { "Idempotency-Key": keys.get(form) });
@@ -38,6 +40,17 @@ async function submit(form, button) {
   if (options.done) toast(options.done);
 }
 
+function complain(form, button, refusal) {
+  const { message, fields } = inOwnWords(form, refusal);
+  if (form.matches(".inline")) toast(message);
+  else button.before(html("p", { class: "refusal", role: "alert" }, message));
+  for (const field of fields) {
+    field.setAttribute("aria-invalid", "true");
+    field.closest("details")?.toggleAttribute("open", true);
+  }
+  form.dispatchEvent(new CustomEvent("refused", { detail: refusal, bubbles: true }));
+}
+
 export async function onSubmit(event) {
   const form = event.target;
   if (!form.dataset.api) return;
@@ -45,12 +58,12 @@ export async function onSubmit(event) {
   if (form.ariaBusy) return;
   const button = form.querySelector(":scope > button");
   form.querySelector(".refusal, .outcome")?.remove();
+  for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   form.ariaBusy = "true";
   try {
-    await submit(form, button);
+    await submit(form, event.submitter ?? button);
   } catch (refusal) {
-    if (form.matches(".inline")) toast(refusal.message);
-    else button.before(html("p", { class: "refusal", role: "alert" }, refusal.message));
+    complain(form, button, refusal);
   }
   form.ariaBusy = null;
 }

@@ -26,15 +26,20 @@ export function valuesOf(form) {
     if (field.name.endsWith("[]")) holder[key] = [...(holder[key] ?? []), ...(value === undefined ? [] : [value])];
     else if (value !== undefined) holder[key] = value;
   }
-  for (const list of Object.values(body).filter(Array.isArray)) while (list.at(-1) === null) list.pop();
+  for (const [name, list] of Object.entries(body).filter(([, value]) => Array.isArray(value))) {
+    while (list.at(-1) === null) list.pop();
+    // A row of fields that are all empty is no item.
+    body[name] = list.filter((item) => JSON.stringify(item) !== "{}");
+  }
   return body;
 }
 
-/** Only what differs from the form as it was served. */
+/** Only what differs from the form as it was served. A field that has been emptied is null. */
 export function changesOf(form) {
   const untouched = form.cloneNode(true);
   untouched.reset();
   const before = valuesOf(untouched);
   const differs = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
-  return Object.fromEntries(Object.entries(valuesOf(form)).filter(differs));
+  const emptied = Object.fromEntries(Object.keys(before).map((name) => [name, null]));
+  return Object.fromEntries(Object.entries({ ...emptied, ...valuesOf(form) }).filter(differs));
 }

@@ -9,7 +9,7 @@ function reconcile() {
     group.hidden = group.disabled = fields[group.dataset.if].value !== group.dataset.is;
   }
   const sizes = form.querySelector("[name=variant]:checked").dataset.sizes.split(" ");
-  for (const size of fields.size) size.disabled = !sizes.includes(size.value);
+  for (const size of fields.size) size.closest("label").hidden = size.disabled = !sizes.includes(size.value);
   if (!sizes.includes(fields.size.value)) fields.size.value = sizes.at(-1);
 }
 
@@ -19,6 +19,7 @@ byId("little-golem").onclick = ({ target }) => {
   fields.clock.value = target.dataset.clock;
   reconcile();
 };
+if (fields.timezone) fields.timezone.defaultValue = Intl.DateTimeFormat().resolvedOptions().timeZone;
 form.addEventListener("change", reconcile);
 addEventListener("pageshow", reconcile);
 reconcile();
