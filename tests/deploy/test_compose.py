@@ -223,7 +223,9 @@ def test_the_metrics_count_what_happens_and_the_alerts_fire_on_them(platform):
     ada = Client(platform.url).sign_up()
     before = platform.metric("wyps_bot_moves_total", level="casual") or 0
     game = ada.play_out(ada.challenge("bot-casual"))
-    assert platform.metric("wyps_bot_moves_total", level="casual") == before + game["ply"] // 2
+    # A worker saves its counts only every few seconds.
+    expected = before + game["ply"] // 2
+    eventually(lambda: platform.metric("wyps_bot_moves_total", level="casual") == expected)
     assert platform.metric("wyps_requests_total", status="201") > game["ply"] / 2
     text = platform.page("/metrics").text
     for name in set(re.findall(r"wyps_\w+", (ROOT / "deploy/alerts.yml").read_text())):
