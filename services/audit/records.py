@@ -51,7 +51,8 @@ def of_season(connection: Connection, id: str, season: int, signer: Signer) -> D
 
 def _games_of(connection: Connection, id: str) -> Iterator[list[Event]]:
     tournament = TOURNAMENTS.load(connection, id).state
-    for game in (*tournament.replays, *tournament.places):
+    # A game that was annulled for good has a result, and no place.
+    for game in dict.fromkeys((*tournament.replays, *tournament.places, *tournament.results)):
         if not (events := _events(connection, GAMES.stream(game))):
             raise store.BrokenChain(GAMES.stream(game), 1)
         yield events
