@@ -18,11 +18,14 @@ from wyps._services.core.refusals import Invalid, NotAllowed
 from wyps._services.games import queries as games
 from wyps._services.lexicons import queries as lexicons
 
+LONGEST_LINE = 400
+
 
 @dataclass(frozen=True)
 class Tried:
     position: dict[str, Any]
     move: str | None
+    drawn: str
     winner: Colour | None
     reason: str | None
     atari: Colour | None
@@ -61,14 +64,41 @@ def set_up(connection: Connection, given: dict[str, Any], lexicon_name: str | No
 
 def try_move(position: Position, move: str | None) -> Tried:
     """Play the move, if there is one, and draw at random."""
-    if move is not None:
-        try:
+    return step(position, move)[1]
+
+
+def step(position: Position, move: str | None, drawn: str | None = None) -> tuple[Position, Tried]:
+    """Play the move, if there is one. Then draw these stones, or else some at random."""
+    try:
+        if move is not None:
             move = position.check(move)
-        except IllegalMove as error:
-            raise Invalid(str(error)) from error
-        position = position.play(move)
-    position = position.refill("".join(random.sample(position.unseen, position.draws_due)))
-    return Tried(position.to_json(), move, position.winner, position.reason, position.atari)
+            position = position.play(move)
+        if drawn is None:
+            drawn = "".join(random.sample(position.unseen, position.draws_due))
+        position = position.refill(drawn)
+    except (IllegalMove, InvalidPosition) as error:
+        raise Invalid(str(error)) from error
+    return position, reached(position, move, drawn)
+
+
+def reached(position: Position, move: str | None, drawn: str = "") -> Tried:
+    return Tried(position.to_json(), move, drawn, position.winner, position.reason, position.atari)
+
+
+def line_from(position: Position, written: str) -> list[Tried]:
+    """Moves between commas, each with a dot and the stones drawn after it: `AT:a1-a2.EN,pass`."""
+    moves = written.split(",") if written else []
+    if len(moves) > LONGEST_LINE:
+        raise Invalid(f"moves: a line can have at most {LONGEST_LINE}")
+    line = []
+    for number, text in enumerate(moves, 1):
+        move, _, drawn = text.partition(".")
+        try:
+            position, tried = step(position, move, drawn.upper() or None)
+        except Invalid as error:
+            raise Invalid(f"move {number} of this line cannot be played: {error}") from None
+        line.append(tried)
+    return line
 
 
 def analyse(backend: Backend, position: Position) -> Analysis:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from itertools import product
 from pathlib import Path
@@ -10,7 +11,7 @@ from random import Random
 import pytest
 from deno import find_deno_bin
 
-from tests.support.positions import cases, modern
+from tests.support.positions import cases, modern, standard
 from wyps import Game, IllegalMove, Move, Position
 from wyps._engine.board import COLOURS, opponent
 from wyps._engine.position import state_of
@@ -19,7 +20,7 @@ from wyps._engine.position import state_of
 def in_javascript(question, arguments):
     done = subprocess.run(
         [find_deno_bin(), "run", "--no-remote", Path(__file__).with_name("move_logic.js")],
-        input=json.dumps([question, [[at.to_json(), *rest] for at, *rest in arguments]]),
+        input=json.dumps([question, arguments], default=Position.to_json),
         env=os.environ | {"DENO_NO_UPDATE_CHECK": "1"},
         capture_output=True,
         text=True,
@@ -68,6 +69,60 @@ def test_a_legal_move_is_offered_in_its_exact_notation_whether_typed_or_tapped(w
         for at, move in words
     ]
     assert in_javascript("offered", typed + tapped) == [move for _, move in words] * 2
+
+
+def test_a_legal_move_is_offered_from_only_its_missing_letters_typed_or_tapped(words):
+    def missing(at, move):
+        return "".join(
+            c for c, cell in zip(move.word, move.path, strict=True) if not at.letter_at(cell)
+        )
+
+    plain = [(at, move) for at, move in words if not move.turned]
+    typed = [(at, {"text": missing(at, move), "cells": move.path}) for at, move in plain]
+    tapped = [(at, move.path, missing(at, move)) for at, move in plain]
+    assert in_javascript("offered", typed) == [move for _, move in plain]
+    assert in_javascript("fromRack", tapped) == [move for _, move in plain]
+
+
+def test_a_missing_letter_is_not_taken_for_the_same_letter_on_the_board():
+    position = standard(7, black={"a1": "R", "a2": "A", "a3": "T"}, rack="TENA")
+    expected = {
+        "t": "RATT__",
+        "ten": "RATTEN",
+        "rat": "RAT___",
+        "ratte": "RATTE_",
+        "ratten": "RATTEN",
+    }
+    cells = [f"a{row}" for row in range(1, 7)]
+    asked = [(position, {"text": text, "cells": cells}) for text in expected]
+    asked += [(position, {"text": "a", "cells": ["a2", "b3"]})]
+    assert in_javascript("spelt", asked) == [*expected.values(), "AA"]
+
+
+def test_in_atari_there_is_a_warning_for_just_those_moves_that_lose():
+    position = modern(white={f"a{row}": "E" for row in range(1, 8)})
+    moves = [move for move in position.moves(2) if move.path]
+    tones = in_javascript("verdict", [(position, position.atari, move) for move in moves])
+    loses = [position.play(move).winner == "white" for move in moves]
+    assert [tone == "bad warning" for tone in tones] == loses
+    assert {(len(move.word), lost) for move, lost in zip(moves, loses, strict=True)} == {
+        (1, True),
+        (2, True),
+        (2, False),
+    }
+
+
+def test_chances_add_up_to_a_hundred():
+    texts = in_javascript("chancesIn", [(n / 1000,) for n in range(1001)])
+    assert {sum(map(int, re.findall(r"\d+", text))) for text in texts} == {100}
+    assert texts[700] == "Black 70%, White 30%"
+
+
+def test_a_review_begins_with_the_costliest_mistake_and_sets_aside_what_cost_nothing():
+    moments = [{"ply": ply, "lost": lost} for ply, lost in enumerate((0, 0.3, 0.004, 0.9))]
+    assert in_javascript("ranked", [(moments,)]) == [
+        {"mistakes": [moments[3], moments[1]], "delays": [moments[0], moments[2]]}
+    ]
 
 
 def test_a_word_on_another_path_is_offered_only_if_the_engine_allows_it(words):

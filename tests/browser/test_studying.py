@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -61,17 +63,22 @@ def test_a_review_draws_the_win_that_was_missed_and_analysis_branches_there(visi
     page = student.page
     assert student.weigh(f"/games/{game['id']}", "#ask-review:visible") < 150_000
     student.press("Review the game")
-    page.get_by_role("button", name="a missed win").last.click()
+    page.wait_for_selector("#review .chances", timeout=120_000)
     moment = [m for m in ada.read(f"/games/{game['id']}/review")["moments"] if "win" in m["kind"]][
         -1
     ]
+    # It may be folded away, among those that cost nothing.
+    page.locator("#review button", has_text=re.compile(rf"^{moment['ply'] + 1}\. ")).dispatch_event(
+        "click"
+    )
     better = Move(moment["better"])
     expect(student.status).to_contain_text(f"Better: {better.word}")
     drawn = page.locator(".stone.draft")
     assert {stone.get_attribute("data-stone") for stone in drawn.all()} == set(better.path)
 
     page.get_by_role("link", name="Analyse from here").click()
-    expect(page).to_have_url(f"/analysis?game={game['id']}&ply={moment['ply']}")
+    expect(page.locator("#moves li")).to_have_count(moment["ply"])
+    assert {stone.get_attribute("data-stone") for stone in drawn.all()} == set(better.path)
     student.press("Ask the engine")
     page.locator("#advice button").first.click()
     student.press("Play")
@@ -79,7 +86,7 @@ def test_a_review_draws_the_win_that_was_missed_and_analysis_branches_there(visi
     page.get_by_label("One move back").click()
     rack = ada.read(f"/games/{game['id']}", ply=moment["ply"])["position"]["rack"]
     type_move(page, f"{rack[0]} d5")
-    expect(page.locator("#moves button")).to_have_attribute("title", f"{rack[0]}:d5")
+    expect(page.locator("#moves button").last).to_have_attribute("title", f"{rack[0]}:d5")
 
 
 def test_a_position_is_set_up_by_hand_but_not_a_running_rated_games(visit, ada, bob):

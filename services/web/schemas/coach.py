@@ -43,6 +43,7 @@ class TrialSchema(SetUpSchema):
 class TriedSchema(Schema):
     position = fields.Nested(PositionSchema, required=True)
     move = fields.String(required=True, allow_none=True, metadata=about("In exact notation."))
+    drawn = fields.String(required=True, metadata=about("What then came out of the bag."))
     winner = colour(required=True, allow_none=True)
     reason = fields.String(required=True, allow_none=True)
     atari = colour(required=True, allow_none=True)

@@ -1,12 +1,9 @@
 """Problems, and the analysis board."""
 
-import secrets
-
 import msgspec
 from flask import Blueprint, render_template, request
 
 from wyps._engine.errors import InvalidPosition
-from wyps._engine.lexicons.words import WordList
 from wyps._engine.position import Position
 from wyps._engine.variants import VARIANTS, variant_named
 from wyps._services.core.projection import Document
@@ -14,6 +11,7 @@ from wyps._services.core.refusals import Invalid
 from wyps._services.games import queries as games
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.lexicons.queries import LexiconView
+from wyps._services.study import analysis
 from wyps._services.study.problems import queries
 from wyps._services.web.api.problems import ProblemsQuery
 from wyps._services.web.http.context import backend
@@ -52,31 +50,37 @@ def problem(id: str) -> str:
 
 
 @pages.get("/analysis")
-def analysis() -> str:
-    """From a game's ply, from a position in the address, or from a fresh deal."""
+def analysis_board() -> str:
+    """A line of `moves`: from a game's ply, from a position in the address, or from a deal."""
     game = None
     if id := asked_id("game"):
         ply = checked(PlyQuery, ply=asked("ply")).get("ply")
         with backend().connection() as connection:
             game = games.read(connection, id, ply)
-        position, lexicon = game["position"], _lexicon(game["variant"], game["lexicon"])
+            positions = games.positions_of(connection, id)[: game["ply"] + 1]
+        lexicon = _lexicon(game["variant"], game["lexicon"])
+    if game and game["started_at"]:
+        start, line = positions[-1], list(map(analysis.reached, positions, [None, *game["moves"]]))
     else:
-        position, lexicon = _set_up()
-    return render_template("analysis.html", game=game, position=position, lexicon=lexicon)
+        given, lexicon = (positions[0], lexicon) if game else _set_up()
+        start, dealt = analysis.step(given, None)
+        game, line = None, [dealt]
+    line += analysis.line_from(start, asked("moves") or "")
+    return render_template(
+        "analysis.html", game=game, line=msgspec.to_builtins(line), lexicon=lexicon
+    )
 
 
-def _set_up() -> tuple[Document, LexiconView]:
+def _set_up() -> tuple[Position, LexiconView]:
     try:
         if text := asked("position"):
             fields = msgspec.json.decode(text, type=Document)
             lexicon = _lexicon(variant_named(fields.get("variant")).name, asked_id("lexicon"))
-            # Any stones of that lexicon will do here. Its words are for the API to judge.
-            stones = WordList(list, lexicon["stones"])
-            return Position.from_json(fields, lexicon=stones).to_json(), lexicon
+            with backend().connection() as connection:
+                return analysis.set_up(connection, fields, lexicon["id"]), lexicon
         empty = Position.empty(
             asked("variant") or "standard", request.args.get("size", 7, type=int)
         )
     except (InvalidPosition, msgspec.MsgspecError, RecursionError) as error:
         raise Invalid(f"this position cannot be set up: {error}") from None
-    dealt = secrets.SystemRandom().sample(empty.unseen, empty.draws_due)
-    return empty.refill("".join(dealt)).to_json(), _lexicon(empty.variant)
+    return empty, _lexicon(empty.variant)

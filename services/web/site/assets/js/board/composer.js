@@ -1,11 +1,12 @@
 // The form in which a move is made: the word so far, what it will do, undo, and play.
 import { get } from "../api.js";
-import { byId, capital, fill, html, sentence } from "../dom.js";
+import { byId, capital, fill, html } from "../dom.js";
 import { keep, recall } from "../storage.js";
-import { BLANK, reading } from "./draft.js";
-import { connectionOf, letterAt, other } from "./grid.js";
-import { laid, notate } from "./moves.js";
+import { BLANK, reading, withText } from "./draft.js";
+import { letterAt, other } from "./grid.js";
+import { notate } from "./moves.js";
 import { tiles } from "./supply.js";
+import { verdictOn } from "./verdict.js";
 
 export class Composer {
   draft = BLANK;
@@ -17,7 +18,8 @@ export class Composer {
   /** `onChange` gets each new reading of the draft. `onPlay` gets a move, and throws if refused. */
   constructor(lexicon, onChange, onPlay) {
     Object.assign(this, { lexicon, onChange, onPlay });
-    byId("word").oninput = ({ target }) => this.change({ ...this.draft, text: target.value, place: null });
+    byId("word").oninput = ({ target }) => this.change(withText(this.draft, target.value));
+    byId("clear-move").onclick = () => this.change(BLANK);
     byId("undo").onclick = () => this.undo();
     byId("composer").onsubmit = (event) => (event.preventDefault(), this.submit());
     byId("places").querySelectorAll("button").forEach((button, n) => (button.onclick = () => this.nextPlace(n ? 1 : -1)));
@@ -91,31 +93,15 @@ export class Composer {
     return this.#judged.get(word);
   }
 
-  #verdict({ letters, path, fault, isWhole, used }) {
-    const word = letters.map((letter) => letter ?? "_").join("");
-    if (!word) return ["", "Tap or drag a path on the board, or type a word."];
-    if (!/^[\p{L}\p{N}_]+$/u.test(word)) return ["bad", "✗ Use only the letters on the stones."];
-    if (fault) return ["bad", `✗ ${fault}`];
-    if (letters.includes(undefined)) return ["", `${[...word].join(" ")}: fill it from the rack.`];
-    if (!used.length) return ["", `${word}: go on to an empty cell.`];
-    if (letters.length === 1) return ["", isWhole ? `A single stone, on ${path[0]}.` : `${word}: tap a cell, or spell on.`];
-    const judged = this.#judgement(word);
-    if (judged && !judged.valid) return ["bad", `✗ ${sentence(judged.detail)}`];
-    const { position, atari } = this.#scene;
-    if (isWhole && atari && connectionOf(laid(position, this.move), atari).length) {
-      return ["bad warning", `⚠ ${word} leaves the chain whole, and so loses.`];
-    }
-    return judged ? ["good", `✓ ${word} is valid.`] : ["", `${word} …`];
-  }
-
   #show() {
     const position = this.#scene?.position;
     const move = (this.move = position && reading(position, this.draft));
-    const [tone, text] = move ? this.#verdict(move) : ["", ""];
+    const [tone, text] = move ? verdictOn(this.#scene, move, (word) => this.#judgement(word)) : ["", ""];
     const needsPlace = move?.places?.paths.length > 0 && !move.isWhole;
     if (byId("word").value !== this.draft.text) byId("word").value = this.draft.text;
     byId("word").readOnly = !move;
-    byId("undo").disabled = !(this.draft.text || this.draft.cells.length || this.#earlier.length);
+    byId("clear-move").disabled = !(this.draft.text || this.draft.cells.length);
+    byId("undo").disabled = byId("clear-move").disabled && !this.#earlier.length;
     byId("play").disabled = this.isSending || tone === "bad" || !(move?.isWhole || needsPlace);
     byId("play").textContent = needsPlace ? "Place" : "Play";
     byId("verdict").className = `verdict ${this.#refusal ? "bad" : tone}`;

@@ -1,20 +1,22 @@
 // A half-made move: the cells tapped, the text typed, the place picked and the stone to turn. No DOM.
 import { bendsIn, cellsOf, letterAt, neighbours, other, rackOf } from "./grid.js";
-import { takeFrom } from "./moves.js";
+import { parse, takeFrom } from "./moves.js";
 import { placesFor } from "./places.js";
 
-export const BLANK = { cells: [], text: "", place: null, turn: null };
+// With `inFull`, the text is known to hold the board's letters too.
+export const BLANK = { cells: [], text: "", inFull: false, place: null, turn: null };
 
 const capitals = (text) => [...text.normalize("NFC").replaceAll("ß", "ẞ").toUpperCase()];
 
 /** The text may spell the whole word, or only the letters that the board lacks. */
-function alongPath(position, path, typed) {
+function alongPath(position, path, typed, inFull) {
+  const stones = path.map((cell) => letterAt(position, cell));
+  const spellsAll = typed.every((letter, n) => (stones[n] ?? letter) === letter);
+  // Where it could be either, as A is for A_, the reading that can be played is the one meant.
+  const fillsGaps = typed.length === stones.filter((stone) => !stone).length && !takeFrom(rackOf(position), typed).lacking.length;
+  if (spellsAll && (inFull || !fillsGaps)) return [...stones.map((stone, n) => stone ?? typed[n]), ...typed.slice(path.length)];
   const rest = [...typed];
-  const letters = path.map((cell) => {
-    const there = letterAt(position, cell);
-    return there && there !== rest[0] ? there : rest.shift();
-  });
-  return [...letters, ...rest];
+  return [...stones.map((stone) => stone ?? rest.shift()), ...rest];
 }
 
 function faultIn(position, path) {
@@ -34,7 +36,7 @@ export function reading(position, draft) {
   const given = written.length ? written.map((step) => step.replace("*", "")) : draft.cells;
   let [sound, fault] = faultIn(position, given);
   const begun = given.slice(0, sound);
-  const letters = alongPath(position, begun, capitals(word));
+  const letters = alongPath(position, begun, capitals(word), draft.inFull || written.length > 0);
   if (written.length && letters.join("") !== capitals(word).join("")) fault ??= "That word does not fit that path.";
 
   const places = letters.length > begun.length ? placesFor(position, letters, begun) : null;
@@ -74,5 +76,13 @@ export function dragged(position, draft, cell) {
 export function withStone(position, draft, letter) {
   const { letters } = reading(position, { ...draft, place: null });
   const gap = letters.indexOf(undefined);
-  return { ...draft, text: letters.slice(0, gap < 0 ? undefined : gap).join("") + letter, place: null };
+  return { ...draft, text: letters.slice(0, gap < 0 ? undefined : gap).join("") + letter, inFull: true, place: null };
+}
+
+export const withText = (draft, text) => ({ ...draft, text, inFull: false, place: null });
+
+/** A move in notation, ready to be played. */
+export function draftOf(move) {
+  const { letters, path, turned } = parse(move);
+  return { ...BLANK, cells: path, text: letters.join(""), inFull: true, turn: turned[0] };
 }

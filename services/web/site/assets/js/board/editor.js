@@ -1,35 +1,54 @@
-// Setting up a position by hand.
+// Setting up a position by hand. A half-built one lasts until it is used or discarded.
 import { byId } from "../dom.js";
-import { reporting } from "../prompts.js";
 
-/** `use` gets the position when it is done, and throws if the rules do not know it. */
-export function edit(table, from, use) {
-  const fields = byId("editor").elements;
-  const position = structuredClone(from);
-  const racks = position.racks ?? position;
-  const rackNames = position.racks ? ["black", "white"] : ["rack", "pool"];
+export class Editor {
+  /** The position being built, or null. */
+  position = null;
+  isChanged = false;
+  #fields = byId("editor").elements;
 
-  function show() {
-    position.to_move = fields.to_move.value;
-    for (const name of rackNames) racks[name] = fields[name].value.replace(/\s/g, "").toUpperCase();
-    byId("json").value = JSON.stringify(position);
-    table.show({ position });
+  /** `onChange` gets the position each time that the visitor changes it. */
+  constructor(table, onChange) {
+    Object.assign(this, { table, onChange });
+    byId("clear").onclick = () => this.#change({ black: {}, white: {} });
+    byId("editor").oninput = ({ target }) => ["colour", "letter"].includes(target.name) || this.#change(this.#typed());
   }
 
-  table.onCell = (cell) => {
-    const [colour, letter] = [fields.colour.value, fields.letter.value];
-    const isSame = position[colour][cell] === letter;
-    delete position.black[cell];
-    delete position.white[cell];
-    if (!isSame) position[colour][cell] = letter;
-    show();
-  };
-  byId("clear").onclick = () => (Object.assign(position, { black: {}, white: {} }), show());
-  byId("editor").oninput = show;
-  byId("editor").onsubmit = reporting((event) => (event.preventDefault(), use(position)));
+  open(position, isChanged = false) {
+    Object.assign(this, { position, isChanged });
+    const { rack, pool, racks, to_move } = position;
+    for (const [name, value] of Object.entries({ to_move, ...(racks ?? { rack, pool }) })) this.#fields[name].value = value;
+    this.table.onCell = (cell) => this.#put(cell);
+    this.table.say(["Setting up", "Tap cells to put stones down.", "over"]);
+    this.#show();
+  }
 
-  fields.to_move.value = position.to_move;
-  for (const name of rackNames) fields[name].value = racks[name];
-  table.say(["Setting up", "Tap cells to put stones down, then choose “Use this position”.", "over"]);
-  show();
+  close() {
+    [this.position, this.isChanged, this.table.onCell] = [null, false, null];
+  }
+
+  #typed() {
+    const stones = (...names) => Object.fromEntries(names.map((name) => [name, this.#fields[name].value.replace(/\s/g, "").toUpperCase()]));
+    return { to_move: this.#fields.to_move.value, ...(this.position.racks ? { racks: stones("black", "white") } : stones("rack", "pool")) };
+  }
+
+  #put(cell) {
+    const [colour, letter] = [this.#fields.colour.value, this.#fields.letter.value];
+    const stones = { black: { ...this.position.black }, white: { ...this.position.white } };
+    delete stones.black[cell];
+    delete stones.white[cell];
+    if (this.position[colour][cell] !== letter) stones[colour][cell] = letter;
+    this.#change(stones);
+  }
+
+  #change(fields) {
+    [this.position, this.isChanged] = [{ ...this.position, ...fields }, true];
+    this.onChange(this.position);
+    this.#show();
+  }
+
+  #show() {
+    byId("json").value = JSON.stringify(this.position);
+    this.table.show({ position: this.position });
+  }
 }

@@ -15,7 +15,7 @@ export class Stepper {
     for (const button of byId("stepper").querySelectorAll("button")) button.onclick = () => this.#go(button.dataset.to);
     document.addEventListener("keydown", (event) => {
       const isTyping = event.target.closest("input, textarea, select") && event.target.value;
-      if (!KEYS[event.key] || isTyping || event.altKey || event.metaKey || document.querySelector("dialog")) return;
+      if (!KEYS[event.key] || isTyping || byId("stepper").inert || event.altKey || event.metaKey || document.querySelector("dialog")) return;
       event.preventDefault();
       this.#go(KEYS[event.key]);
     });
@@ -32,6 +32,10 @@ export class Stepper {
     Object.assign(this.#slider, { max: moves.length, value: ply });
     list.querySelectorAll("button").forEach((button, n) => (button.ariaCurrent = n + 1 === ply ? "step" : null));
     list.scrollTop = (list.children[ply - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
+  }
+
+  lock(isLocked) {
+    byId("stepper").inert = byId("moves").inert = isLocked;
   }
 
   #go(where) {

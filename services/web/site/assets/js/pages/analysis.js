@@ -1,32 +1,40 @@
 // The analysis board: one line of moves that can be branched anywhere, and the engine's advice.
 import { asSomeone, post } from "../api.js";
 import { byId, capital, fill, html, pageData } from "../dom.js";
-import { BLANK } from "../board/draft.js";
-import { edit } from "../board/editor.js";
+import { chancesIn, percentages } from "../board/chances.js";
+import { draftOf } from "../board/draft.js";
+import { Editor } from "../board/editor.js";
+import { addressOf } from "../board/line.js";
 import { parse, wordOf } from "../board/moves.js";
 import { ending, turn } from "../board/narration.js";
 import { Stepper } from "../board/stepper.js";
 import { Table } from "../board/table.js";
-import { reporting } from "../prompts.js";
+import { copy, reporting, toast } from "../prompts.js";
+import { keep, recall } from "../storage.js";
 
-const { position: start, last, lexicon } = pageData();
-const percent = (chance) => `${Math.round(100 * chance)}%`;
+const SET_UP = "draft/set-up";
+const { lexicon, ...served } = pageData();
+const asked = new URLSearchParams(location.search);
 const judge = (position, move) => post("/positions", { position, move, lexicon: lexicon.id });
 
-// Each entry is an answer of the server: a position, and the move that led to it.
-let line = [{ position: start, move: last }];
-let at = 0;
+// Each entry of the line is an answer of the server: a position, and the move that led to it.
+let { line, game } = served;
+let at = Number.parseInt(asked.get("at"));
 
 const stepper = new Stepper(goTo);
-const table = new Table(start.size, lexicon, async (move) => {
+const table = new Table(line[0].position.size, lexicon, async (move) => {
   const before = line.slice(0, at + 1);
   line = [...before, await judge(line[at].position, move)];
+  game &&= { ...game, ply: Math.min(game.ply, before.length - 1) };
   goTo(before.length);
 });
+const editor = new Editor(table, (position) => keep(SET_UP, { address: location.href, position }));
+
+const remember = (tried) => history.replaceState(null, "", addressOf({ line, game, lexicon: lexicon.id, at, tried }));
 
 function goTo(ply) {
   at = ply;
-  byId("setup").open = false;
+  remember();
   const { position, move, winner, reason, atari } = line[at];
   const scene = { position, last: move, atari, chain: reason === "connection" && winner, isOver: winner, canMove: !winner };
   table.show({ ...scene, viewer: position.to_move });
@@ -38,18 +46,18 @@ function goTo(ply) {
 }
 
 function tryOut(move) {
-  const { letters, path, turned } = parse(move);
-  if (!path.length) return table.composer.onPlay(move);
-  table.composer.change({ ...BLANK, cells: path, text: letters.join(""), turn: turned[0] });
+  if (!parse(move).path.length) return table.composer.onPlay(move);
+  table.composer.change(draftOf(move));
+  remember(move);
 }
 
 function advice({ chance, moves }, mover) {
   const bar = html("span");
-  bar.style.width = percent(chance);
+  bar.style.width = `${percentages(chance).black}%`;
   return [
-    html("p", {}, `Black ${percent(chance)}, White ${percent(1 - chance)}`), html("div", { class: "balance" }, bar),
+    html("p", {}, chancesIn(chance)), html("div", { class: "balance" }, bar),
     html("ul", { class: "moments" }, moves.map(({ move, chance }) => html("li", {}, html("button", { onclick: reporting(async () => tryOut(move)) },
-      html("b", {}, wordOf(move)), ` gives ${capital(mover)} ${percent(mover === "black" ? chance : 1 - chance)}`, html("small", {}, move))))),
+      html("b", {}, wordOf(move)), ` gives ${capital(mover)} ${percentages(chance)[mover]}%`, html("small", {}, move))))),
   ];
 }
 
@@ -58,31 +66,63 @@ async function ask() {
   fill(byId("advice"), html("p", { class: "quiet" }, "Thinking…"));
   let content;
   try {
-    entry.advice ??= await asSomeone(() => post("/analysis", { position: entry.position, lexicon: lexicon.id }));
-    content = advice(entry.advice, entry.position.to_move);
+    // The promise, so that asking twice puts one question.
+    entry.advice ??= asSomeone(() => post("/analysis", { position: entry.position, lexicon: lexicon.id }));
+    content = advice(await entry.advice, entry.position.to_move);
   } catch (refusal) {
+    entry.advice = null;
     content = html("p", { class: "refusal" }, refusal.message);
   }
-  if (entry === line[at]) fill(byId("advice"), content);
+  if (entry === line[at] && !editor.position) fill(byId("advice"), content);
 }
 
-async function use(position) {
-  line = [await judge(position)];
-  const query = { position: JSON.stringify(position), lexicon: lexicon.id };
-  history.replaceState(null, "", `/analysis?${new URLSearchParams(query)}`);
-  goTo(0);
+function beginSetUp(position, isChanged) {
+  editor.open(position, isChanged);
+  stepper.lock(true);
+  [byId("setup").open, byId("setting-up").hidden, byId("ask").disabled] = [true, false, false];
+  fill(byId("advice"));
 }
 
-byId("ask").onclick = ask;
-byId("always").onchange = () => goTo(at);
-byId("setup").ontoggle = ({ target }) => {
-  if (target.open) return edit(table, line[at].position, use);
-  table.onCell = null;
+function endSetUp() {
+  editor.close();
+  keep(SET_UP, null);
+  stepper.lock(false);
+  [byId("setup").open, byId("setting-up").hidden] = [false, true];
   goTo(at);
+}
+
+const sayIfDealt = ({ drawn }) => drawn && toast(`The racks were short, so ${[...drawn].join(" ")} came out of the bag.`);
+
+/** Makes what is on the board the position that is analysed. It throws if the rules do not know it. */
+async function useSetUp() {
+  if (editor.isChanged) {
+    [line, game, at] = [[await judge(editor.position)], null, 0];
+    sayIfDealt(line[0]);
+  }
+  if (editor.position) endSetUp();
+}
+
+byId("ask").onclick = reporting(async () => {
+  await useSetUp();
+  if (!line[at].winner) await ask();
+});
+byId("copy-link").onclick = reporting(async () => {
+  await useSetUp();
+  await copy(location.href);
+});
+byId("always").onchange = ({ target }) => target.checked && !editor.position && !line[at].winner && ask();
+byId("editor").onsubmit = reporting((event) => (event.preventDefault(), useSetUp()));
+byId("discard").onclick = endSetUp;
+byId("setup").ontoggle = ({ target }) => {
+  if (target.open && !editor.position) beginSetUp(line[at].position);
+  else if (!target.open && editor.position && !editor.isChanged) endSetUp();
 };
-goTo(0);
-// A position that was given may be won already, or in atari.
-reporting(async () => {
-  Object.assign(line[0], await judge(start), { move: last });
-  if (at === 0 && !byId("setup").open) goTo(0);
-})();
+
+const halfBuilt = recall(SET_UP);
+byId("table").classList.add("replay");
+goTo(at >= 0 && at < line.length ? at : line.length - 1);
+if (asked.has("position")) sayIfDealt(line[0]);
+const better = asked.get("try");
+if (better && parse(better).path.length) tryOut(better);
+else if (better) toast(`The better move here is to ${better}.`);
+if (halfBuilt?.address === location.href) beginSetUp(halfBuilt.position, true);

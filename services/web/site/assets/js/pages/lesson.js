@@ -3,7 +3,7 @@ import { post } from "../api.js";
 import { byId, pageData } from "../dom.js";
 import { parse } from "../board/moves.js";
 import { Table } from "../board/table.js";
-import { BLANK } from "../board/draft.js";
+import { draftOf } from "../board/draft.js";
 
 const { lesson, lexicon } = pageData();
 const { position } = lesson;
@@ -34,8 +34,5 @@ function begin() {
 }
 
 byId("again").onclick = begin;
-byId("show").onclick = () => {
-  const { letters, path, turned } = parse(lesson.example);
-  table.composer.change({ ...BLANK, cells: path, text: letters.join(""), turn: turned[0] });
-};
+byId("show").onclick = () => table.composer.change(draftOf(lesson.example));
 begin();
