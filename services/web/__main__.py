@@ -30,6 +30,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": address,
             "workers": processes,
             "worker_class": "gevent",
+            # gunicorn's most. An analysis board's address holds a position and a line of moves.
+            "limit_request_line": 8190,
             "worker_connections": _CONNECTIONS,
             "graceful_timeout": 6,
             "post_worker_init": _prepare,

@@ -22,7 +22,10 @@ def play_a_stone(page, cell):
 
 
 def test_a_copied_link_gives_the_senders_stones_line_and_place_in_it(visit):
-    sender, short = visit(permissions=["clipboard-read"]), standard(7, rack="AT", pool="").to_json()
+    sender, short = (
+        visit(permissions=["clipboard-read", "clipboard-write"]),
+        standard(7, rack="AT", pool="").to_json(),
+    )
     page = sender.open(f"/analysis?{urlencode({'position': json.dumps(short)})}")
     expect(page.locator("#toast")).to_contain_text("The racks were short")
     play(page, "at a1 a2")

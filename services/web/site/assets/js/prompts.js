@@ -30,8 +30,11 @@ export const confirmed = async (question, yes) => Boolean(await chosen(question,
 export const reporting = (action) => (event) => action(event).catch((error) => toast(error.message));
 
 export async function copy(text) {
-  // There is no clipboard on plain HTTP, except on this very machine.
-  if (!navigator.clipboard) return prompt("Copy this:", text);
-  await navigator.clipboard.writeText(text);
-  toast("Copied.");
+  try {
+    await navigator.clipboard.writeText(text);
+    toast("Copied.");
+  } catch {
+    // There is no clipboard on plain HTTP, and a browser may refuse its own.
+    prompt("Copy this:", text);
+  }
 }

@@ -1,13 +1,13 @@
 // A finished game's review: the graph of chances, and the moments that decided it.
 import { asSomeone, get, post } from "../api.js";
 import { byId, capital, fill, html, svg } from "../dom.js";
+import { chancesIn, costOf, ranked } from "../board/chances.js";
 import { wordOf } from "../board/moves.js";
 import { reporting } from "../prompts.js";
 import { whenChanged } from "../stream.js";
 
 const [WIDTH, HEIGHT] = [330, 100];
 const KINDS = { "turning-point": "a turning point", "missed-win": "a missed win" };
-const percent = (chance) => `${Math.round(100 * chance)}%`;
 
 export class Review {
   #review = null;
@@ -25,7 +25,7 @@ export class Review {
     if (!this.#review) return;
     const chance = this.#review.chances[ply];
     byId("review").querySelector(".now").setAttribute("d", `M${this.#x(ply)} 0V${HEIGHT}`);
-    byId("chance").textContent = `Chances ${ply ? `after move ${ply}` : "at the start"}: Black ${percent(chance)}, White ${percent(1 - chance)}.`;
+    byId("chance").textContent = `Chances ${ply ? `after move ${ply}` : "at the start"}: ${chancesIn(chance)}.`;
   }
 
   #look() {
@@ -57,17 +57,24 @@ export class Review {
       this.goTo(ply, better);
       document.querySelector(".viewport").scrollIntoView({ block: "nearest" });
     };
-    const moment = ({ ply, colour, move, kind, lost, better }) => html("li", {}, html("button", { onclick: () => show(ply, better) },
-      html("b", {}, `${ply + 1}. ${wordOf(move)}: ${KINDS[kind]}`),
-      html("small", {}, `It cost ${capital(colour)} ${percent(lost)}. Better: ${wordOf(better)}${wordOf(better) === wordOf(move) ? ", played otherwise" : ""}.`)));
+    const item = (moment) => {
+      const [{ ply, colour, move, kind, better }, cost] = [moment, costOf(moment)];
+      const instead = `${wordOf(better)}${wordOf(better) === wordOf(move) ? ", played otherwise" : ""}.`;
+      return html("li", {}, html("button", { onclick: () => show(ply, better) },
+        html("b", {}, `${ply + 1}. ${wordOf(move)}: ${cost ? KINDS[kind] : "a win put off"}`),
+        html("small", {}, cost ? `It cost ${capital(colour)} ${cost}%. Better: ${instead}` : `${capital(colour)} was still winning. Quicker: ${instead}`)));
+    };
+    const list = (moments) => html("ul", { class: "moments" }, moments.map(item));
+    const { mistakes, delays } = ranked(review.moments);
     fill(byId("review"), html("h2", {}, "Review"),
       svg("svg", { class: "chart chances", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Black's chance of winning, move by move", onclick },
         svg("path", { class: "area", d: `M${line}V${HEIGHT}H0z` }),
         svg("path", { class: "rule", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
         svg("path", { class: "now" }),
-        review.moments.map(({ ply }) => svg("circle", { cx: this.#x(ply + 1), cy: Math.min(HEIGHT - 5, Math.max(5, y(ply + 1))), r: 4.5 }))),
+        mistakes.map(({ ply }) => svg("circle", { cx: this.#x(ply + 1), cy: Math.min(HEIGHT - 5, Math.max(5, y(ply + 1))), r: 4.5 }))),
       html("p", { class: "quiet", id: "chance" }),
-      review.moments.length ? html("ul", { class: "moments" }, review.moments.map(moment)) : html("p", {}, "No single move decided this game."));
+      mistakes.length ? list(mistakes) : html("p", {}, "No single move decided this game."),
+      delays.length > 0 && html("details", {}, html("summary", { class: "quiet" }, `Wins that were only put off: ${delays.length}`), list(delays)));
     this.mark(this.#ply);
   }
 }
