@@ -8,10 +8,12 @@ from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import decide
 from wyps._services.games.state import GAMES, Game
-from wyps._services.notices.commands import notify, retract
+from wyps._services.notices.commands import notify, quieten, retract
+from wyps._services.players.names import is_house
 
 # Time is low at this share of what was allowed: 24 hours of Little Golem's 240.
 _LOW = 0.1
+_ENDINGS = ("game-won", "game-lost", "game-void")
 
 
 def notify_players(transaction: Transaction, stream: str) -> None:
@@ -23,12 +25,47 @@ def notify_players_of_all(transaction: Transaction, streams: Sequence[str]) -> N
         _notify(transaction, replayed)
 
 
+def _announce_end(transaction: Transaction, stream: str, game: Game) -> None:
+    connection, seats = transaction.begin(), (game.black or "", game.white or "")
+    winner = game.winner and game.player(game.winner)
+    # A ruling can change the result, and then only the new one stands.
+    told = {player: _ending_for(player, winner) for player in seats}
+    occasion = seats.index(winner) + 1 if winner else 0
+    retract(connection, stream, list(_ENDINGS), occasion)
+    for player, other in (seats, seats[::-1]):
+        notify(transaction, player, told[player], stream, occasion, other=other)
+    if ended_by := _ended_by(game):
+        quieten(connection, stream, [told[ended_by]], [ended_by])
+    # Mail is for games that are played over days, between people.
+    if any(map(is_house, seats)) or (game.clock and not game.clock.is_slow):
+        quieten(connection, stream, list(_ENDINGS), [])
+
+
+def _ending_for(player: str, winner: str | None) -> str:
+    return "game-won" if player == winner else "game-lost" if winner else "game-void"
+
+
+def _ended_by(game: Game) -> str | None:
+    """The player whose own move or resignation ended it, to whom the end is no news."""
+    if game.reason == "resignation" and game.winner:
+        return game.player(opponent(game.winner))
+    if game.reason == game.position.reason:
+        return game.player(opponent(game.position.to_move))
+    return None
+
+
 def _notify(transaction: Transaction, replayed: Replayed[Game]) -> None:
     stream, game, mover = replayed.head.stream, replayed.state, replayed.state.player_to_move
     retract(transaction.begin(), stream, ["your-move", "time-low"], game.ply if mover else None)
     invited = next((p for p in (game.black, game.white) if p != game.terms.creator), None)
     if game.status == "invited" and invited:
         notify(transaction, invited, "invitation", stream, 0, other=game.terms.creator)
+    elif invited:
+        quieten(transaction.begin(), stream, ["invitation"], [invited])
+    if game.reason == "declined" and game.terms.creator:
+        notify(transaction, game.terms.creator, "challenge-declined", stream, 0, other=invited)
+    if game.is_over and game.started_at and not game.over_the_board:
+        _announce_end(transaction, stream, game)
     if mover is None:
         return
     other = game.player(opponent(game.position.to_move))

@@ -53,6 +53,15 @@ def retract(connection: Connection, stream: str, kinds: list[str], but: int | No
     )
 
 
+def quieten(connection: Connection, stream: str, kinds: list[str], read_by: list[str]) -> None:
+    """These notices stay in the inbox, but get no mail, and are not new to these players."""
+    connection.execute(
+        "UPDATE notices SET awaits_mail = false, is_read = is_read OR player = ANY(%(players)s)"
+        " WHERE stream = %(stream)s AND kind = ANY(%(kinds)s) AND (awaits_mail OR NOT is_read)",
+        {"stream": stream, "kinds": kinds, "players": read_by},
+    )
+
+
 def mark_read(connection: Connection, player: str, ids: list[int] | None) -> None:
     connection.execute(
         "UPDATE notices SET is_read = true"

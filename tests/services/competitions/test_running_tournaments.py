@@ -67,7 +67,7 @@ def test_removing_a_player_forfeits_their_game_and_lets_the_round_end(stack):
     assert (pairings(answer)[0]["winner"], cup.game(own)["reason"]) == ("white", "forfeit")
     assert 1 not in [seed for pair in cup.seeds(2) for seed in pair]
     assert "removed" in refused(cheat.post(f"{cup.path}/join"), 403)
-    assert "a director removed you" in cheat.read("/inbox")["items"][0]["text"]
+    assert any("a director removed you" in notice["text"] for notice in cheat.read_all("/inbox"))
 
 
 def test_an_absentee_is_forfeited_and_withdrawn_after_two_no_shows(stack, api):
