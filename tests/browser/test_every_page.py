@@ -4,7 +4,12 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import equip, serious_findings
 from tests.support.exhibition import Exhibition
-from tests.support.visitor import DESKTOP, PHONE
+from tests.support.visitor import DESKTOP
+
+SMALLEST_PHONE = {"width": 320, "height": 568}
+STICKING_OUT = """[...document.querySelectorAll("body *:not(.sheet *, .bracket *, .tabs *, svg *)")]
+  .filter((each) => each.getBoundingClientRect().right > innerWidth + 0.5)
+  .slice(0, 5).map((each) => `${each.localName}.${each.className}`)"""
 
 # Between them they use every colour.
 ALSO_IN_THE_DARK = ("welcome", "atari", "review", "standings", "league", "new-game")
@@ -22,9 +27,9 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_names_as_text(visit, st
         if name in ALSO_IN_THE_DARK:
             page.emulate_media(color_scheme="dark")
             found += serious_findings(page, "color-contrast")
-        page.set_viewport_size(PHONE["viewport"])
+        page.set_viewport_size(SMALLEST_PHONE)
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            found.append("wider than a phone")
+            found.append(f"wider than a phone: {page.evaluate(STICKING_OUT)}")
         if page.locator("img[src=x]").count():
             found.append("a name became markup")
         if found:
