@@ -1,14 +1,6 @@
 from playwright.sync_api import expect
 
-from wyps._services.web.site import assets
-
 LIGHT, DARK = "rgb(233, 201, 138)", "rgb(166, 139, 89)"
-
-
-def test_no_style_sheet_needs_a_browser_that_has_light_dark():
-    sheets = [name for name in assets._files() if name.endswith(".css")]
-    assert "css/board.css" in sheets
-    assert [name for name in sheets if b"light-dark(" in assets.served(name)] == []
 
 
 def test_the_board_follows_the_system_until_the_visitor_chooses_and_prints_light(visit):

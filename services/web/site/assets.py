@@ -18,6 +18,7 @@ _FOLDER = Path(__file__).with_name("assets")
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _TYPES |= {".woff2": "font/woff2"}
 _IMPORT = re.compile(r'^import (?:[^;]* from )?"(\.[^"]+)";', re.MULTILINE)
+_MARGIN = re.compile(r"^ *(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
 LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
@@ -37,10 +38,14 @@ def _edition() -> str:
 
 @cache
 def served(name: str) -> bytes:
-    """Safari before 17.5 has no light-dark(), so each becomes the switch that theme.css sets."""
+    """Without indentation and lines of comment, but with each line where it was."""
+    if not name.endswith((".css", ".js")):
+        return _files()[name]
+    text = _MARGIN.sub(lambda margin: "\n" * margin[0].count("\n"), text_of(name))
     if name.endswith(".css"):
-        return LIGHT_OR_DARK.sub(r"var(--light,\1)var(--dark,\2)", text_of(name)).encode()
-    return _files()[name]
+        # Safari before 17.5 has no light-dark(), so each becomes the switch that theme.css sets.
+        text = LIGHT_OR_DARK.sub(r"var(--light,\1)var(--dark,\2)", text)
+    return text.encode()
 
 
 @cache
