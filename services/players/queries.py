@@ -109,12 +109,21 @@ def names_of(connection: Connection, ids: Iterable[str | None]) -> dict[str, str
     return dict(rows.fetchall())
 
 
+def _plain_sql(key: str) -> str:
+    """A name's key without accents. The letters with a stroke are not made of two characters."""
+    bare = f"regexp_replace(normalize({key}, NFKD), '[\\u0300-\\u036f]', '', 'g')"
+    unjoined = f"replace(replace({bare}, 'æ', 'ae'), 'œ', 'oe')"
+    plain = f"translate({unjoined}, 'øłđðħ\N{LATIN SMALL LETTER DOTLESS I}', 'olddhi')"
+    return f"CASE WHEN octet_length({key}) = length({key}) THEN {key} ELSE {plain} END"
+
+
 def search(connection: Connection, query: Mapping[str, Any]) -> Page[Profile]:
     (after,) = read_cursor(query["after"], tuple[str]) if "after" in query else ("",)
     rows = connection.execute(
         f"""
         SELECT {_PROFILE}, name_key FROM players
         WHERE name_key > %(after)s AND name_key >= %(prefix)s AND starts_with(name_key, %(prefix)s)
+          AND strpos({_plain_sql("name_key")}, {_plain_sql("%(part)s::text")}) > 0
           AND erased IS NULL
           AND (%(house)s::boolean IS NULL OR starts_with(id, %(house_prefix)s) = %(house)s)
         ORDER BY name_key LIMIT %(limit)s + 1
@@ -122,6 +131,7 @@ def search(connection: Connection, query: Mapping[str, Any]) -> Page[Profile]:
         {
             "after": after,
             "prefix": names.key_of(query.get("prefix", "")),
+            "part": names.key_of(query.get("contains", "")),
             "house": query.get("house"),
             "house_prefix": names.HOUSE_PREFIX,
             "limit": query["limit"],

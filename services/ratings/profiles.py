@@ -20,6 +20,7 @@ class PlayerView(Profile):
 
 class PlayerFilter(PageFilter, total=False):
     prefix: str
+    contains: str
     house: bool
 
 

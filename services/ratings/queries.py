@@ -63,7 +63,7 @@ def of_players(connection: Connection, ids: Sequence[str]) -> dict[str, dict[str
 
 
 def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> Page[Leader]:
-    _require_known(variant)
+    require_known(variant)
     after, shape = filter.get("after"), tuple[int, str, int]
     rating, stream, above = read_cursor(after, shape) if after else (2**62, "", 0)
     rows = connection.execute(
@@ -96,7 +96,7 @@ def history(
     connection: Connection, player: str, variant: str, filter: PageFilter
 ) -> Page[RatingChange]:
     """Each change, newest first. The stream is the history, so this reads the log."""
-    _require_known(variant)
+    require_known(variant)
     (before,) = read_cursor(filter["after"], tuple[int]) if "after" in filter else (None,)
     stream = RATINGS.stream(rating_id(player, variant))
     events = store.latest(connection, stream, before, filter["limit"] + 1)
@@ -140,6 +140,6 @@ def _changes(connection: Connection, events: Sequence[Event]) -> list[RatingChan
     return changes
 
 
-def _require_known(variant: str) -> None:
+def require_known(variant: str) -> None:
     if variant not in VARIANTS:
         raise NotFound(f"the variant must be {either(VARIANTS)}")

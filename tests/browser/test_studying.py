@@ -50,7 +50,7 @@ def test_a_win_in_two_is_solved_with_hints_against_the_best_defence(visit, api):
     follow_the_hints()
     expect(solver.status).to_contain_text("Solved")
     page.goto(f"/problems?grade={problem['grade']}")
-    expect(page.locator(f"[data-problem='{problem['id']}']")).to_contain_text("Solved")
+    expect(page.locator(f".cards [data-problem='{problem['id']}'] .solved")).to_be_visible()
 
 
 def test_a_review_draws_the_win_that_was_missed_and_analysis_branches_there(visit, ada, bob):

@@ -7,12 +7,12 @@ from marshmallow import Schema, fields, validate
 from wyps._engine.position import Position
 from wyps._engine.problems.problem import GOALS, GRADES, Line, Problem
 from wyps._services.bots import questions
-from wyps._services.core.paging import Page
+from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
-from wyps._services.study.problems import queries, solving
+from wyps._services.study.problems import queries, solved, solving
 from wyps._services.study.problems.queries import ProblemFilter, ProblemView
 from wyps._services.web.http.context import backend
-from wyps._services.web.http.fields import PageQuery, about, one_of, page_schema
+from wyps._services.web.http.fields import PageQuery, Time, about, one_of, page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import QUESTIONS
 from wyps._services.web.schemas.games import PositionSchema
@@ -67,6 +67,19 @@ class HintsSchema(Schema):
     hints = fields.List(fields.Nested(HintSchema), required=True)
 
 
+class SolvedProblemSchema(Schema):
+    id = fields.String(required=True)
+    solved_at = Time(required=True)
+
+
+class ProblemIdsSchema(Schema):
+    problems = fields.List(
+        fields.String(validate=validate.Length(max=40)),
+        required=True,
+        validate=validate.Length(max=1000),
+    )
+
+
 def _with_answers(id: str) -> Problem:
     with backend().connection() as connection:
         return queries.with_answers(connection, id)
@@ -97,6 +110,20 @@ def get_problem(id: str) -> ProblemView:
 def attempt_problem(id: str, body: dict[str, Any]) -> solving.Verdict:
     """Try a solution, and get the defence to it. Nothing is kept."""
     return solving.judge(_with_answers(id), body["moves"], _refutation)
+
+
+@route("GET /me/solved", page_schema(SolvedProblemSchema), query=PageQuery, signed_in=True)
+def list_solved_problems(caller: str, query: PageFilter) -> Page[dict[str, object]]:
+    """List the problems that you have marked as solved."""
+    with backend().connection() as connection:
+        return solved.listed(connection, caller, query)
+
+
+@route("POST /me/solved", ProblemIdsSchema, body=ProblemIdsSchema, signed_in=True)
+def mark_problems_solved(caller: str, body: dict[str, Any]) -> Document:
+    """Mark problems as solved, for yourself alone. The answer leaves out any unknown id."""
+    with backend().connection() as connection:
+        return {"problems": solved.mark(connection, caller, body["problems"])}
 
 
 def _refutation(position: Position) -> Line | None:

@@ -86,4 +86,5 @@ class PlayerSchema(Schema):
 
 class PlayersQuery(PageQuery):
     prefix = fields.String(metadata=about("How the name begins, in any case."))
+    contains = player_name(metadata=about("Any part of the name, with or without its accents."))
     house = fields.Boolean(metadata=about("Only the house bots, or only the others."))

@@ -6,6 +6,7 @@ from math import ceil, floor
 from markupsafe import Markup
 
 from wyps._services.ratings.queries import RatingChange
+from wyps._services.web.http.fields import rfc3339
 
 _WIDTH, _HEIGHT, _LEFT, _PADDING = 480, 170, 40, 10
 
@@ -28,9 +29,26 @@ def rating_chart(changes: Sequence[RatingChange]) -> Markup:
         f'<text x="{_LEFT - 6}" y="{y(level)}" dy="4">{level}</text>'
         for level in range(low, high + 1, step)
     )
+    points = "".join(
+        _point(change, _LEFT + n * stride, y(change["rating"]), stride)
+        for n, change in enumerate(reversed(changes), 1)
+    )
     label = f"From {ratings[0]:.0f} to {ratings[-1]:.0f} over the last {len(changes)} results"
     return Markup(
-        f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">'
+        f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="group" aria-label="{label}">'
         f'{grid}<path class="area" d="M{line}V{bottom}H{_LEFT}z"/><path class="line" d="M{line}"/>'
-        f'<circle cx="{right}" cy="{y(ratings[-1])}" r="4"/></svg>'
+        f"{points}</svg>"
     )
+
+
+def _point(change: RatingChange, x: float, y: str, stride: float) -> Markup:
+    """A link to its game, as tall as the graph so that a finger can hit it."""
+    result = {"won": "Beat", "lost": "Lost to", "annulled": "Annulled against"}[change["result"]]
+    title = (
+        f"{rfc3339(change['time'])[:10]}: {result} {change['opponent']}, "
+        f"{change['change']:+.0f} to {change['rating']:.0f}"
+    )
+    return Markup(
+        '<a href="/games/{}"><title>{}</title><rect x="{:.1f}" width="{:.1f}" height="{}"/>'
+        '<circle cx="{:.1f}" cy="{}" r="{:.1f}"/></a>'
+    ).format(change["game"], title, x - stride / 2, stride, _HEIGHT, x, y, min(4, stride / 3))

@@ -1,11 +1,8 @@
 """A game's page and its picture, and lists of games."""
 
-from math import inf
-
 from flask import Blueprint, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as AnyResponse
 
-from wyps._engine.board import Colour
 from wyps._events.connection import Connection, now
 from wyps._services.competitions.calls import queries as calls
 from wyps._services.competitions.tournaments import queries as tournaments
@@ -15,7 +12,7 @@ from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import queries as ratings
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
-from wyps._services.web.site import drawing, next_round, snapshots, visitor
+from wyps._services.web.site import drawing, next_round, snapshots, turns, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 
 pages = Blueprint("game_pages", __name__)
@@ -103,17 +100,13 @@ def picture(id: str) -> Response:
 
 @pages.get("/next")
 def next_game() -> AnyResponse:
-    """The game in which it is the visitor's turn and time runs out soonest."""
-    me = visitor.required().name
+    """The next game in which it is the visitor's turn."""
+    mine: queries.GameFilter = {"to_move": visitor.required().name, "limit": 200}
     with backend().connection() as connection:
-        waiting = queries.search(connection, {"to_move": me, "limit": 200}).items
-    others = [game for game in reversed(waiting) if game["id"] != asked("from")]
-    return redirect(f"/games/{min(others, key=_flag_falls)['id']}" if others else "/")
-
-
-def _flag_falls(game: queries.GameView) -> float:
-    clock = game["clock"]
-    if not (clock and clock["running_since"]):
-        return inf
-    mover: Colour = game["position"]["to_move"]
-    return clock["running_since"] + clock[mover]
+        page = queries.search(connection, mine)
+        waiting = list(page.items)
+        while page.next:
+            page = queries.search(connection, {**mine, "after": page.next})
+            waiting += page.items
+    id = turns.next_after(waiting, asked("from"))
+    return redirect(f"/games/{id}" if id else "/")

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from wyps._events.connection import Connection
+from wyps._events.connection import Connection, now
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import queries as tournaments
@@ -12,8 +12,9 @@ from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import profiles
 from wyps._services.ratings import queries as ratings
 from wyps._services.study.problems import queries as problems
+from wyps._services.study.problems import solved
 from wyps._services.web.http.context import backend
-from wyps._services.web.site import lessons, snapshots, visitor
+from wyps._services.web.site import lessons, snapshots, turns, visitor
 from wyps._services.web.site.address import asked
 
 pages = Blueprint("lobby", __name__)
@@ -21,7 +22,7 @@ pages = Blueprint("lobby", __name__)
 
 @pages.get("/")
 def lobby() -> str:
-    me = visitor.name()
+    me, you = visitor.name(), visitor.current()
     competitions = snapshots.followed("competitions").read(_competitions)
     read = snapshots.followed("games").read
     running, for_anyone = read(_running), read(_open_challenges)
@@ -35,6 +36,8 @@ def lobby() -> str:
         leaders = ratings.leaderboard(connection, "standard", {"provisional": True, "limit": 5})
         bots = profiles.search(connection, {"prefix": "bot-", "house": True, "limit": 50})
         problem = problems.of_the_day_if_any(connection)
+        is_solved = you and problem and solved.among(connection, you.id, [problem["id"]])
+        time = now(connection)
     is_mine = {game["id"] for game in mine}
     others = [game for game in running if game["id"] not in is_mine]
     return render_template(
@@ -46,6 +49,9 @@ def lobby() -> str:
         leaders=leaders.items,
         bots={bot["name"]: bot for bot in bots.items},
         problem=problem,
+        is_solved=is_solved,
+        now=time,
+        flags={game["id"]: turns.flag_falls(game) for game in (*mine, *running)},
         showcase=lessons.diagrams()["showcase"],
     )
 

@@ -5,6 +5,7 @@ from flask import Blueprint, render_template
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core.paging import Page
 from wyps._services.games import queries as games
+from wyps._services.players import queries as players
 from wyps._services.ratings import profiles
 from wyps._services.ratings import queries as ratings
 from wyps._services.ratings.profiles import PlayerView
@@ -19,15 +20,16 @@ pages = Blueprint("player_pages", __name__)
 
 @pages.get("/players")
 def leaderboard() -> str:
-    variant, prefix = asked_id("variant") or "standard", asked("name")
+    variant, part = asked_id("variant") or "standard", asked("name")
+    ratings.require_known(variant)
     page: Page[PlayerView] | Page[ratings.Leader]
     with backend().connection() as connection:
-        if prefix:
-            page = profiles.search(connection, asked_page(PlayersQuery, prefix=prefix))
+        if part:
+            page = profiles.search(connection, asked_page(PlayersQuery, contains=part))
         else:
             filter = asked_page(LeaderboardQuery, provisional=not asked("established"))
             page = ratings.leaderboard(connection, variant, filter)
-    return render_template("players.html", page=page, variant=variant, prefix=prefix)
+    return render_template("players.html", page=page, variant=variant, part=part)
 
 
 @pages.get("/players/<name>")
@@ -39,12 +41,18 @@ def profile(name: str) -> str:
         variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
         changes = ratings.history(connection, player["id"], variant, {"limit": 200})
         trophies = tournaments.trophies(connection, name, limit=24)
-        page = games.search(connection, asked_page(GamesQuery, player=name, limit=12, **filters))
+        filter = asked_page(GamesQuery, player=name, limit=12, **filters)
+        page, similar = Page[games.GameView]([], None), None
+        if "opponent" in filter and not players.find(connection, filter["opponent"]):
+            similar = players.search(connection, {"contains": filter["opponent"], "limit": 8}).items
+        else:
+            page = games.search(connection, filter)
     return render_template(
         "profile.html",
         player=player,
         variant=variant,
         changes=changes.items,
         trophies=trophies.items,
+        similar=similar,
         page=page,
     )

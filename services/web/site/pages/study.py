@@ -12,10 +12,12 @@ from wyps._services.games import queries as games
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.lexicons.queries import LexiconView
 from wyps._services.study import analysis
-from wyps._services.study.problems import queries
+from wyps._services.study.problems import queries, solved
+from wyps._services.study.problems.queries import ProblemView
 from wyps._services.web.api.problems import ProblemsQuery
 from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.games import PlyQuery
+from wyps._services.web.site import visitor
 from wyps._services.web.site.address import asked, asked_id, asked_page, checked
 
 pages = Blueprint("study_pages", __name__)
@@ -26,13 +28,22 @@ def _lexicon(variant: str, id: str | None = None) -> LexiconView:
         return lexicons.read(connection, id or VARIANTS[variant].lexicon.digest)
 
 
+def _solved(*problems: ProblemView | None) -> list[str]:
+    if (player := visitor.current()) is None:
+        return []
+    with backend().connection() as connection:
+        return solved.among(connection, player.id, [each["id"] for each in problems if each])
+
+
 @pages.get("/problems")
 def problems() -> str:
     grade = request.args.get("grade", 1, type=int)
     with backend().connection() as connection:
         page = queries.series(connection, asked_page(ProblemsQuery, grade=grade, limit=24))
         daily = queries.of_the_day_if_any(connection)
-    return render_template("problems.html", daily=daily, grade=grade, page=page)
+    return render_template(
+        "problems.html", daily=daily, grade=grade, page=page, solved=_solved(daily, *page.items)
+    )
 
 
 @pages.get("/problems/<id>")
@@ -45,6 +56,7 @@ def problem(id: str) -> str:
         problem=problem,
         is_daily=id == "daily",
         series=[other["id"] for other in series.items],
+        solved=_solved(problem, *series.items),
         lexicon=_lexicon(problem["position"]["variant"]),
     )
 
@@ -66,9 +78,7 @@ def analysis_board() -> str:
         start, dealt = analysis.step(given, None)
         game, line = None, [dealt]
     line += analysis.line_from(start, asked("moves") or "")
-    return render_template(
-        "analysis.html", game=game, line=msgspec.to_builtins(line), lexicon=lexicon
-    )
+    return render_template("analysis.html", game=game, line=list(map(vars, line)), lexicon=lexicon)
 
 
 def _set_up() -> tuple[Position, LexiconView]:

@@ -1,3 +1,11 @@
+/** Milliseconds, rounded down so that nobody is promised more than they have. */
+export function timeLeft(time) {
+  const seconds = Math.max(0, Math.floor(time / 1000));
+  const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
+  if (hours) return `${days >= 2 ? `${days} days` : `${hours} h`} left`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")} left`;
+}
+
 // The server writes times in UTC. This shows them in the visitor's zone.
 export function localise(root) {
   for (const time of root.querySelectorAll("time")) {

@@ -5,12 +5,11 @@ import { connectionOf, other } from "../board/grid.js";
 import { lastMove } from "../board/narration.js";
 import { Table } from "../board/table.js";
 import { reporting } from "../prompts.js";
-import { keep, recall } from "../storage.js";
+import { bringOver, isSolvedHere, markSolved, solve } from "../solved.js";
 
-const { problem, series, lexicon } = pageData();
+const { problem, series, solved, lexicon } = pageData();
 const address = `/problems/${problem.id}`;
 const solver = problem.position.to_move;
-const solved = new Set(recall("solved"));
 
 let made, hints, scene;
 
@@ -34,7 +33,8 @@ function pose(position, last) {
 }
 
 function finish({ position, reply }, move) {
-  keep("solved", [...solved.add(problem.id)]);
+  solve(problem.id);
+  markSolved();
   table.show({ position, last: reply ?? move, chain: solver, viewer: solver, isOver: true });
   table.say(["Solved", position.racks ? "No reply can break that chain." : "All three sides are joined.", "good"]);
   fill(byId("hints"));
@@ -62,6 +62,8 @@ byId("hint").onclick = reporting(async () => {
 byId("again").onclick = begin;
 
 const here = series.indexOf(problem.id);
-const next = [...series.slice(here + 1), ...series.slice(0, Math.max(0, here))].find((id) => !solved.has(id));
+const next = [...series.slice(here + 1), ...series.slice(0, Math.max(0, here))].find((id) => !solved.includes(id) && !isSolvedHere(id));
 byId("onward").href = next ? `/problems/${next}` : `/problems?grade=${Math.min(5, problem.grade + 1)}`;
 begin();
+markSolved();
+bringOver();
