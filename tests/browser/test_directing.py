@@ -140,3 +140,10 @@ def test_a_call_in_a_division_reaches_the_leagues_page(visit, stack, api, ada, b
     expect(page.locator(".urgent")).to_contain_text("Help!")
     director.press("Dealt with")
     expect(page.locator(".urgent")).to_have_count(0)
+
+
+def test_a_new_analysis_board_is_offered_in_its_variants_sizes(visit):
+    page = visit().open("/analysis")
+    page.get_by_text("Set up a position").click()
+    page.locator("select[name=variant]").select_option("full-board")
+    expect(page.locator("select[name=size] option")).to_have_text(["7", "10"])
