@@ -40,7 +40,7 @@ def add_data(parser: ArgumentParser) -> None:
     )
 
 
-def add_listening(parser: ArgumentParser) -> None:
+def add_listening(parser: ArgumentParser, web_processes: str = "1") -> None:
     parser.add_argument(
         "--port",
         type=whole_number(0, 65535),
@@ -63,11 +63,19 @@ def add_listening(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--web-processes",
-        type=whole_number(1, 64),
-        default=1,
+        type=_web_processes,
+        default=web_processes,
         metavar="N",
-        help="each uses up to one core (default: %(default)s)",
+        help="each uses up to one core; auto suits them to the machine (default: %(default)s)",
     )
+
+
+def _web_processes(text: str) -> int:
+    if text != "auto":
+        return whole_number(1, 64)(text)
+    from wyps._services.stack import sizing
+
+    return sizing.web_processes()
 
 
 def data_folder(options: Namespace) -> DataFolder:

@@ -7,7 +7,7 @@ from wyps._services.cli.options import add_data, add_listening, data_folder, who
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_data(parser)
-    add_listening(parser)
+    add_listening(parser, web_processes="auto")
     parser.add_argument(
         "--bot-workers",
         type=whole_number(0, 64),

@@ -93,6 +93,8 @@ class Stack(Service):
     def __init__(self, data, *arguments, port=0, **options):
         self.data, self.skipped = data, 0
         log = data.with_name(f"{data.name}.log")
+        # One starts sooner. A later flag overrides it.
+        arguments = ("--web-processes", 1, *arguments)
         super().__init__(log, "up", "--data", data, "--port", port, *arguments, **options)
         try:
             word, _, self.url = self.first_line().partition(" ")

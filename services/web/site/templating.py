@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
-from wyps._services.web.site import assets, charts, drawing, snapshots, visitor, wording
+from wyps._services.web.site import assets, charts, drawing, head, snapshots, visitor, wording
 
 
 def configure(templates: Environment) -> None:
@@ -26,7 +26,7 @@ def configure(templates: Environment) -> None:
     templates.tests["holding"] = operator.contains
     templates.globals.update(
         asset=assets.address,
-        imports_of=assets.imports_of,
+        head_links=head.links,
         board=drawing.board,
         board_of_game=drawing.small_board,
         follows=snapshots.follows,
