@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.decisions import START, given
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
-from wyps._services.games import decide
+from wyps._services.games import decide, expiry
 from wyps._services.games.decide import Moment
 from wyps._services.games.events import (
     ClockHeld,
@@ -106,3 +106,9 @@ def test_a_ruling_changes_a_result_once():
     over = playing().and_then(won("white", "time"))
     ruled = over.when(decide.rule, "black", "ruling", after(1)).then(GameRuled("black", "ruling"))
     ruled.when(decide.rule, "black", "ruling", after(2)).then()
+
+
+def test_a_challenge_grows_stale_only_while_it_can_be_answered():
+    next_day = START + 24 * 3_600_000
+    invited().when(expiry.expire, next_day, outage=1).then()
+    invited().when(expiry.expire, next_day, outage=0).then(InvitationClosed("ada", "expired"))
