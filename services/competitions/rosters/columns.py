@@ -77,6 +77,13 @@ _ASKING = frozenset(
     words_of("what whats is s please enter your the current dein deine ihr ihre votre ton tu su")
 )
 _NO_RATING = frozenset(words_of("change diff date id type gain performance avg average opponent"))
+# A whole name, or in the company of another column only the first name or the surname.
+_WHOLE_OR_PART = frozenset(
+    _keys(
+        "name, nom, nombre, nome, naam, jméno, meno, namn, navn, nimi, név, nume, ime, isim, όνομα,"
+        "имя, ім'я, име"
+    )
+)
 _TUSSENVOEGSEL = key_of("tussenvoegsel")
 
 
@@ -87,13 +94,17 @@ class Columns:
     rating: int | None
 
 
+def _asked_for(header: str) -> list[str]:
+    return [word for word in words_of(header) if word not in _ASKING]
+
+
 @lru_cache(maxsize=1024)
 def _meaning(header: str) -> tuple[Role | None, int]:
     """Its role, and its place in the order of preference."""
     words = words_of(header)
     key = "".join(words)
     if key not in _ROLES:
-        key = "".join(word for word in words if word not in _ASKING) or key
+        key = "".join(_asked_for(header)) or key
     if role := _ROLES.get(key):
         return role, _HEADERS[role].index(key)
     # Such as "FIDE rating", but not a whole line that was split at the wrong separator.
@@ -109,16 +120,17 @@ def role_of(header: str) -> Role | None:
 
 def fit(cells: list[str], name: Sequence[str], rating: str | None) -> int:
     """How well a row would do as the header."""
-    roles = {role_of(cell) for cell in cells if cell}
+    roles = {role_of(cell) for cell in set(cells) if cell}
+    keys = set(map(key_of, set(cells))) if name or rating else set()
     if name:
         # A repeated header is chosen with its number in brackets, which its key leaves out.
-        has_name = 2 * any(key_of(asked) in map(key_of, filter(None, cells)) for asked in name)
+        has_name = 2 * any(key_of(asked) in keys for asked in name)
         has_name = has_name or int(bool(roles & {"name", "rating"}))
     elif "name" in roles or {"given", "family"} <= roles:
         has_name = 2
     else:
         has_name = int(bool(roles & {"person", "given", "family"}))
-    has_rating = key_of(rating) in map(key_of, cells) if rating else "rating" in roles
+    has_rating = key_of(rating) in keys if rating else "rating" in roles
     return has_name and has_name + 2 * has_rating
 
 
@@ -152,8 +164,16 @@ def _best(table: Table, found: list[int], setting: str) -> int:
 
 def _name(table: Table) -> list[int]:
     whole, given, family = (_having(table, role) for role in ("name", "given", "family"))
+    if not (given and family):
+        # Alone, these may be a first prize or a last game.
+        given, family = (
+            [n for n in part if table.keys[n] not in ("first", "last", "ad")]
+            for part in (given, family)
+        )
     if given and family and not any(row.text(n) for n in whole for row in table.rows):
         parts = [given, family]
+    elif whole and "".join(_asked_for(table.header[whole[0]])) not in _WHOLE_OR_PART:
+        parts = [whole + given + family]
     elif whole and bool(given) != bool(family):
         # Beside a first name, "Name" is the surname; beside a surname, "Nombre" is the first name.
         parts = [given or whole, family or whole]

@@ -38,8 +38,8 @@ def told_apart(table: Table, columns: Columns, name: str, rows: Sequence[Row]) -
             if max(map(len, longer)) <= names.LONGEST_NAME:
                 return longer
     # By the column and not by the row, so that sorting the file does not swap their accounts.
-    order = sorted(values[telling[0]])
-    return [f"{name} ({order.index(value) + 1})" for value in values[telling[0]]]
+    numbers = {value: n for n, value in enumerate(sorted(values[telling[0]]), 1)}
+    return [f"{name} ({numbers[value]})" for value in values[telling[0]]]
 
 
 def _counts_rows(table: Table, column: int) -> bool:

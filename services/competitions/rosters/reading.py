@@ -39,10 +39,13 @@ _SUMS = frozenset(
 )
 # How the lines begin that programs print below a list.
 _NOTE = re.compile(
-    r"[#*©]|.*(?:://|www\.|: |:$)|(?:page|seite) \d|\d+ (?:players|rows|entries|records)\b"
+    r"[#*©]|[-=_`~]{3}|.*(?:://|www\.|: |:$)|(?:page|seite) \d"
+    r"|\d+ (?:players|rows|entries|records)\b"
     r"|(?:generated|exported|printed|created|updated|last updated?|as of|source|stand|erstellt) ",
     re.IGNORECASE,
 )
+# What is left of a web page, or UTF-8 that was opened as Windows-1252 and saved again.
+_GARBLED = re.compile(r"</\w+>|&#?\w+;|[ÃÂ][^\x00-\x7f]|[ÄÅÐÑ][\x80-\xbf\u2013-\u2122]|â€")
 _PARTICLES = frozenset(
     words_of("de del della di da das do dos du la las le los y e van von der den")
 )
@@ -187,9 +190,14 @@ def _is_a_footer(row: Row, used: Columns) -> bool:
 
 
 def _name(table: Table, row: Row, used: Columns) -> str:
-    name = " ".join(filter(None, (table.cell(row, column) for column in used.name)))
+    parts = [table.cell(row, column) for column in used.name]
+    name = " ".join(filter(None, parts))
     if not name:
         raise Invalid("it has no name")
+    if not (parts[0] and parts[-1]):
+        table.warnings.append(f"Row {row.number} has only part of a name: {quoted(name)}.")
+    if _GARBLED.search(name):
+        table.warnings.append(f"Row {row.number} looks garbled in the file: {quoted(name)}.")
     if len(table.header) == 1 and re.search(r"[,;]\s*[0-9]*$", name):
         raise Invalid(f"{quoted(name)} looks like two cells, but the header has only one")
     if name.startswith("'") and name[1:].startswith(FORMULA_STARTS):

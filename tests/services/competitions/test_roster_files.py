@@ -72,6 +72,8 @@ def test_the_sample_files(file, listed, warned):
         "Name,First name,Last name,Rating\nAnn Abel,Ann,Abel,1850",
         "Id,Name,First Name,Last Name,Rating\n1,,Ann,Abel,1850",
         "Timestamp,What is your full name?,Your current rating (if any)\n1/2/2026,Ann Abel,1850",
+        "Name,Rating,Last\nAnn Abel,1850,2026-01-02",
+        "Player,First name,Rating\nAnn Abel,Annabel,1850",
         "Name|Rating change|Club rating\nAnn Abel|12|1850",
     ],
 )
@@ -152,6 +154,22 @@ def test_a_footer_is_left_out_and_named(footer):
     data = f"Name,Club,Rating\nAnn Abel,Ulm,1850\n{footer}".encode()
     assert players(data) == ANN
     assert "left out" in read(data).warnings[0]
+
+
+def test_a_list_copied_from_a_chat_loses_its_fence():
+    assert players("```csv\nName,Rating\nAnn Abel,1850\n```") == ANN
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("Vorname;Name\nAnn;Abel\nBo;", "Row 3 has only part of a name"),
+        ("Name\nAnn\n<b>Bo</b>", "Row 3 looks garbled"),
+        ("Name\nÅsa SÃO\nZoë Müller".replace("ë", "Ã«"), "Row 3 looks garbled"),
+    ],
+)
+def test_a_name_that_looks_wrong_is_pointed_out(text, warned):
+    assert read(text.encode()).warnings[0].startswith(warned)
 
 
 def test_a_long_name_in_the_last_row_is_no_footer():
