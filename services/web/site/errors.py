@@ -10,7 +10,7 @@ from psycopg import Error as DatabaseError
 from wyps._services.core.refusals import Refusal
 from wyps._services.web.http.routes import API_ROOT, ERROR_TYPE
 from wyps._services.web.limits.overload import BUSY
-from wyps._services.web.site import visitor
+from wyps._services.web.site import snapshots, visitor
 
 _ADVICE = {
     403: ("That is not yours to do", "Perhaps you are signed in under another name."),
@@ -33,6 +33,8 @@ def as_page(response: Response) -> Response:
         g.pop("visitor")
         with suppress(DatabaseError, Refusal):
             visitor.current()
+    # What the page meant to follow may not exist.
+    snapshots.follows().clear()
     heading, advice = _ADVICE.get(response.status_code, _OTHERWISE)
     error = msgspec.json.decode(response.get_data())
     if error["detail"] == BUSY:

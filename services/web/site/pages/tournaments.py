@@ -80,6 +80,8 @@ def _page(tab: str, tournament: TournamentView, **more: object) -> str:
         entry=next((entrant for entrant in everyone if entrant["name"] == me), None),
         my_games=running.get(me, []) if me else [],
         snapshot=snapshot,
+        # A call rings a director's bell at once, however long the crowd waits for changes.
+        shows_news=visitor.directs(tournament),
         # A director who is at work is told of their own game, and is not taken away.
         awaits=tournament["id"] if tab not in ("direct", "rule") else None,
         **_messages(tournament),
