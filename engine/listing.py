@@ -9,6 +9,7 @@ from wyps._engine.kernels.layout import Bytes, geometry_of
 from wyps._engine.kernels.spelling import spell
 from wyps._engine.kernels.trie import Trie, alphabet_of, trie_for
 from wyps._engine.kernels.walk import ANY_PATH, walk
+from wyps._engine.notation import Move, exact_moves
 from wyps._engine.state import State
 
 BATCH_BYTES = 1 << 18
@@ -57,6 +58,14 @@ def spelled(state: State, batch: Bytes) -> list[str]:
     owners, names = layout_of(state).owners, geometry_of(state.board).names
     text = spell(batch, owners, lines_of(state), alphabet, names)
     return text.tobytes().decode("utf-32").splitlines()
+
+
+def move_of(state: State, placement: Bytes, turned: int) -> Move:
+    """The move that lays this placement and turns this cell, if there is any choice."""
+    moves = exact_moves(spelled(state, placement))
+    if len(moves) == 1:
+        return moves[0]
+    return next(move for move in moves if move.turned == (state.board.names[turned],))
 
 
 def _walk_arguments(

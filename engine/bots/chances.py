@@ -5,11 +5,17 @@ from math import atanh, exp
 # The budget for a review or an analysis, at which the slopes were fitted.
 POSITIONS = 100
 
-# By when a connection wins. `make benchmark ARGS=calibration` fits them to self-play.
-SLOPES = {"at once": 2.0, "on the full board": 3.9, "after a reply": 3.0}
+# By variant. `make benchmark ARGS=calibration` fits them to self-play.
+SLOPES = {"standard": 2.2, "full-board": 3.9, "arithmetic": 2.0, "prime": 2.0, "modern": 3.0}
+# For stored values that name no slope, which came from the networks in `frozen/`.
+_FROZEN_SLOPES = {"full-board": 3.9, "modern": 3.0}
 
 # No guess comes near this, so a value beyond it means that every line tried ends the game.
 FORCED = 0.96
+
+
+def frozen_slope(variant: str) -> float:
+    return _FROZEN_SLOPES.get(variant, 2.0)
 
 
 def chance(value: float, slope: float) -> float:

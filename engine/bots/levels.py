@@ -1,4 +1,4 @@
-"""The five levels, weakest first. docs/benchmarks.md has how each does against the one below."""
+"""The six levels, weakest first. docs/benchmarks.md has how each does against the one below."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,6 +15,8 @@ class Level:
     misjudgement: float = 0.0
     # How many positions it values. With 1 it looks no further than its own move.
     positions: int | None = None
+    # Whether it has the network that sees the board. Then only `positions` holds it back.
+    sees_board: bool = False
 
 
 LEVELS = {
@@ -24,6 +26,7 @@ LEVELS = {
         Level("casual", "everyday", 7, attention=0.9, positions=3),
         Level("club", positions=1),
         Level("expert", positions=12),
-        Level("champion"),
+        Level("master", positions=12, sees_board=True),
+        Level("champion", sees_board=True),
     )
 }

@@ -1,42 +1,31 @@
 """Choosing a move at a level. A bot is given the position alone: never the bag or its seed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from math import inf
 
 import numpy as np
 
-from wyps._engine.bots.evaluation import WIN, options, shipped_network
+from wyps._engine.bots.endings import endings
+from wyps._engine.bots.frozen import choosing
 from wyps._engine.bots.levels import LEVELS, Level
-from wyps._engine.bots.scene import ROOM, Choices, Scene
-from wyps._engine.bots.search import MOST_POSITIONS, ROOT_WIDTH, Effort, Search
+from wyps._engine.bots.networks import shipped_network
+from wyps._engine.bots.scene import ROOM
+from wyps._engine.bots.search import MOST_POSITIONS, Search, spelled
+from wyps._engine.bots.thought import ALTERNATIVES, WIN, Effort, Thought
 from wyps._engine.errors import IllegalMove
 from wyps._engine.game import Game
-from wyps._engine.kernels.outcomes import START
+from wyps._engine.kernels.tree import SUREST
 from wyps._engine.lexicons.lexicon import Lexicon
 from wyps._engine.notation import Move
 from wyps._engine.position import Position, state_of
 from wyps._engine.variants import VARIANTS
 from wyps._engine.variants.modern import OwnRacks
 
-_ALTERNATIVES = 3
+# The variants in which matches show the network that sees the board to be the stronger.
+PROVEN = ("standard",)
+
 _ROOM_A_SECOND = 4 << 20
 _LEAST_ROOM = 64 << 10
-
-
-@dataclass(frozen=True)
-class Thought:
-    # The move, then the next best, each with its value to the mover: from -1, lost, to 1, won.
-    ranking: list[tuple[Move, float]]
-    effort: Effort
-
-    @property
-    def move(self) -> Move:
-        return self.ranking[0][0]
-
-    @property
-    def value(self) -> float:
-        return self.ranking[0][1]
 
 
 def think(
@@ -71,8 +60,7 @@ def require_a_move(position: Position) -> None:
 def _called_for(
     position: Position, level: Level, random: np.random.Generator, room: int
 ) -> list[tuple[Move, float]]:
-    """The moves that place nothing, if one wins or there are no others. In a race, giving up a
-    turn for a better rack does not pay."""
+    """The moves that place nothing, if one wins or there are no others."""
     after = {action: position.play(action) for action in position.actions}
     if wins := [(action, WIN) for action in after if after[action].winner == position.to_move]:
         return wins
@@ -95,32 +83,19 @@ def _placing(
     positions: int,
     room: int,
 ) -> Thought:
-    longest = level.longest_word and min(
-        level.longest_word, state_of(position).lexicon.listed_length(None)
-    )
-    scene = Scene(position, level.vocabulary, longest, room)
-    network = shipped_network(scene.connection_wins)
-    choices = _noticed(scene.choices(scene.start), level.attention, random)
-    first = options(scene, scene.start, choices, network, ROOT_WIDTH)
-    # Kept, since the search writes over the buffer that the placements are in.
-    choices = Choices(first.choices.placements.copy(), first.choices.outcomes)
-    if level.misjudgement:
-        blur = random.normal(0, level.misjudgement, len(first.values))
-        # A win or a loss that it has noticed is never mistaken for anything else.
-        seeming = np.where(first.ends_game, 100 * first.values, first.values + blur)
-        order, values, effort = np.argsort(-seeming), first.values, Effort(1, 1)
-    else:
-        budget = min(positions, level.positions or positions)
-        order, values, effort = Search(scene, network, first, random).run(budget, out_of_time)
-    ranking = [(scene.move(choices, row), float(values[row])) for row in order[:_ALTERNATIVES]]
-    return Thought(ranking, effort)
-
-
-def _noticed(choices: Choices, attention: float, random: np.random.Generator) -> Choices:
-    """As with people, the longer a word, the likelier it is to be overlooked."""
-    lengths = choices.placements[choices.outcomes[:, START]]
-    chances = attention ** ((lengths - 1.0) / 3)
-    return choices.only(np.flatnonzero(random.random(len(lengths)) < chances))
+    positions = max(1, min(positions, level.positions or positions))
+    if not level.sees_board or position.variant not in PROVEN:
+        return choosing.choose(position, level, random, out_of_time, min(positions, 5000), room)
+    search = Search(position, shipped_network(position.variant).weights, positions)
+    # The search looks at a shortlist, so a win or a last escape is looked for among all moves.
+    wins = endings(position, room, ALTERNATIVES).wins if search.is_win_in_reach() else []
+    edges = search.run(random, (lambda: True) if wins else out_of_time)[:ALTERNATIVES]
+    ranking = [(spelled(position, edge["move"]), float(edge["value"])) for edge in edges]
+    if wins and ranking[0][1] < WIN:
+        ranking[:0] = [(move, WIN) for move in wins]
+    elif ranking[0][1] == -WIN:
+        ranking[:0] = [(move, -SUREST) for move in endings(position, room, 1).escapes]
+    return Thought(ranking[:ALTERNATIVES], search.effort)
 
 
 def warm_up(lexicon: Lexicon | None = None) -> None:

@@ -14,7 +14,6 @@ from wyps._engine.board import opponent
 from wyps._engine.bots.vocabulary import Vocabulary, part_of
 from wyps._engine.kernels import distance, outcomes
 from wyps._engine.kernels.layout import (
-    EVERY_CELL,
     NOBODY,
     Bytes,
     Integers,
@@ -25,7 +24,7 @@ from wyps._engine.kernels.outcomes import START, TURNED, Floats
 from wyps._engine.kernels.trie import alphabet_of, trie_for
 from wyps._engine.kernels.walk import ANY_PATH, walk
 from wyps._engine.lexicons.lexicon import Lexicon
-from wyps._engine.notation import Move, exact_moves
+from wyps._engine.notation import Move
 from wyps._engine.position import Position, state_of
 from wyps._engine.supply import RACK
 from wyps._engine.variants.modern import OwnRacks
@@ -176,7 +175,4 @@ class Scene:
         """One of the choices at the start, in the notation."""
         start, cell = map(int, choices.outcomes[row, [START, TURNED]])
         placement = choices.placements[start : start + 1 + 2 * int(choices.placements[start])]
-        moves = exact_moves(listing.spelled(self._state, placement))
-        if cell in (-1, EVERY_CELL):
-            return moves[0]
-        return next(move for move in moves if move.turned == (self._state.board.names[cell],))
+        return listing.move_of(self._state, placement, cell)

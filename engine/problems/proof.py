@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wyps._engine.board import Board, cells_in
-from wyps._engine.bots.evaluation import Flags, ends_game
+from wyps._engine.bots.endings import Flags, ends_game
 from wyps._engine.bots.scene import Choices, Scene, Spot, price_table
 from wyps._engine.kernels.layout import NOBODY, OPPONENT, Integers
 from wyps._engine.kernels.outcomes import GAINED, PLACED, START

@@ -49,10 +49,7 @@ def _moves(position: Position, asked: Document) -> Document:
 
 
 def _analysis(position: Position, asked: Document) -> Document:
-    timer, slope = (
-        Timer(_LONGEST_ANALYSIS_SECONDS),
-        chances.SLOPES[state_of(position).variant.connection_wins],
-    )
+    timer, slope = Timer(_LONGEST_ANALYSIS_SECONDS), chances.SLOPES[position.variant]
     level, random = LEVELS["champion"], np.random.default_rng(0)
     thought = think(position, level, random, timer, 5 * chances.POSITIONS, timer.seconds)
     sign = 1 if position.to_move == "black" else -1

@@ -4,7 +4,7 @@ import msgspec
 import numpy as np
 from psycopg.types.json import Json
 
-from wyps._engine.bots.chances import POSITIONS
+from wyps._engine.bots.chances import POSITIONS, SLOPES
 from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
 from wyps._services.bots.preemption import Preemption
@@ -30,7 +30,7 @@ def review(transaction: Transaction, id: str) -> None:
         )
         if preemption.is_due:
             break
-        plies.append(Ply(str(thought.move), round(thought.value, 4)))
+        plies.append(Ply(str(thought.move), round(thought.value, 4), SLOPES[position.variant]))
     is_done = len(plies) == len(positions)
     connection.execute(
         "UPDATE reviews SET plies = %s, is_done = %s WHERE game = %s",

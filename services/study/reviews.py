@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from wyps._engine.board import Colour
-from wyps._engine.bots.chances import FORCED, SLOPES, chance
-from wyps._engine.position import Position, state_of
+from wyps._engine.bots.chances import FORCED, chance, frozen_slope
+from wyps._engine.position import Position
 
 # A move is a turning point if it cost its player this much of a win.
 _TURNING_POINT = 0.2
@@ -18,6 +18,8 @@ class Ply:
 
     best: str
     value: float
+    # What turns the value into a chance. It is kept, since it belongs to the network of its day.
+    slope: float | None = None
 
 
 class Moment(TypedDict):
@@ -36,10 +38,11 @@ class Findings(TypedDict):
 
 def findings(positions: list[Position], moves: tuple[str, ...], plies: list[Ply]) -> Findings:
     """`plies` has one entry for each position in which nobody has won."""
-    slope = SLOPES[state_of(positions[0]).variant.connection_wins]
-    values = [ply.value for ply in plies]
+    values, variant = [ply.value for ply in plies], positions[0].variant
+    chances = [chance(ply.value, ply.slope or frozen_slope(variant)) for ply in plies]
     if winner := positions[-1].winner:
         values.append(1.0 if winner == positions[-1].to_move else -1.0)
+        chances.append(float(values[-1] > 0))
     missed: list[Moment] = []
     turning: list[Moment] = []
     for ply, move in enumerate(moves):
@@ -48,7 +51,7 @@ def findings(positions: list[Position], moves: tuple[str, ...], plies: list[Ply]
             positions[ply].to_move
         ):
             continue
-        lost = round(max(0, chance(before, slope) - chance(after, slope)), 3)
+        lost = round(max(0, chances[ply] - (1 - chances[ply + 1])), 3)
         moment = Moment(
             ply=ply,
             colour=positions[ply].to_move,
@@ -65,8 +68,8 @@ def findings(positions: list[Position], moves: tuple[str, ...], plies: list[Ply]
     worst = turning[:_MOST_TURNING_POINTS]
     return {
         "chances": [
-            round(chance(value if position.to_move == "black" else -value, slope), 3)
-            for position, value in zip(positions, values, strict=True)
+            round(movers if position.to_move == "black" else 1 - movers, 3)
+            for position, movers in zip(positions, chances, strict=True)
         ],
         "moments": sorted(missed + worst, key=lambda moment: moment["ply"]),
     }

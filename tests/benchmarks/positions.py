@@ -14,6 +14,6 @@ def from_games(variant, size, games):
         game, random = Game.new(variant, size, seed=seed), default_rng(seed)
         while game.winner is None:
             found.append(game.position)
-            move = think(game.position, LEVELS["champion"], random, positions=3, seconds=0.02).move
+            move = think(game.position, LEVELS["expert"], random, positions=3, seconds=0.02).move
             game = game.play(move)
     return [position for position in found if state_of(position).may_place]

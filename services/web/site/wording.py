@@ -35,6 +35,7 @@ BOTS = dict(
             "Everyday words, a fair fight",
             "Knows the short odd words",
             "Weighs your best replies",
+            "Reads the whole board, quickly",
             "Looks as far as time allows",
         ),
         strict=True,

@@ -4,7 +4,7 @@ import pytest
 from numpy.random import default_rng
 
 from tests.support.positions import modern, position, standard
-from wyps import Game
+from wyps import Game, Position
 from wyps._engine.board import board_of
 from wyps._engine.bots import baseline
 from wyps._engine.bots.fallback import simple_move
@@ -12,7 +12,7 @@ from wyps._engine.bots.levels import LEVELS
 from wyps._engine.bots.player import think
 from wyps._engine.bots.scene import Scene
 from wyps._engine.bots.vocabulary import is_in, part_of
-from wyps._engine.lexicons.words import ENGLISH
+from wyps._engine.lexicons.words import ENGLISH, WordList
 from wyps._engine.variants import VARIANTS
 from wyps._services.bots.timing import Timer, share_of_clock
 
@@ -43,7 +43,7 @@ def wins_in_one(before, words):
     return any(before.play(move).winner for move in known)
 
 
-@pytest.mark.parametrize("level", ["club", "expert", "champion"])
+@pytest.mark.parametrize("level", ["club", "expert", "master", "champion"])
 def test_from_club_up_a_win_in_one_is_never_missed(level):
     games = (list(play("standard", 7, seed, black="novice", white="novice")) for seed in count())
     late = (game[-2].position for game in games)
@@ -51,7 +51,7 @@ def test_from_club_up_a_win_in_one_is_never_missed(level):
         assert before.play(move_of(level, before)).winner == before.to_move
 
 
-@pytest.mark.parametrize("level", ["expert", "champion"])
+@pytest.mark.parametrize("level", ["expert", "master", "champion"])
 def test_a_threat_is_met(level):
     # Any stone on a7 wins for White. Black must take the cell, and leave nothing to turn it with.
     before = standard(7, white=ALMOST, black={"b7": "Q"}, rack="VJXQ", pool="CWFK")
@@ -64,10 +64,11 @@ def test_in_full_board_an_early_connection_is_not_taken_for_a_win():
     assert think(before, LEVELS["champion"], default_rng(0), positions=3).value < 1
 
 
-def test_in_full_board_the_last_move_turns_the_stone_that_decides():
+@pytest.mark.parametrize("level", ["club", "champion"])
+def test_in_full_board_the_last_move_turns_the_stone_that_decides(level):
     rest = {cell: "Q" for cell in board_of(7).names if cell[0] != "a" and cell != "b7"}
     before = position("full-board", 7, black=ALMOST, white=rest | {"c7": "Z", "a7": "A"}, rack="T")
-    assert before.play(move_of("club", before)).winner == "black"
+    assert before.play(move_of(level, before)).winner == "black"
 
 
 @pytest.mark.parametrize("level", ["novice", "casual"])
@@ -86,6 +87,17 @@ def test_no_level_plays_a_slur_even_to_win(level):
     assert before.play(f"{slur}:a4-a5-a6-a7").winner == "black"
     assert all(is_in(ENGLISH, "decent", move_of(level, before, seed).word) for seed in range(5))
     assert slur not in part_of(ENGLISH, LEVELS[level].vocabulary).vocabulary(4)
+
+
+def test_a_win_by_a_word_too_long_for_the_shortlist_is_found():
+    word = "UNCHARACTERISTIC"
+    lexicon = WordList.of([word], "".join(sorted(word * 8)))
+    column = {f"a{row}": letter for row, letter in enumerate(word, 1)}
+    white = {"a8": column.pop("a8")}
+    del column["a16"]
+    fields = standard(16, black=column, white=white, rack="C").to_json()
+    before = Position.from_json(fields, lexicon=lexicon)
+    assert before.play(move_of("champion", before)).winner == "black"
 
 
 def test_a_budget_in_positions_repeats_exactly():
@@ -114,9 +126,10 @@ def test_millions_of_moves_are_thinned_to_fit_the_room():
     assert len(think(before, LEVELS["champion"], default_rng(0), positions=2).move.word) == 7
 
 
-def test_in_modern_atari_is_broken():
+@pytest.mark.parametrize("level", ["club", "champion"])
+def test_in_modern_atari_is_broken(level):
     before = modern(to_move="white", black=ALMOST | {"a7": "T"}, mine="IQJXV")
-    assert before.play(move_of("club", before)).winner is None
+    assert before.play(move_of(level, before)).winner is None
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -133,9 +146,10 @@ def test_in_modern_a_bot_makes_the_sixth_idle_turn_but_never_the_fifth(rules):
     assert move_of("club", modern(idle=idle[:4], black={"a1": "E"}, rules=rules)).path
 
 
-def test_in_modern_white_takes_the_better_rack():
-    assert move_of("club", modern(to_move="white", mine="QJXVZ", theirs="RATES")) == "swap"
-    assert move_of("club", modern(to_move="white", mine="RATES", theirs="QJXVZ")) == "keep"
+@pytest.mark.parametrize("level", ["club", "champion"])
+def test_in_modern_white_takes_the_better_rack(level):
+    assert move_of(level, modern(to_move="white", mine="QJXVZ", theirs="RATES")) == "swap"
+    assert move_of(level, modern(to_move="white", mine="RATES", theirs="QJXVZ")) == "keep"
 
 
 def test_in_modern_a_bot_with_no_stones_passes():

@@ -97,5 +97,5 @@ def test_players_are_listed_by_name_a_page_at_a_time(api):
     assert len(api.read("/players", prefix=prefix, limit=2)["items"]) == 2
     assert [p["name"] for p in api.read_all("/players", prefix=prefix.upper(), limit=2)] == names
     assert [p["name"] for p in api.read_all("/players", house="true")] == [
-        f"bot-{level}" for level in ("casual", "champion", "club", "expert", "novice")
+        f"bot-{level}" for level in ("casual", "champion", "club", "expert", "master", "novice")
     ]

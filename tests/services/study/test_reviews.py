@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.client import ok, refused
-from tests.support.positions import standard
+from tests.support.positions import modern, standard
 from tests.support.stack import eventually
 from wyps import Position
 from wyps._engine.board import board_of
@@ -51,6 +51,12 @@ def test_a_turning_point_is_a_worse_move_after_which_the_chances_fall():
     (moment,) = found["moments"]
     assert (moment["ply"], moment["kind"], moment["better"]) == (0, "turning-point", "T:c5")
     assert moment["lost"] == pytest.approx(found["chances"][0] - found["chances"][1], abs=0.002)
+
+
+def test_a_stored_value_keeps_the_chance_that_it_had_when_it_was_found():
+    start = modern(black={"a1": "E"})
+    assert findings([start], (), [Ply("T:c5", 0.4)])["chances"] == [0.781]
+    assert findings([start], (), [Ply("T:c5", 0.4, slope=2)])["chances"] == [0.7]
 
 
 def test_the_engine_finds_the_win_in_a_position_that_was_set_up(ada):

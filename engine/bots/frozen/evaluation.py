@@ -7,24 +7,22 @@ from importlib.resources import files
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wyps._engine.bots.endings import Flags, ends_game
 from wyps._engine.bots.scene import Choices, Scene, Spot, price_table, stones_of
+from wyps._engine.bots.thought import WIN
 from wyps._engine.kernels import outcomes
-from wyps._engine.kernels.layout import NOBODY, Bytes, Integers
-from wyps._engine.kernels.outcomes import GAINED, PLACED, SPENT, Floats
+from wyps._engine.kernels.layout import Bytes, Integers
+from wyps._engine.kernels.outcomes import GAINED, SPENT, Floats
 from wyps._engine.lexicons.lexicon import Lexicon
 
-Flags = NDArray[np.bool_]
-
-WIN = 1.0
 # The network is never quite sure, so that a real win always comes first.
 _SUREST = 0.95
 
 
 @dataclass(frozen=True)
 class Network:
-    """One hidden layer. `wyps fit` makes these from self-play."""
+    """One hidden layer."""
 
     hidden: Floats
     hidden_bias: Floats
@@ -35,12 +33,6 @@ class Network:
         inner = np.maximum(features @ self.hidden + self.hidden_bias, 0)
         return np.asarray(_SUREST * np.tanh(inner @ self.output + self.output_bias))
 
-    def to_json(self) -> str:
-        arrays = {
-            name: np.round(array.astype(float), 6).tolist() for name, array in vars(self).items()
-        }
-        return json.dumps(arrays, separators=(",", ":")) + "\n"
-
     @classmethod
     def from_json(cls, text: str) -> Self:
         return cls(
@@ -49,12 +41,12 @@ class Network:
 
 
 # By when a connection wins, the variant whose self-play the network was fitted to.
-FITTED_TO = {"at once": "standard", "on the full board": "full-board", "after a reply": "modern"}
+_FITTED_TO = {"at once": "standard", "on the full board": "full-board", "after a reply": "modern"}
 
 
 @cache
 def shipped_network(connection_wins: str) -> Network:
-    name = FITTED_TO[connection_wins]
+    name = _FITTED_TO[connection_wins]
     return Network.from_json((files(__package__) / "data" / f"{name}.json").read_text())
 
 
@@ -63,7 +55,6 @@ class Options(NamedTuple):
 
     choices: Choices
     values: Floats
-    features: Floats
     letters: Bytes
     owners: Bytes
     used: Integers
@@ -83,21 +74,8 @@ def _views(lexicon: Lexicon) -> list[tuple[Bytes, int]]:
     ]
 
 
-def ends_game(scene: Scene, spot: Spot, rows: Integers, prices: Integers) -> Flags:
-    if scene.connection_wins == "at once":
-        return np.asarray(prices[:, 0] == 0)
-    fills_board = rows[:, PLACED] == np.count_nonzero(spot.owners == NOBODY)
-    leaves_atari = (prices[:, 1] == 0) & (scene.connection_wins == "after a reply")
-    return np.asarray(fills_board | leaves_atari)
-
-
-def options(
-    scene: Scene, spot: Spot, choices: Choices, network: Network | None, width: int
-) -> Options:
-    """Every outcome gets a rough value, and the best `width` get the network's.
-
-    With no network, as at the start of fitting one, the rough value stands.
-    """
+def options(scene: Scene, spot: Spot, choices: Choices, network: Network, width: int) -> Options:
+    """Every outcome gets a rough value, and the best `width` get the network's."""
     views = _views(scene.lexicon)
     prices, rows = scene.prices(spot, choices, *views[0]), choices.outcomes
     is_last = ends_game(scene, spot, rows, prices)
@@ -116,13 +94,11 @@ def options(
     others = (scene.prices(spot, choices, *view) for view in views[1:])
     size = np.full((len(best), 1), scene.size)
     features = np.concatenate((prices[best], *others, described, size), axis=1, dtype=np.float32)
-    guess = network(features) if network else _SUREST * np.tanh((rough[best] - 6) / 14)
-    values = np.where(is_last[best], result[best], guess).astype(np.float32)
+    values = np.where(is_last[best], result[best], network(features)).astype(np.float32)
     order = np.argsort(-values, kind="stable")
     return Options(
         choices.only(order),
         values[order],
-        features[order],
         letters[order],
         owners[order],
         used[order],
