@@ -55,7 +55,7 @@ def upload(
     before = kind.streams.load(connection, id).state
     require_director(before, director)
     _require_room(connection, kind, before, director, listings)
-    seeds, made = _find_or_register(connection, listings, kind.streams.stream(id), director)
+    seeds, made = find_or_register(connection, listings, kind.streams.stream(id), director)
     after = competitions.enter_listed(transaction, kind, id, director, seeds)
     known = set(before.everyone())
     rows = [
@@ -110,7 +110,7 @@ def preview(
         return tried.rows
 
 
-def _find_or_register(
+def find_or_register(
     connection: Connection, listings: Sequence[Listing], stream: str, director: str
 ) -> tuple[dict[str, int | None], list[str]]:
     """Each player's id with their rating, and the ids of the accounts that had to be made."""

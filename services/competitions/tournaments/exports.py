@@ -3,7 +3,9 @@
 import csv
 import io
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
+from wyps._services.competitions.tournaments.events import Format, TieBreak
 from wyps._services.competitions.tournaments.formats import trf
 from wyps._services.competitions.tournaments.scores import Score, report_of
 from wyps._services.competitions.tournaments.standings import Standing
@@ -12,6 +14,20 @@ from wyps._services.competitions.tournaments.views import CrossTableRow, ScoreVi
 
 # A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+
+# FIDE's codes.
+TRF_TIEBREAKS: dict[TieBreak, str] = {
+    "buchholz-cut-1": "BH/C1",
+    "buchholz": "BH",
+    "sonneborn-berger": "SB",
+    "head-to-head": "DE",
+    "wins": "WON",
+}
+_TRF_KINDS: dict[Format, str] = {
+    "swiss": "Individual: Swiss-System",
+    "round-robin": "Individual: Round-Robin",
+    "knockout": "Individual: Knockout",
+}
 
 
 @dataclass(frozen=True)
@@ -121,4 +137,21 @@ def as_trf(table: Table) -> bytes:
         replace(row, cells=tuple(trf.Cell() if c.result == " " else c for c in row.cells))
         for row in report.rows
     )
-    return trf.write(replace(report, rows=rows, comment=comment)).encode()
+    report = replace(report, rows=rows, comment=comment)
+    return trf.write(_with_particulars(report, tournament)).encode()
+
+
+def _with_particulars(report: trf.Report, tournament: Tournament) -> trf.Report:
+    """What an import needs to give the same table on the same days."""
+
+    def day(time: int | None) -> str:
+        return f"{datetime.fromtimestamp(time // 1000, UTC):%Y/%m/%d}" if time else ""
+
+    terms, ended = tournament.terms, tournament.last_day or tournament.last_result_at
+    return replace(
+        report,
+        start_date=day(tournament.paired_at[0] if tournament.paired_at else terms.starts_at),
+        end_date=day(ended if tournament.is_over else None),
+        kind=_TRF_KINDS[terms.format],
+        tiebreaks=",".join(["PTS", *(TRF_TIEBREAKS[name] for name in terms.tiebreaks)]),
+    )

@@ -126,10 +126,10 @@ def _roster(resource: Resource[Any, Any], caller: str, id: str, query: Body) -> 
     with backend().connection() as connection:
         require_director(resource.kind.streams.load(connection, id).state, caller)
     request.max_content_length = LARGEST_FILE
-    return reading.read(_file(), reading.Choices(**query))
+    return reading.read(uploaded_file(), reading.Choices(**query))
 
 
-def _file() -> bytes:
+def uploaded_file() -> bytes:
     """The body; or the one file in it, if it came from a form or `curl -F`."""
     if request.mimetype == "multipart/form-data" and request.files:
         return bytes(next(iter(request.files.values())).read())

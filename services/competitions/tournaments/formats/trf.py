@@ -62,6 +62,9 @@ class Report:
     start_date: str = ""
     end_date: str = ""
     comment: str = ""
+    # The type of tournament, and its tie-breaks in order.
+    kind: str = ""
+    tiebreaks: str = ""
 
     @property
     def rounds_paired(self) -> int:
@@ -77,6 +80,7 @@ class Report:
 def write(report: Report) -> str:
     lines = [f"012 {_on_one_line(report.title)}", f"062 {len(report.rows)}"]
     notes = {"042": report.start_date, "052": report.end_date, "###": report.comment}
+    notes |= {"092": report.kind, "212": report.tiebreaks}
     lines += [f"{code} {_on_one_line(text)}" for code, text in notes.items() if text]
     for row in report.rows:
         # The field is four wide, so from 100 points it has no decimal.
@@ -106,7 +110,7 @@ def read(text: str, to_pair: bool = True) -> Report:
     """
     rows: dict[int, Row] = {}
     planned = colour = by_rank = None
-    notes = {"012": "", "042": "", "052": ""}
+    notes = dict.fromkeys(("012", "042", "052", "092", "202", "212"), "")
     absent: list[int] = []
     groups: list[tuple[int, int, tuple[int, ...]]] = []
     for place, line in enumerate(re.split(r"\r\n|\r|\n", text.rstrip("\x1a\0")), 1):
@@ -118,6 +122,8 @@ def read(text: str, to_pair: bool = True) -> Report:
                 if rows.setdefault(row.number, row) is not row:
                     raise BadReport(f"start number {row.number} is used twice")
             elif code in notes:
+                if to_pair:
+                    _require_usual(code, rest.upper())
                 notes[code] = _on_one_line(line[3:])
             elif code in ("XXR", "142"):
                 planned = _number(rest)
@@ -158,6 +164,8 @@ def read(text: str, to_pair: bool = True) -> Report:
         tuple(players for first, last, players in groups if first <= next_round <= last),
         notes["042"],
         notes["052"],
+        kind=notes["092"],
+        tiebreaks=notes["212"] or notes["202"],
     )
 
 

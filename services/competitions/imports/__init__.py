@@ -1,0 +1,1 @@
+"""Importing a finished tournament from a file."""
