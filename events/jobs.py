@@ -163,6 +163,15 @@ def fail(connection: Connection, job: Job, error: str) -> None:
     )
 
 
+def put_back(connection: Connection, job: Job) -> None:
+    """For a failure that is not the job's own: the wait is short, however often it has failed."""
+    connection.execute(
+        "UPDATE jobs SET lease = NULL, leased_until = 0, attempts = 1, due = now_ms() + 1000"
+        f" WHERE {_HELD}",
+        vars(job),
+    )
+
+
 def waiting(connection: Connection, queue: str, most: int) -> int:
     """How many jobs could be claimed now, counting no further than `most`."""
     found = connection.execute(

@@ -82,6 +82,14 @@ def insert(connection: Connection, event: Event, along_with: Statement = ("SELEC
         raise Conflict(Head(event.stream, event.version - 1)) from None
 
 
+def insert_nothing(connection: Connection) -> None:
+    """Needs the same rights and locks as `insert`."""
+    connection.execute(
+        "WITH added AS (INSERT INTO events SELECT * FROM events WHERE false"
+        " RETURNING stream, version, hash) INSERT INTO unsigned_heads SELECT * FROM added"
+    )
+
+
 def read_on(connection: Connection, heads: Sequence[Head]) -> dict[str, Iterator[Event]]:
     """As `read`, for each of these heads that is part of its stream as it is stored."""
     if len(heads) == 1:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from psycopg import OperationalError
 
+from psycopg.errors import DiskFull
+from wyps._services.core.database import ReadOnly
 from wyps._events import jobs
 from wyps._services.core import counters, logs
 from wyps._services.core.backend import Backend, Transaction
@@ -115,7 +117,10 @@ class Runner:
         is_a_fault = not isinstance(error, TryLater | OperationalError)
         log.error("job failed: %s", error, exc_info=is_a_fault, extra=self._about(job))
         with self._backend.connection() as connection:
-            jobs.fail(connection, job, f"{job.stream}: {str(error) or repr(error)}")
+            if isinstance(error, DiskFull | ReadOnly):
+                jobs.put_back(connection, job)
+            else:
+                jobs.fail(connection, job, f"{job.stream}: {str(error) or repr(error)}")
 
     def _about(self, job: jobs.Job) -> dict[str, object]:
         ms = round(1000 * (time.monotonic() - self._began), 1)

@@ -4,6 +4,7 @@ psycopg's own pool connects in the background, so that a caller waits out its wh
 server that is down, and nothing in it notices a server that has stopped answering.
 """
 
+import re
 import select
 import threading
 import time
@@ -16,7 +17,7 @@ import gevent.lock
 import gevent.monkey
 import psycopg
 from psycopg import OperationalError
-from psycopg.errors import ConnectionTimeout
+from psycopg.errors import ConnectionTimeout, DiskFull, ReadOnlySqlTransaction
 from psycopg.pq import TransactionStatus
 from psycopg.waiting import Ready, Wait
 
@@ -37,6 +38,8 @@ _OPTIONS: dict[str, Any] = {
     "tcp_user_timeout": 11_000,
 }
 
+_NO_SLOT = re.compile("too many (clients|connections)|connection slots")
+
 _IS_COOPERATIVE = gevent.monkey.is_module_patched("socket")
 _blocking_poll = gevent.monkey.get_original("select", "poll")
 
@@ -44,6 +47,31 @@ _blocking_poll = gevent.monkey.get_original("select", "poll")
 class NotAnswering(OperationalError):
     def __init__(self) -> None:
         super().__init__("Postgres has stopped answering")
+
+
+class ReadOnly(OperationalError):
+    """psycopg's own error for this is no `OperationalError`, though it passes as those do."""
+
+
+class NoFreeConnection(OperationalError):
+    pass
+
+
+def cause_of(error: Exception) -> str:
+    """Why the database cannot be used, in words that give away nothing about it."""
+    if isinstance(error, DiskFull):
+        return "the database's disk is full"
+    if isinstance(error, ReadOnly):
+        return "the database is read-only"
+    # An error in connecting has no code.
+    if isinstance(error, NoFreeConnection) or _NO_SLOT.search(str(error)):
+        return "no connection to the database is free"
+    return "the database is not answering" if _is_silence(error) else "the database refuses writes"
+
+
+def _is_silence(error: Exception) -> bool:
+    state = getattr(error, "sqlstate", None)
+    return isinstance(error, OperationalError) and (state is None or state[:2] in ("08", "57"))
 
 
 class _Pulse:
@@ -133,11 +161,17 @@ class Pool:
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         if not self._places.acquire(timeout=_LONGEST_QUEUEING_SECONDS):
-            raise OperationalError("every connection to Postgres is busy")
+            raise NoFreeConnection("every connection to Postgres is busy")
         try:
             connection = self._take()
             try:
                 yield connection
+            except ReadOnlySqlTransaction as error:
+                # A session stays read-only after its database's setting is changed back, and
+                # after a failover it may be to a standby. New ones find out.
+                connection.close()
+                self.close()
+                raise ReadOnly(str(error)) from error
             finally:
                 if connection.pgconn.transaction_status == TransactionStatus.IDLE:
                     self._idle.append(connection)

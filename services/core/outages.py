@@ -1,7 +1,12 @@
-"""When no web server was taking moves. Such time is charged to nobody's clock."""
+"""When moves could not be stored, whatever the cause. Such time is charged to nobody's clock."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
+
+import psycopg
 
 from wyps._events.connection import Connection, one
 from wyps._services.core.ids import new_id
@@ -10,8 +15,22 @@ BEAT_SECONDS = 0.4
 OUTAGE_MS = 2_000
 UPTIME = "SELECT now_ms(), beat, (SELECT coalesce(max(ended), 0) FROM outages) FROM heartbeat"
 
+# After a failure, storage must work for this long before it is trusted again.
+_TRUSTED_AFTER_SECONDS = 1.0
+
+
+@dataclass
+class _Blockage:
+    """A time in which this process is alive but cannot store. Times are `time.monotonic()`."""
+
+    began: float
+    last_failure: float
+    is_over: bool = False
+
+
 # The `time.monotonic()` at which each move arrived that this process has not yet answered.
 moves_in_hand: list[float] = []
+_blockages: list[_Blockage] = []
 _PROCESS = new_id()
 
 
@@ -28,9 +47,42 @@ def uptime(connection: Connection) -> Uptime:
     return Uptime(*one(connection.execute(UPTIME)))
 
 
+@contextmanager
+def storing(since: float) -> Iterator[None]:
+    """Around a move, or a rehearsal of one. If the database fails it, an outage began `since`."""
+    moves_in_hand.append(since)
+    try:
+        yield
+    except (psycopg.DataError, psycopg.IntegrityError):
+        # The request's own doing, and no player may bring about an outage.
+        raise
+    except psycopg.Error:
+        began = min([since, *(blockage.began for blockage in _blockages)])
+        _blockages[:] = [_Blockage(began, time.monotonic())]
+        raise
+    finally:
+        moves_in_hand.remove(since)
+
+
+def is_blocked() -> bool:
+    return any(not blockage.is_over for blockage in _blockages)
+
+
+def note_that_storage_works() -> None:
+    for blockage in _blockages:
+        blockage.is_over = time.monotonic() - blockage.last_failure > _TRUSTED_AFTER_SECONDS
+
+
 def beat(connection: Connection) -> None:
-    """Say that a web server is alive now, and record the gap if it was an outage."""
-    waited = int(1000 * (time.monotonic() - min(moves_in_hand))) if moves_in_hand else None
+    """Say that a web server is alive now, and record any gap or blockage that was an outage."""
+    for blockage in list(_blockages):
+        if (lasted := int(1000 * (time.monotonic() - blockage.began))) > OUTAGE_MS:
+            record_stall(connection, lasted)
+        if blockage.is_over and blockage in _blockages:
+            _blockages.remove(blockage)
+    # Flags wait for a blockage to end, as they do for a move.
+    waiting = [*moves_in_hand, *(blockage.began for blockage in _blockages)]
+    waited = int(1000 * (time.monotonic() - min(waiting))) if waiting else None
     connection.execute(
         """
         WITH pending AS (
@@ -87,7 +139,25 @@ def record_stall(connection: Connection, milliseconds: int) -> None:
         last = int(one(connection.execute("SELECT beat FROM heartbeat FOR UPDATE"))[0])
         # Between the last outage and the last beat, so that no time is credited twice.
         connection.execute(
-            "INSERT INTO outages SELECT greatest(now_ms() - %(length)s, max(ended)), %(last)s"
-            " FROM outages HAVING greatest(now_ms() - %(length)s, max(ended)) < %(last)s",
+            """
+            WITH gap AS (
+                SELECT greatest(now_ms() - %(length)s, max(ended)) AS began FROM outages
+            ), prolonged AS (
+                UPDATE outages SET ended = %(last)s FROM gap
+                WHERE ended = gap.began AND ended < %(last)s RETURNING ended
+            )
+            INSERT INTO outages SELECT began, %(last)s FROM gap
+            WHERE began < %(last)s AND NOT EXISTS (SELECT FROM prolonged)
+            """,
             {"length": milliseconds, "last": last},
         )
+
+
+def ended_after(connection: Connection, time: int) -> list[tuple[int, int]]:
+    """When each outage that ended after this time began and ended, an open one included."""
+    rows = connection.execute(
+        "SELECT began, ended FROM outages WHERE ended > %s UNION ALL"
+        " SELECT beat, now FROM heartbeat, now_ms() AS now WHERE now - beat > %s ORDER BY 1",
+        (time, OUTAGE_MS),
+    )
+    return [(began, ended) for began, ended in rows]

@@ -1,18 +1,14 @@
 """Whether this server can take moves, and what else it lacks."""
 
-from psycopg import OperationalError
-
-from wyps._events.connection import one
-from wyps._services.core import presence
+from wyps._services.core import presence, rehearsal
 from wyps._services.core.backend import Backend
 from wyps._services.core.job_kinds import QUEUES, JobKind
 
 
 def missing_parts(backend: Backend) -> list[str]:
     """Moves are taken without any of these. If Postgres cannot store a move, this raises."""
+    rehearsal.rehearse(backend)
     with backend.connection() as connection:
-        if one(connection.execute("SHOW transaction_read_only")) == ("on",):
-            raise OperationalError("Postgres is read-only")
         workers = presence.workers(connection)
     idle_by_design = () if backend.settings.mail_server else (JobKind.MAIL_NOTICES.queue,)
     missing = [f"{q} worker" for q in QUEUES if q not in workers and q not in idle_by_design]
