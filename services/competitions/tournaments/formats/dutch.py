@@ -1,19 +1,14 @@
 """The FIDE Dutch system, by gacrux (https://github.com/OttoMilvang/TieBreakServer).
 
-These are gacrux's internal classes, so its version is pinned and only this module touches them.
+These are gacrux's internal classes, so its version is pinned and only this module and
+`dutch_speed` touch them.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
+import gc
 from dataclasses import replace
-from itertools import count
+from functools import lru_cache
 
 from wyps._services.competitions.tournaments.formats import trf
-from wyps._services.competitions.tournaments.formats.matching import (
-    Edge,
-    NoPerfectMatching,
-    cheapest_perfect_matching,
-)
 from wyps._services.competitions.tournaments.formats.trf import Cell, Report, Row
 
 PAIRER = "gacrux 1.11.65"
@@ -26,45 +21,40 @@ class NoLegalPairing(Exception):
     pass
 
 
-class _Matching:
-    """Stands in for the two things that gacrux uses of networkx, and is far quicker."""
-
-    class Graph(list[tuple[int, int, int]]):
-        add_weighted_edges_from = list.extend
-
-    @staticmethod
-    def min_weight_matching(edges: Graph) -> Iterable[Edge]:
-        """The cheapest among the largest. Stand-ins take those who must stay unmatched."""
-        players = {player for *ends, _ in edges for player in ends}
-        for spare in count(len(players) % 2, 2):
-            stand_ins = [(-1 - n, player, 0) for n in range(spare) for player in players]
-            with suppress(NoPerfectMatching):
-                pairs = cheapest_perfect_matching([*edges, *stand_ins])
-                break
-        return [pair for pair in pairs if min(pair) >= 0]
-
-
 def pair(report: Report, round: int | None = None) -> list[tuple[int, int]]:
     """The next round in board order: the `w` player's start number first, and `(N, 0)` for a bye.
 
     A player who has anything written for that round already sits it out.
     """
-    # Imported late: with networkx it takes a second, and only pairing needs it.
-    from gacrux import pairingdutch
-    from gacrux.gacruxexeptions import GacruxNoLegalPairing
-    from gacrux.trf2json import trf2json
-
-    pairingdutch.nx = _Matching
     round = round or report.rounds_paired + 1
     if all(len(row.cells) >= round for row in report.rows):
         return []
-    reader = trf2json()
-    reader.parse_file(_as_gacrux_needs(report, round), 0)
-    options = {"experimental": [], "verbose": 0, "top_color": "w"}
+    numbers = [0, *(row.number for row in report.rows)]
+    # The collector would look through the records of every two players again and again.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
-        brackets = pairingdutch.pairing_dutch(
-            reader.get_tournament(1), round, options
-        ).compute_pairing(False)
+        boards = _boards(_as_gacrux_needs(report, round), round)
+    finally:
+        if was_collecting:
+            gc.enable()
+    return [(numbers[first], numbers[second]) for first, second in boards]
+
+
+# A round whose transaction is made again is not paired again.
+@lru_cache(maxsize=1)
+def _boards(report: str, round: int) -> tuple[tuple[int, int], ...]:
+    # Imported late: with networkx it takes a second, and only pairing needs it.
+    from gacrux.gacruxexeptions import GacruxNoLegalPairing
+
+    from wyps._services.competitions.tournaments.formats import dutch_speed
+
+    reader = dutch_speed.Reader()
+    reader.parse_file(report, 0)
+    options = {"experimental": [], "verbose": 0, "top_color": "w"}
+    pairer = dutch_speed.Pairer(reader.get_tournament(1), round, options)
+    try:
+        brackets = pairer.compute_pairing(False)
     except GacruxNoLegalPairing as error:
         raise NoLegalPairing(
             f"no pairing of round {round} avoids a second meeting, a forbidden pair, "
@@ -73,8 +63,7 @@ def pair(report: Report, round: int | None = None) -> list[tuple[int, int]]:
     boards = sorted(
         (pair for bracket in brackets for pair in bracket["pairs"]), key=lambda p: p["board"]
     )
-    numbers = [0, *(row.number for row in report.rows)]
-    return [(numbers[board["w"]], numbers[board["b"]]) for board in boards]
+    return tuple((board["w"], board["b"]) for board in boards)
 
 
 def _as_gacrux_needs(report: Report, round: int) -> str:

@@ -71,7 +71,7 @@ class _Matcher:
         self.shrinking: list[_Blossom] = []
         # For each vertex: the outer one that is nearest, how near, and when their edge is tight.
         self.nearest = [root] * count
-        self.distances: list[float] = [inf] * count
+        self.distances = self._too_far(root)
         self.due: list[float] = [inf] * count
         self._attach(self.top[root], OUTER, None)
         while True:
@@ -101,6 +101,19 @@ class _Matcher:
                 break
         for blossom in set(self.top):
             self._relabel(blossom, OUTSIDE)
+
+    def _too_far(self, root: int) -> list[float]:
+        """For each vertex, a distance from which no edge gets tight before the tree is done.
+
+        It is done at the latest when the root's own edge to a free vertex is tight.
+        """
+        prices, own = self.prices, self.weights[root]
+        direct = [weight - prices[far] for far, weight in own.items() if far not in self.mates]
+        if not direct:
+            return [inf] * len(prices)
+        # Twice, since an edge between two outer vertices tightens from both ends.
+        beyond = 2 * (min(direct) - prices[root]) + 2
+        return [price + beyond for price in prices]
 
     def _relabel(self, blossom: _Blossom, label: int) -> None:
         shift = (blossom.label - label) * self.time
