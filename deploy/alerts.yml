@@ -13,6 +13,11 @@ groups:
         for: 30s
         labels: {severity: page}
         annotations: {summary: "Postgres does not answer, so moves are refused."}
+      - alert: WypsMovesNotStored
+        expr: wyps_moves_storable == 0
+        for: 30s
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} cannot store moves, so no clock runs."}
       - alert: WypsRedisDown
         expr: min(wyps_redis_up) == 0
         for: 5m

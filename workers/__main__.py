@@ -10,9 +10,11 @@ from contextlib import suppress
 from celery.exceptions import SecurityWarning
 from psycopg import OperationalError
 
+from wyps._services.competitions.tournaments import attendance
 from wyps._services.core import counters, logs, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.broker import celery_queue
+from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.loops import repeat
 from wyps._services.core.settings import Settings
 from wyps._workers import handlers, sweeper
@@ -42,7 +44,10 @@ def main(queue: str) -> int:
     warnings.simplefilter("ignore", SecurityWarning)
     settings = Settings.from_environment()
     with Backend(settings) as backend:
-        runner = Runner(backend, queue, handlers.ready_for(backend, queue), is_stopping)
+        watcher = attendance.Watcher(backend)
+        runner = Runner(backend, queue, handlers.ready_for(backend, queue, watcher), is_stopping)
+        if queue == JobKind.WATCH_CLOCK.queue:
+            repeat("watching attendance", attendance.WATCH_SECONDS, watcher.watch, is_stopping)
         repeat("renewing a lease", _RENEW_SECONDS, runner.renew_lease)
         repeat("sweeping", sweeper.SWEEP_SECONDS, lambda: sweeper.sweep_or_work(backend, runner))
         repeat("reporting", presence.REPORT_SECONDS, lambda: _report(backend, runner))

@@ -5,9 +5,9 @@ from functools import partial
 
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.tournaments import commands as tournaments
+from wyps._services.competitions.tournaments.attendance import Watcher
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.job_kinds import JobKind, ping_kind
-from wyps._services.games import commands as games
 from wyps._services.games.notices import notify_players
 from wyps._services.games.vacations import commands as vacations
 from wyps._services.notices import mail, smtp
@@ -18,7 +18,7 @@ from wyps._services.ratings import commands as ratings
 Handler = Callable[[Transaction, str], None]
 
 
-def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
+def ready_for(backend: Backend, queue: str, watcher: Watcher | None = None) -> dict[str, Handler]:
     """A queue's handlers, warmed up so that no job waits for an import or a compiler."""
     handlers: dict[JobKind, Handler] = {
         JobKind.PROJECT: projections.project,
@@ -26,7 +26,6 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
         JobKind.REBUILD_ONE: projections.rebuild_one,
         JobKind.RATE_GAME: ratings.rate_game,
         JobKind.CLEAR: retention.clear,
-        JobKind.WATCH_CLOCK: games.watch_clock,
         JobKind.REPORT_RESULT: tournaments.report_result,
         JobKind.ADVANCE_TOURNAMENT: tournaments.advance,
         JobKind.ADVANCE_LEAGUE: leagues.advance,
@@ -37,6 +36,8 @@ def ready_for(backend: Backend, queue: str) -> dict[str, Handler]:
         JobKind.MAIL_CONFIRMATION: partial(mail.send_code, backend, "confirm"),
         JobKind.MAIL_RESET: partial(mail.send_code, backend, "reset"),
     }
+    if queue == JobKind.WATCH_CLOCK.queue:
+        handlers[JobKind.WATCH_CLOCK] = (watcher or Watcher(backend)).watch_clock
     if queue == JobKind.REBUILD.queue:
         with backend.connection() as connection:
             projections.rebuild_if_reshaped(connection)

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from psycopg import OperationalError
-
 from psycopg.errors import DiskFull
-from wyps._services.core.database import ReadOnly
+
 from wyps._events import jobs
 from wyps._services.core import counters, logs
 from wyps._services.core.backend import Backend, Transaction
+from wyps._services.core.database import ReadOnly
 from wyps._services.core.refusals import TryLater
 from wyps._workers.batches import TOGETHER
 from wyps._workers.handlers import Handler

@@ -1,9 +1,14 @@
 """Judging a round: by pairing it again, or, if another pairer made it, by the format's rules."""
 
+import signal
 from collections import Counter
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import replace
+from multiprocessing import get_context
+from typing import Self
 
-from wyps._services.audit.findings import Fault, require
+from wyps._events.event import Event
+from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
 from wyps._services.competitions.tournaments.formats import berger, dutch, knockout, swiss
@@ -12,6 +17,10 @@ from wyps._services.competitions.tournaments.scores import available
 from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
 
 PAIRERS = {"round-robin": berger.PAIRER, "knockout": knockout.PAIRER, "swiss": dutch.PAIRER}
+
+# In players. A process takes a second or two to start, and then up to 200 MB.
+_WORTH_A_PROCESS = 200
+_MOST_PROCESSES = 8
 
 
 def without_games(pairing: Pairing) -> Pairing:
@@ -28,6 +37,38 @@ def judge(tournament: Tournament, pairing: Pairing) -> None:
         _judge_by_the_rules(tournament, pairing)
     elif without_games(pairing) != _ours(tournament, pairing.round):
         raise Fault(f"{pairing.pairer} pairs round {pairing.round} otherwise")
+
+
+class Judge:
+    """Judges rounds in other processes where that pays. Leaving `with` waits for their verdicts."""
+
+    def __init__(self, processes: int) -> None:
+        self._processes = min(processes, _MOST_PROCESSES)
+        self._pool: ProcessPoolExecutor | None = None
+        self._verdicts: list[tuple[Event, Future[None]]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        try:
+            # Even if a later event was found to be wrong: the first fault is the one to name.
+            for event, verdict in self._verdicts if issubclass(failure or Fault, Exception) else ():
+                with blaming(event):
+                    verdict.result()
+        finally:
+            if self._pool:
+                self._pool.shutdown(cancel_futures=True)
+
+    def judge(self, event: Event, tournament: Tournament, pairing: Pairing) -> None:
+        is_slow = pairing.pairer == dutch.PAIRER and len(tournament.entrants) >= _WORTH_A_PROCESS
+        if not is_slow or self._processes < 2:
+            judge(tournament, pairing)
+            return
+        self._pool = self._pool or ProcessPoolExecutor(
+            self._processes, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+        )
+        self._verdicts.append((event, self._pool.submit(judge, tournament, pairing)))
 
 
 def _ours(tournament: Tournament, round: int) -> Pairing:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby, pairwise
 from typing import assert_never
 
@@ -19,9 +20,11 @@ from wyps._services.competitions.tournaments import (
     effects,
     entries,
     events,
+    interruptions,
     log,
     progress,
     reseating,
+    round_replays,
 )
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
@@ -110,7 +113,17 @@ class Proceedings:
     orders: dict[str, list[Order]] = field(default_factory=lambda: defaultdict(list))
 
 
-def judged(stream: Iterable[Event], find_game: Callable[[str], Played | None]) -> Proceedings:
+def judged(
+    stream: Iterable[Event], find_game: Callable[[str], Played | None], processes: int = 1
+) -> Proceedings:
+    """With more than one process, large Swiss rounds are paired again side by side."""
+    with pairings.Judge(processes) as rounds:
+        return _judged(stream, find_game, rounds)
+
+
+def _judged(
+    stream: Iterable[Event], find_game: Callable[[str], Played | None], rounds: pairings.Judge
+) -> Proceedings:
     found: Proceedings | None = None
     for event in in_time_order(stream):
         with blaming(event):
@@ -124,7 +137,7 @@ def judged(stream: Iterable[Event], find_game: Callable[[str], Played | None]) -
                 assert isinstance(fact, events.TournamentCreated)
                 found = Proceedings(event.head, state, fact)
             else:
-                _judge(found, fact, event.time)
+                _judge(found, fact, event.time, partial(rounds.judge, event))
                 found.head, found.state = (
                     event.head,
                     TOURNAMENTS.evolve(found.state, fact, event.time),
@@ -141,7 +154,12 @@ def judged(stream: Iterable[Event], find_game: Callable[[str], Played | None]) -
     return found
 
 
-def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
+def _judge(
+    found: Proceedings,
+    fact: TournamentFact,
+    time: int,
+    judge_round: Callable[[Tournament, Pairing], None],
+) -> None:
     state = found.state
     match fact:
         case events.PlayerEntered(act=None):
@@ -159,14 +177,14 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             require(allowed == [fact], "a director cannot change the round in this way")
         case events.RoundProposed():
             _require_due(state, fact.pairing, time)
-            pairings.judge(state, fact.pairing)
+            judge_round(state, fact.pairing)
         case events.RoundPaired():
             _require_due(state, fact.pairing, time)
             if state.proposal or state.terms.review_pairings:
                 is_right = pairings.without_games(fact.pairing) == state.proposal
                 require(is_right, "this is not the round that was put up for review")
             else:
-                pairings.judge(state, fact.pairing)
+                judge_round(state, fact.pairing)
             found.pairers.append(fact.pairing.pairer)
         case events.MatchContinued():
             is_needed = replace(fact.pair, game=None) in knockout.next_games(state)
@@ -178,6 +196,16 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             require(not any(map(reseating.shows_play, results)), "that match had begun")
         case events.ResultRecorded(act=None):
             _judge_result(state, fact, found.games)
+        case events.PlayInterrupted():
+            drop = interruptions.Drop(fact.since, fact.sign)
+            require(
+                interruptions.interrupt(state, drop) == [fact], "it stops other clocks than ran"
+            )
+            require(fact.since <= time, "it stops the clocks as of a time to come")
+        case events.PlayResumed():
+            require(interruptions.resume(state, fact.act) == [fact], "play was not so interrupted")
+        case events.RoundReplayed():
+            _judge_replay(found, fact)
         case events.DeadlinePassed():
             require((state.terms.deadline or time + 1) <= time, "the deadline had not passed")
         case events.TournamentEnded(act=None):
@@ -208,6 +236,17 @@ def _judge(found: Proceedings, fact: TournamentFact, time: int) -> None:
             pass
         case _:
             assert_never(fact)
+
+
+def _judge_replay(found: Proceedings, fact: events.RoundReplayed) -> None:
+    def has_begun(game: str) -> bool:
+        results = found.games[game].result, found.state.results.get(game)
+        return any(map(reseating.shows_play, results))
+
+    due = round_replays.replayed(found.state, fact.act, fact.round, has_begun)
+    require(fact == due, f"these are not the games of round {fact.round}")
+    if not found.state.terms.all_at_once:
+        del found.pairers[fact.round :]
 
 
 def _departures(state: Tournament, fact: events.PlayerLeft) -> list[TournamentFact]:
@@ -298,10 +337,15 @@ def _follow_into_games(
                     ]
         case events.TimeGiven():
             found.orders[fact.game] += [("time", colour, fact.amount) for colour in fact.colours]
-        case events.ClocksSet():
+        case events.RoundReplayed():
+            for id in (*fact.taken_back, *fact.annulled):
+                found.orders[id].append(("result", None, "annulled"))
+            new = [pair for pair in fact.pairs if pair.game]
+        case events.ClocksSet() | events.PlayInterrupted() | events.PlayResumed():
+            stopped = getattr(fact, "stopped", isinstance(fact, events.PlayInterrupted))
             for id in state.unfinished():
                 if state.round_of(id) in fact.rounds and not state.is_over_the_board(id):
-                    found.orders[id].append(("clocks", fact.stopped))
+                    found.orders[id].append(("clocks", stopped))
         case (
             events.TournamentCreated()
             | events.TermsChanged()

@@ -24,6 +24,7 @@ class _Parts:
     """The streams beside a record's own, each judged when it is first called for."""
 
     waiting: dict[str, Log]
+    processes: int
     games: dict[str, Sequence[Step]] = field(default_factory=dict)
 
     def game(self, id: str) -> Played | None:
@@ -36,14 +37,16 @@ class _Parts:
     def tournament(self, id: str) -> Proceedings | None:
         if (log := self.waiting.pop(TOURNAMENTS.stream(id), None)) is None:
             return None
-        found = tournaments.judged(chains.events_of(log), self.game)
+        found = tournaments.judged(chains.events_of(log), self.game, self.processes)
         chains.check_head(log)
         return found
 
 
-def verify(record: Log, receipts: Sequence[Signed] = (), pins: Collection[str] = ()) -> Report:
+def verify(
+    record: Log, receipts: Sequence[Signed] = (), pins: Collection[str] = (), processes: int = 1
+) -> Report:
     """Raises Fault for the first thing that is wrong."""
-    parts = _Parts(_logs_beside(record))
+    parts = _Parts(_logs_beside(record), processes)
     try:
         found = _judged(record, parts)
     except CannotCheck:
@@ -112,7 +115,7 @@ def _judged(record: Log, parts: _Parts) -> wording.Found:
             steps = parts.games[str(stream)] = games.judged(events)
             return steps
         case "tournament":
-            return tournaments.judged(events, parts.game)
+            return tournaments.judged(events, parts.game, parts.processes)
         case "league":
             season = record.get("season")
             if not isinstance(season, int):

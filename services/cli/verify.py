@@ -51,6 +51,7 @@ def run(options: Namespace) -> int:
     from wyps._services.audit import files
     from wyps._services.audit.findings import CannotCheck, Fault, counted, printable
     from wyps._services.audit.verify import verify
+    from wyps._services.botkit.cores import cores
 
     pins, words = files.pins_in(options.key), files.WordFiles(options.lexicon)
     receipts = [receipt for path in options.receipt for receipt in files.receipts_in(path)]
@@ -62,7 +63,7 @@ def run(options: Namespace) -> int:
             words.shelve_for(record)
             own = [r for r in unused if not is_history or r["stream"] in _streams(record)]
             unused = [receipt for receipt in unused if receipt not in own]
-            report = verify(record, own, pins)
+            report = verify(record, own, pins, cores())
             passed, signers = passed + 1, signers | {record["public_key"]}
             print(printable(f"Verified. {report.title}"))
         if unused:

@@ -53,6 +53,10 @@ class ReadOnly(OperationalError):
     """psycopg's own error for this is no `OperationalError`, though it passes as those do."""
 
 
+class RefusesWrites(OperationalError):
+    pass
+
+
 class NoFreeConnection(OperationalError):
     pass
 
@@ -63,15 +67,12 @@ def cause_of(error: Exception) -> str:
         return "the database's disk is full"
     if isinstance(error, ReadOnly):
         return "the database is read-only"
-    # An error in connecting has no code.
+    # An error in connecting has no code, only its text.
     if isinstance(error, NoFreeConnection) or _NO_SLOT.search(str(error)):
         return "no connection to the database is free"
-    return "the database is not answering" if _is_silence(error) else "the database refuses writes"
-
-
-def _is_silence(error: Exception) -> bool:
-    state = getattr(error, "sqlstate", None)
-    return isinstance(error, OperationalError) and (state is None or state[:2] in ("08", "57"))
+    if isinstance(error, RefusesWrites):
+        return "the database refuses writes"
+    return "the database is not answering"
 
 
 class _Pulse:

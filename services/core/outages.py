@@ -153,11 +153,16 @@ def record_stall(connection: Connection, milliseconds: int) -> None:
         )
 
 
-def ended_after(connection: Connection, time: int) -> list[tuple[int, int]]:
-    """When each outage that ended after this time began and ended, an open one included."""
+def latest(connection: Connection, since: int, most: int) -> list[tuple[int, int | None]]:
+    """When each outage since then began and ended, newest first. One that lasts has no end."""
     rows = connection.execute(
-        "SELECT began, ended FROM outages WHERE ended > %s UNION ALL"
-        " SELECT beat, now FROM heartbeat, now_ms() AS now WHERE now - beat > %s ORDER BY 1",
-        (time, OUTAGE_MS),
+        """
+        SELECT beat, NULL FROM heartbeat WHERE now_ms() - beat > %(gap)s
+        UNION ALL (
+            SELECT began, CASE WHEN NOT %(is_blocked)s OR ended < now_ms() - %(gap)s THEN ended END
+            FROM outages WHERE ended > %(since)s ORDER BY outages.ended DESC LIMIT %(most)s
+        )
+        """,
+        {"since": since, "most": most, "gap": OUTAGE_MS, "is_blocked": is_blocked()},
     )
     return [(began, ended) for began, ended in rows]

@@ -144,6 +144,19 @@ def stop_clocks(transaction: Transaction, id: str, *, stopped: bool) -> None:
     set_hold(transaction, id, "director", held=stopped)
 
 
+def stop_clocks_as_of(transaction: Transaction, id: str, time: int) -> None:
+    """All that has passed since then is credited, as an outage is."""
+
+    def hold(game: Game, now: Moment) -> list[GameFact]:
+        if game.clock and (since := game.clock.running_since):
+            cut = max(since, time)
+            credit = transaction.outage_between(since, cut) + max(0, now.now - cut)
+            now = replace(now, outage=min(credit, game.clock.elapsed(now.now, 0)))
+        return decide.hold(game, "director", now)
+
+    change(transaction, id, hold)
+
+
 def watch_clock(transaction: Transaction, stream: str) -> None:
     """Let the flag fall, or look again when it might."""
     game = GAMES.load(transaction.begin(), GAMES.id_of(stream))

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
 from typing import get_args
 
 from prometheus_client import Metric
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
+from psycopg import Error as DatabaseError
 from psycopg import OperationalError
 
 from wyps._events import jobs, unsigned_heads
@@ -36,12 +38,17 @@ class Platform(Collector):
         stored: list[Metric] = []
         try:
             with self._backend.connection() as connection:
-                counters.save(connection)
+                # The figures can be read from a database that takes no writes.
+                with suppress(DatabaseError):
+                    counters.save(connection)
                 for part in (_work, _requests, _bots, _mail, _log):
                     stored += part(connection)
         except OperationalError:
             stored = []
         yield GaugeMetricFamily("wyps_postgres_up", "Whether Postgres answers.", bool(stored))
+        meaning = "Whether this server can store a move. While it cannot, no clock runs."
+        can_store = bool(stored) and not outages.is_blocked()
+        yield GaugeMetricFamily("wyps_moves_storable", meaning, can_store)
         redis_answers = self._backend.broker.is_answering()
         yield GaugeMetricFamily("wyps_redis_up", "Whether Redis answers.", redis_answers)
         yield from stored

@@ -1,13 +1,22 @@
 """Whether this server can take moves, and what else it lacks."""
 
+from psycopg import Error as DatabaseError
+from psycopg import OperationalError
+
 from wyps._services.core import presence, rehearsal
 from wyps._services.core.backend import Backend
+from wyps._services.core.database import RefusesWrites
 from wyps._services.core.job_kinds import QUEUES, JobKind
 
 
 def missing_parts(backend: Backend) -> list[str]:
     """Moves are taken without any of these. If Postgres cannot store a move, this raises."""
-    rehearsal.rehearse(backend)
+    try:
+        rehearsal.rehearse(backend)
+    except OperationalError:
+        raise
+    except DatabaseError as error:
+        raise RefusesWrites(str(error)) from error
     with backend.connection() as connection:
         workers = presence.workers(connection)
     idle_by_design = () if backend.settings.mail_server else (JobKind.MAIL_NOTICES.queue,)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from flask import Response, request
 from flask_smorest import Api
 
-from wyps._services.core import loops, outages, presence
+from wyps._services.core import loops, outages, presence, rehearsal
 from wyps._services.core.backend import Backend
 from wyps._services.core.settings import Settings
 from wyps._services.web import api_browser, background, errors, probes
@@ -37,7 +37,7 @@ from wyps._services.web.http.reading import LARGEST_BODY, refuse_nul_in_address
 from wyps._services.web.http.routes import API_ROOT
 from wyps._services.web.limits.admission import Admission
 from wyps._services.web.limits.overload import PageAdmission
-from wyps._services.web.live import hub
+from wyps._services.web.live import connected, hub
 from wyps._services.web.site import assets, session, templating
 from wyps._services.web.site import errors as error_pages
 from wyps._services.web.site.pages import account, learning, live, lobby, study
@@ -143,6 +143,7 @@ def _add_hooks(app: App) -> None:
         error_pages.as_page,
         assets.compressed_page,
         session.prolonged,
+        connected.track,
         probes.record_request,
         admission.settle,
         _with_safe_headers,
@@ -160,6 +161,9 @@ def start_loops(app: App, is_stopping: Callable[[], bool]) -> None:
     backend = app.backend
     for name, seconds, action in (
         ("the heartbeat", outages.BEAT_SECONDS, partial(background.beat, app.for_moves)),
+        ("rehearsing", rehearsal.REHEARSE_SECONDS, partial(rehearsal.rehearse, app.for_moves)),
+        ("noting who is connected", connected.NOTE_SECONDS, partial(connected.note, app.for_moves)),
+        ("forgetting who was", connected.FORGET_SECONDS, partial(connected.forget_old, backend)),
         ("listening for changes", hub.RECONNECT_SECONDS, app.hub.listen),
         ("polling for changes", hub.POLL_TICK_SECONDS, app.hub.poll),
         ("signing", background.CHECKPOINT_SECONDS, partial(background.sign_checkpoint, backend)),

@@ -8,6 +8,7 @@ from flask import Flask, Response, request
 from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException
 
+from wyps._services.core import database
 from wyps._services.core.refusals import Refusal
 from wyps._services.core.tables.table import BadTable, Unclear
 from wyps._services.web.http.routes import ERROR_TYPE
@@ -53,8 +54,9 @@ def _not_served(error: HTTPException) -> Response:
 
 
 def _no_database(error: OperationalError) -> Response:
-    log.warning("the database is not answering: %s", error)
-    response = answer(503, "the database is not answering: try again in a moment")
+    cause = database.cause_of(error)
+    log.warning("%s: %s", cause, error)
+    response = answer(503, f"{cause}: try again in a moment")
     response.headers["Retry-After"] = "2"
     return response
 

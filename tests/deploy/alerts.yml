@@ -5,6 +5,7 @@ tests:
     input_series:
       - {series: 'up{job="wyps"}', values: 1x20 0x20}
       - {series: wyps_postgres_up, values: 1x20 0x20}
+      - {series: wyps_moves_storable, values: 1x20 0x20}
       - {series: wyps_redis_up, values: 1x20 0x20}
       - {series: 'wyps_workers{queue="bots"}', values: 2x20 0x20}
       - {series: 'wyps_workers{queue="mail"}', values: 0x41}
@@ -22,4 +23,4 @@ tests:
       - {expr: count(ALERTS), eval_time: 20m, exp_samples: []}
       - expr: count(ALERTS{alertstate="firing"})
         eval_time: 40m
-        exp_samples: [{labels: "{}", value: 12}]
+        exp_samples: [{labels: "{}", value: 13}]

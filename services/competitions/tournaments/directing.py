@@ -8,7 +8,7 @@ from typing import Any
 from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import co_directors
-from wyps._services.competitions.tournaments import events, progress, terms
+from wyps._services.competitions.tournaments import events, interruptions, progress, terms
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import berger, swiss
 from wyps._services.competitions.tournaments.state import ANNULLED, BY_HAND, Tournament
@@ -171,10 +171,11 @@ def _proposal(tournament: Tournament) -> Pairing:
 
 
 def pause(tournament: Tournament, act: Act, paused: bool) -> list[TournamentFact]:
+    going_on = [] if paused else interruptions.resume(tournament, act)
     if tournament.paused == paused:
-        return []
+        return going_on
     tournament.require_not_over()
-    return [events.PauseSet(paused, act)]
+    return [*going_on, events.PauseSet(paused, act)]
 
 
 def set_clocks(
@@ -188,7 +189,12 @@ def set_clocks(
     if stopped and not (round in running if round else running):
         raise StateConflict("no game is running" + (f" in round {round}" if round else ""))
     rounds &= {round} if round else rounds
-    return [events.ClocksSet(tuple(sorted(rounds)), stopped, act)] if rounds else []
+    going_on = [] if stopped else interruptions.resume(tournament, act)
+    if going_on and tournament.interruption:
+        rounds.difference_update(tournament.interruption.rounds)
+    return (
+        [*going_on, events.ClocksSet(tuple(sorted(rounds)), stopped, act)] if rounds else going_on
+    )
 
 
 def give_time(

@@ -10,9 +10,11 @@ from wyps._services.competitions.tournaments.events import Pair, Result, Tournam
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
+from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.games import commands as games
 from wyps._services.games import decide as game_rules
+from wyps._services.games import queries as game_queries
 from wyps._services.games import real_boards
 from wyps._services.games.events import GameCreated
 from wyps._services.games.state import Game
@@ -53,10 +55,22 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             games.rule(transaction, fact.game, None, "annulled")
             if fact.replay:
                 _start_games(transaction, tournament, [tournament.pair_of(fact.replay)])
+        case events.RoundReplayed():
+            for game in (*fact.taken_back, *fact.annulled):
+                games.rule(transaction, game, None, "annulled")
+            # Asked again now that they are over, since a first move may have slipped in.
+            if any(game_queries.current(transaction.begin(), id).ply for id in fact.taken_back):
+                raise StateConflict("play has just begun in a later round")
+            _start_games(transaction, tournament, fact.pairs)
         case events.ClocksSet():
-            for game in tournament.unfinished():
-                if tournament.round_of(game) in fact.rounds:
-                    games.stop_clocks(transaction, game, stopped=fact.stopped)
+            for game in _running_in(tournament, fact.rounds):
+                games.stop_clocks(transaction, game, stopped=fact.stopped)
+        case events.PlayInterrupted():
+            for game in _running_in(tournament, fact.rounds):
+                games.stop_clocks_as_of(transaction, game, fact.since)
+        case events.PlayResumed():
+            for game in _running_in(tournament, fact.rounds):
+                games.stop_clocks(transaction, game, stopped=False)
         case events.GameTakenToBoard():
             real_boards.take_to_board(transaction, fact.game)
         case events.TimeGiven():
@@ -84,6 +98,10 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
         case _:
             assert_never(fact)
     _tell_players(transaction, after, fact)
+
+
+def _running_in(tournament: Tournament, rounds: Sequence[int]) -> list[str]:
+    return [game for game in tournament.unfinished() if tournament.round_of(game) in rounds]
 
 
 def end_games_that_cannot_go_on(
@@ -172,6 +190,12 @@ def _tell_players(
         case events.PlayerEntered(pending=True):
             for director in tournament.directors:
                 notify(director, "entry-waiting", other=fact.player)
+        case events.RoundReplayed():
+            for pair in fact.pairs:
+                tell_pair(pair, "round-replayed", round=fact.round)
+        case events.PlayInterrupted():
+            for director in tournament.directors:
+                notify(director, "play-interrupted")
         case events.GameAnnulled(replay=str(replay)):
             tell_pair(tournament.pair_of(replay), "game-added")
         case events.PlayerEntered(act=Act(by=director)) if director != fact.player:
@@ -198,6 +222,7 @@ def _tell_players(
             | events.GameAnnulled()
             | events.PauseSet()
             | events.ClocksSet()
+            | events.PlayResumed()
             | events.TimeGiven()
             | events.DeadlinePassed()
             | events.TournamentEnded()

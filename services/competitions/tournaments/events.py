@@ -14,6 +14,8 @@ Format = Literal["round-robin", "swiss", "knockout"]
 TieBreak = Literal["head-to-head", "buchholz", "buchholz-cut-1", "sonneborn-berger", "wins"]
 Period = Literal["daily", "weekly", "monthly"]
 DeadlineRule = Literal["more-time-left", "no-result"]
+# How it showed that most players had dropped: their event streams closed, or their moves ceased.
+DropSign = Literal["disconnected", "silent"]
 LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in", "not-admitted"]
 
 
@@ -215,6 +217,31 @@ class ClocksSet:
 
 
 @dataclass(frozen=True)
+class PlayInterrupted:
+    """The clocks of these rounds stop as of `since`, and no new round starts."""
+
+    since: int
+    sign: DropSign
+    rounds: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PlayResumed:
+    rounds: tuple[int, ...]
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
+class RoundReplayed:
+    round: int
+    pairs: tuple[Pair, ...]
+    # The round's games so far, and those of the later rounds, which will be paired afresh.
+    annulled: tuple[str, ...]
+    taken_back: tuple[str, ...]
+    act: Act
+
+
+@dataclass(frozen=True)
 class TimeGiven:
     game: str
     colours: tuple[Colour, ...]
@@ -291,6 +318,9 @@ TournamentFact = (
     | GameAnnulled
     | PauseSet
     | ClocksSet
+    | PlayInterrupted
+    | PlayResumed
+    | RoundReplayed
     | TimeGiven
     | DeadlinePassed
     | TournamentEnded
@@ -318,6 +348,9 @@ FACTS: dict[str, type[TournamentFact]] = {
     "game-annulled": GameAnnulled,
     "pause-set": PauseSet,
     "clocks-set": ClocksSet,
+    "play-interrupted": PlayInterrupted,
+    "play-resumed": PlayResumed,
+    "round-replayed": RoundReplayed,
     "time-given": TimeGiven,
     "deadline-passed": DeadlinePassed,
     "tournament-ended": TournamentEnded,

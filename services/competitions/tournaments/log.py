@@ -26,7 +26,9 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             return [before.pair_of(fact.game)]
         case events.PlayerLeft():
             return [pair for pair in running.values() if fact.player in (pair.black, pair.white)]
-        case events.ClocksSet():
+        case events.RoundReplayed():
+            return [before.pair_of(game) for game in (*fact.annulled, *fact.taken_back)]
+        case events.ClocksSet() | events.PlayResumed():
             return [pair for game, pair in running.items() if before.round_of(game) in fact.rounds]
         case events.TournamentEnded():
             return list(running.values())
@@ -49,6 +51,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.MatchReseated()
             | events.PauseSet()
             | events.DeadlinePassed()
+            | events.PlayInterrupted()
             | events.TournamentReopened()
             | events.ResultsImported()
         ):
@@ -83,6 +86,11 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             return f"{verb} the pairings of round {len(before.rounds) + 1}", ()
         case events.PauseSet():
             return "paused the tournament" if fact.paused else "resumed the tournament", ()
+        case events.PlayResumed():
+            return "let play go on after most players had dropped", ()
+        case events.RoundReplayed():
+            later = ", and took back the later ones" if fact.taken_back else ""
+            return f"had round {fact.round} played again{later}", ()
         case events.ClocksSet():
             verb = "stopped" if fact.stopped else "restarted"
             return f"{verb} the clocks of round {', '.join(map(str, fact.rounds))}", ()
@@ -102,6 +110,7 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             | events.MatchContinued()
             | events.MatchReseated()
             | events.DeadlinePassed()
+            | events.PlayInterrupted()
             | events.TournamentReopened()
         ):
             raise ValueError(f"{type(fact).__name__} is no act of a director in a tournament")

@@ -91,7 +91,7 @@ def next_step_at(tournament: Tournament) -> int | None:
         return None
     if is_played_out(tournament):
         return NOW
-    if tournament.paused:
+    if tournament.paused or tournament.interruption:
         return None
     terms, index = tournament.terms, len(tournament.rounds)
     if terms.review_pairings and not tournament.approved:
@@ -154,4 +154,6 @@ def _paired(tournament: Tournament, pairing: Pairing) -> events.RoundPaired:
 
 def _with_game(tournament: Tournament, round: int, pair: Pair, earlier_games: int = 0) -> Pair:
     game = derived_id(tournament.id, round, earlier_games, pair.black, pair.white)
+    if tournament.round_replays:
+        game = derived_id(game, "after replays", tournament.round_replays)
     return replace(pair, game=game) if pair.white else pair

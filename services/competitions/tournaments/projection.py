@@ -99,8 +99,10 @@ def describe(tournament: Tournament) -> Document:
     pending = (id for id, entrant in tournament.entrants.items() if entrant.status == "pending")
     due = None if tournament.unfinished() else progress.due_at(tournament)
     rows = standings(tournament)
+    interruption = None if tournament.is_over else tournament.interruption
     return _summary(tournament) | {
-        "paused": tournament.paused,
+        "paused": tournament.paused or interruption is not None,
+        "interrupted_at": interruption and interruption.since,
         "next_round_at": None if due == NOW else due,
         "entrants": _entrants(tournament, (id for id in tournament.entrants if id in table)),
         "pending": _entrants(tournament, pending),

@@ -70,6 +70,11 @@ class Tournament:
     rules: int = 1
     paused: bool = False
     stopped_rounds: frozenset[int] = frozenset()
+    interruption: events.PlayInterrupted | None = None
+    # When play was last interrupted or resumed.
+    interruption_changed_at: int = 0
+    # How often a round has been replayed. A round that is paired afresh needs new ids for games.
+    round_replays: int = 0
     requests: frozenset[str] = frozenset()
     last_result_at: int | None = None
     is_past_deadline: bool = False
@@ -210,6 +215,14 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
         case events.ClocksSet():
             stopped = _toggled(state.stopped_rounds, set(fact.rounds), fact.stopped)
             return replace(state, stopped_rounds=stopped)
+        case events.PlayInterrupted():
+            state = replace(state, interruption=fact, interruption_changed_at=time)
+            return replace(state, stopped_rounds=state.stopped_rounds.union(fact.rounds))
+        case events.PlayResumed():
+            state = replace(state, interruption=None, interruption_changed_at=time)
+            return replace(state, stopped_rounds=state.stopped_rounds.difference(fact.rounds))
+        case events.RoundReplayed():
+            return _round_replayed(state, fact, time)
         case events.TimeGiven():
             return replace(state, requests=state.requests | {fact.request})
         case events.DeadlinePassed():
@@ -237,6 +250,9 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
     if proposal is None or state.terms.format == "round-robin":
         return False
     match fact:
+        case events.RoundReplayed():
+            # It discards the proposal itself, whatever the format and whoever made it.
+            return False
         case events.ResultRecorded() | events.GameAnnulled() | events.MatchReseated():
             return True
         case events.PlayerEntered():
@@ -260,6 +276,8 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | events.MatchContinued()
             | events.PauseSet()
             | events.ClocksSet()
+            | events.PlayInterrupted()
+            | events.PlayResumed()
             | events.TimeGiven()
             | events.DeadlinePassed()
             | events.TournamentEnded()
@@ -346,6 +364,35 @@ def _reseated(state: Tournament, fact: events.MatchReseated, time: int) -> Tourn
         replays={**state.replays, **(dict.fromkeys(fact.annulled, new) if new else {})},
     )
     return _with_round(state, len(state.rounds) - 1, tuple(pairs))
+
+
+def _round_replayed(state: Tournament, fact: events.RoundReplayed, time: int) -> Tournament:
+    gone = {*fact.annulled, *fact.taken_back}
+    for game in sorted(gone):
+        state = _with_result(state, game, ANNULLED, time)
+    kept = len(state.rounds) if state.terms.all_at_once else fact.round
+    successors = {frozenset((pair.black, pair.white)): pair.game for pair in fact.pairs}
+    replays = {
+        game: replay
+        for game in reversed(fact.annulled)
+        for pair in [state.pair_of(game)]
+        if (replay := successors.get(frozenset((pair.black, pair.white))))
+    }
+    state = replace(
+        state,
+        rounds=state.rounds[:kept],
+        paired_at=state.paired_at[:kept],
+        sat_out={round: players for round, players in state.sat_out.items() if round <= kept},
+        stopped_rounds=frozenset(round for round in state.stopped_rounds if round <= kept),
+        places={game: place for game, place in state.places.items() if game not in gone},
+        replays={**state.replays, **replays},
+        round_replays=state.round_replays + 1,
+        proposal=None,
+        approved=False,
+        hand_pairings=None,
+        started_proposals=frozenset(),
+    )
+    return _with_round(state, fact.round - 1, fact.pairs)
 
 
 def _with_round(state: Tournament, index: int, pairs: tuple[Pair, ...]) -> Tournament:

@@ -86,6 +86,7 @@ class StandingView(TypedDict):
 class TournamentView(TournamentSummary):
     version: int
     paused: bool
+    interrupted_at: int | None
     next_round_at: int | None
     entrants: list[EntrantView]
     pending: list[EntrantView]

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.summaries import Summary
-from wyps._services.competitions.tournaments import commands, directing, progress
+from wyps._services.competitions.tournaments import commands, directing, progress, round_replays
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
@@ -19,7 +19,7 @@ from wyps._services.web.api.competitions import TOURNAMENTS, Body, mount_directi
 from wyps._services.web.http.context import id_for_new
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, Routes
 from wyps._services.web.schemas import tournaments as schemas
-from wyps._services.web.schemas.competitions import ActSchema
+from wyps._services.web.schemas.competitions import ActSchema, RulingSchema
 
 route = Routes("directing", "What only a tournament's directors can do.")
 
@@ -144,4 +144,12 @@ def annul_game(caller: str, id: str, game: str, body: Body) -> Summary:
         id,
         body,
         lambda t, state, act: directing.annul(state, act, game, body["replay"], t.now),
+    )
+
+
+@director_route("POST /rounds/<int:round>/replay", RulingSchema)
+def replay_round(caller: str, id: str, round: int, body: Body) -> Summary:
+    """Annul a round's games and start them again. Later rounds with no move are taken back."""
+    return TOURNAMENTS.directed(
+        caller, id, body, lambda t, state, act: round_replays.replay(t, state, act, round)
     )

@@ -148,11 +148,8 @@ def play_move(token: str, id: str, body: dict[str, Any]) -> tuple[Document, int]
         seen = move_context.read(t, id, token)
         return seen, commands.play(t, id, seen.caller, move, ply, 0, received, seen.game)
 
-    outages.moves_in_hand.append(received)
-    try:
+    with outages.storing(received):
         seen, outcome = backend_for_moves().transact(play)
-    finally:
-        outages.moves_in_hand.remove(received)
     signer = keys.signer_in(backend().settings.data)
     if outcome.late:
         attempt = {"player": seen.caller, "move": move, "ply": ply, **vars(outcome.late)}

@@ -205,6 +205,9 @@ class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
 class TournamentSchema(TournamentSummarySchema):
     version = fields.Integer(required=True)
     paused = fields.Boolean()
+    interrupted_at = Time(
+        allow_none=True, metadata=about("When most players dropped, while that holds up play.")
+    )
     next_round_at = Time(allow_none=True)
     entrants = fields.List(fields.Nested(EntrantSchema), required=True)
     pending = fields.List(fields.Nested(EntrantSchema))

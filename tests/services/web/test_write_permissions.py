@@ -77,6 +77,7 @@ TABLE = {
     "POST /tournaments/{id}/games/{game}/time": refused({"seconds": 60, **WHY}),
     "POST /tournaments/{id}/games/{game}/ruling": refused({"winner": "black", **WHY}),
     "POST /tournaments/{id}/games/{game}/annul": refused(WHY),
+    "POST /tournaments/{id}/rounds/{round}/replay": refused(WHY),
     "POST /tournaments/{id}/roster": refused(),
     "POST /tournaments/{id}/roster/preview": refused(),
     "POST /tournaments/{id}/announcements": refused({"text": "Mine"}),

@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from wyps._services.core.refusals import Malformed, NotSignedIn
 from wyps._services.web.http.context import bearer_token, event_stream
 from wyps._services.web.limits.declared import STREAMS, limited
-from wyps._services.web.live import games, news, subjects
+from wyps._services.web.live import games, news, outages, subjects
 
 pages = Blueprint("live", __name__)
 
@@ -38,6 +38,8 @@ def stream_for_tabs() -> Response:
                 subjects.follow(stream, subject[1], subject[2])
             else:
                 raise Malformed(f"follow: {wanted[:80]!r} is not a known KIND/ID:STAMP")
+        if any(map(_GAME.fullmatch, followed)):
+            outages.follow(stream)
         with suppress(NotSignedIn):
             news.follow(stream, bearer_token())
         return stream.response(keep_alive=_PING)

@@ -1,7 +1,7 @@
 // The one event stream: the player's news, and whatever the open pages follow.
 // Over HTTP/1.1 a browser makes only six connections to a host. So the tab that was last in front
 // holds the stream for all of them, and passes on what it hears.
-const EVENTS = ["message", "news", "changed", "ping"];
+const EVENTS = ["message", "news", "changed", "outages", "ping"];
 const MOST_FOLLOWED = 50;
 // The server says something every ten seconds.
 const LONGEST_SILENCE = 25_000;
