@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from statistics import median
 
-from tests.faults import run, saboteur
+from tests.faults import run, saboteur, storage
 
 
 def show_progress(outcome):
@@ -24,12 +24,19 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--without", choices=saboteur.SAFEGUARDS, help="to see the run fail")
     options = parser.parse_args()
+    storage.take_own_mounts()
     folder = Path(tempfile.mkdtemp(prefix="wyps-faults-"))
-    faults = saboteur.schedule(options.seed, options.faults, run.CLOCK)
+    disk = storage.SmallDisk(folder / "data" / "postgres") if storage.can_mount() else None
+    if not disk:
+        print("The full disk is left out: `unshare --mount` does not work on this system.")
+    long_outages = [outage for outage in saboteur.LONG_OUTAGES if disk or "disk" not in outage]
+    faults = saboteur.schedule(options.seed, options.faults, run.CLOCK, long_outages)
     with run.stack_in(folder) as stack:
         if options.without:
             saboteur.switch_off(stack, options.without)
-        outcome = run.play(stack, faults, options.seed, on_progress=show_progress)
+        outcome = run.play(stack, faults, options.seed, disk=disk, on_progress=show_progress)
+    if disk:
+        disk.keep_and_remove(folder / "postgres" if outcome.problems else None)
     for counts in (dict(sorted(outcome.faults.items())), outcome.figures):
         print(", ".join(f"{name}: {number}" for name, number in counts.items()))
     times = outcome.recoveries

@@ -26,8 +26,10 @@ def stack_in(folder):
     return Stack(folder / "data", "--bot-workers", 2, env={"WYPS_BOT_SECONDS": "0.02"})
 
 
-def play(stack, faults, seed, *, clock=CLOCK, tables=3, on_progress=lambda outcome: None):
-    outcome, saboteur = Outcome(), Saboteur(stack)
+def play(
+    stack, faults, seed, *, clock=CLOCK, tables=3, disk=None, on_progress=lambda outcome: None
+):
+    outcome, saboteur = Outcome(), Saboteur(stack, disk)
     hall = Hall(stack.url, seed, clock, tables)
     try:
         for number, fault in enumerate(faults, 1):
@@ -46,6 +48,7 @@ def play(stack, faults, seed, *, clock=CLOCK, tables=3, on_progress=lambda outco
     finally:
         saboteur.wait_for_thaws()
         hall.close(patience=120)
+    outcome.problems += saboteur.problems
     _judge(stack, hall, outcome)
     return outcome
 

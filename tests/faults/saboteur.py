@@ -11,11 +11,13 @@ from celery import Celery
 from kombu.exceptions import KombuError
 from redis import Redis, RedisError
 
+from tests.faults import proxy, storage
 from tests.support import signals
 from tests.support.stack import eventually
 from wyps._events import jobs
 from wyps._services.core.broker import WAKE_TASK, celery_queue
 from wyps._services.core.job_kinds import USUAL, JobKind
+from wyps._services.stack import ports
 
 QUEUES = ("projections", "deadlines", "pairings", "bots")
 PARTS = ("worker", "web", "redis", "postgres")
@@ -25,6 +27,13 @@ DECK = [
     ("freeze", "worker"),
     ("empty", "redis"),
     ("deliver twice", "tasks"),
+]
+# Each outlasts a player's clock, and comes alone.
+LONG_OUTAGES = [
+    ("fill", "disk"),
+    ("make read-only", "postgres"),
+    ("cut", "proxy"),
+    ("silence", "proxy"),
 ]
 _REPEATED = {
     "game": (
@@ -70,11 +79,15 @@ class Fault:
         return f"{self.action} {self.part.split()[0]}"
 
 
-def schedule(seed, count, clock):
-    """Whole decks, shuffled. In the first and every tenth, one outage outlasts a player's clock."""
-    random, faults = Random(seed), []
+def schedule(seed, count, clock, long_outages=()):
+    """Whole decks, shuffled. In the first and every tenth, one outage outlasts a player's clock.
+
+    `long_outages` come before each such deck.
+    """
+    random, faults, decks = Random(seed), [], 0
     while len(faults) < count:
-        is_long = len(faults) % (10 * len(DECK)) == 0
+        is_long, decks = decks % 10 == 0, decks + 1
+        faults += [Fault(*outage, clock + 3, 1) for outage in long_outages if is_long]
         long_one = ("freeze", random.choice(("web", "postgres"))) if is_long else None
         for action, part in random.sample(DECK, len(DECK)):
             seconds = clock + 1 if (action, part) == long_one else random.choice((0.3, 1, 1, 2.5))
@@ -86,14 +99,15 @@ def schedule(seed, count, clock):
 
 
 class Saboteur:
-    def __init__(self, stack):
-        self._stack = stack
+    def __init__(self, stack, disk=None):
+        self._stack, self._disk = stack, disk
+        self.problems = []
         self._thaws = {}
         self.last_over = 0.0
 
     def strike(self, fault):
         """It waits for its target to be there, so that every fault which is counted has landed."""
-        act = getattr(self, f"_{fault.action.replace(' ', '_')}")
+        act = getattr(self, f"_{fault.action.replace(' ', '_').replace('-', '_')}")
 
         def landed():
             try:
@@ -132,6 +146,37 @@ class Saboteur:
         if not (found := signals.processes_of(self._stack, part)):
             time.sleep(0.1)
         return found
+
+    def _fill(self, fault):
+        return self._stop_storage(self._disk.full(), "the disk was full", fault.seconds)
+
+    def _make_read_only(self, fault):
+        return self._stop_storage(storage.read_only(self._stack), "it was read-only", fault.seconds)
+
+    def _stop_storage(self, stoppage, when, seconds):
+        self._await_calm()
+        with stoppage:
+            time.sleep(seconds)
+            if self._stack.page("/readyz").status_code != 503:
+                self.problems.append(f"/readyz did not say that nothing is stored when {when}")
+            if self._stack.metric("wyps_moves_storable") != 0:
+                self.problems.append(f"/metrics did not say that nothing is stored when {when}")
+        return True
+
+    def _cut(self, fault):
+        return self._fail_proxy("cut", fault)
+
+    def _silence(self, fault):
+        return self._fail_proxy("freeze", fault)
+
+    def _fail_proxy(self, how, fault):
+        self._await_calm()
+        self.problems += proxy.outage(self._stack, how, fault.seconds)
+        return True
+
+    def _await_calm(self):
+        self.wait_for_thaws()
+        eventually(lambda: ports.is_ready(self._stack.url), 120)
 
     def _empty(self, _):
         with Redis.from_url(self._stack.redis_url, socket_timeout=1) as redis:

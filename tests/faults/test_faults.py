@@ -7,7 +7,7 @@ import time
 import pytest
 import requests
 
-from tests.faults import checks, run, saboteur
+from tests.faults import checks, run, saboteur, storage
 from tests.faults.players import Hall
 from tests.support import signals
 from tests.support.client import Client, longest_move, ok, refused
@@ -22,6 +22,12 @@ def victim(tmp_path_factory):
 
 def is_up(stack, server):
     return stack.metric(f"wyps_{server}_up")
+
+
+def unready(stack):
+    """In a list, since an answer that is an error counts as false."""
+    answer = stack.page("/readyz")
+    return [] if answer.ok else [answer]
 
 
 def test_tournaments_come_through_every_kind_of_fault(victim):
@@ -58,6 +64,37 @@ def test_without_postgres_requests_are_told_to_come_back(victim, fault):
         assert is_up(victim, "postgres") == 0
     assert checks.seconds_to_resume(victim) < checks.RESUMES_WITHIN
     assert ada.send(game, move).ok
+
+
+def test_a_read_only_database_is_an_outage_and_the_probes_say_so(victim):
+    ada, bob = (Client(victim.url).sign_up() for _ in range(2))
+    game = ada.start_game(bob, clock={"initial": 4})
+    move = longest_move(game)
+    with storage.read_only(victim):
+        assert "read-only" in refused(eventually(lambda: unready(victim))[0], 503)
+        assert "read-only" in refused(ada.send(game, move), 503)
+        assert (is_up(victim, "postgres"), victim.metric("wyps_moves_storable")) == (1, 0)
+        time.sleep(4)
+    eventually(lambda: victim.metric("wyps_moves_storable"))
+    assert ok(ada.send(game, move), 201)["status"] == "playing"
+
+
+def test_moves_that_fail_while_the_heartbeat_goes_on_are_an_outage(victim):
+    ada, bob = (Client(victim.url).sign_up() for _ in range(2))
+    game = ada.start_game(bob, clock={"initial": 4})
+    move = longest_move(game)
+    victim.sql(
+        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql"
+        " AS $$ BEGIN RAISE disk_full; END $$;"
+        " CREATE TRIGGER no_room BEFORE INSERT ON events FOR EACH ROW EXECUTE FUNCTION no_room()"
+    )
+    try:
+        assert "disk is full" in refused(ada.send(game, move), 503)
+        time.sleep(5)
+        assert "disk is full" in refused(victim.page("/readyz"), 503)
+    finally:
+        victim.sql("DROP FUNCTION no_room CASCADE")
+    assert ok(ada.send(game, move), 201)["status"] == "playing"
 
 
 def test_the_run_fails_when_outages_are_not_credited(victim):

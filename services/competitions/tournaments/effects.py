@@ -192,7 +192,7 @@ def _tell_players(
                 notify(director, "entry-waiting", other=fact.player)
         case events.RoundReplayed():
             for pair in fact.pairs:
-                tell_pair(pair, "round-replayed", round=fact.round)
+                tell_pair(pair, "game-added", round=fact.round)
         case events.PlayInterrupted():
             for director in tournament.directors:
                 notify(director, "play-interrupted")
