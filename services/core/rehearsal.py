@@ -20,17 +20,22 @@ REHEARSE_SECONDS = 0.5
 
 
 def rehearse(backend: Backend) -> None:
-    """Raises as a move would, through the same pool. A failure counts as an outage."""
+    """Through the pool that moves use. A failure counts as an outage."""
     with outages.storing(time.monotonic()), backend.connection() as connection:
-        with connection.transaction(force_rollback=True):
-            connection.execute("SET LOCAL lock_timeout = '5s'; SET LOCAL work_mem = '64kB'")
-            if outages.is_blocked():
-                _store_an_event(connection)
-            else:
-                # Rows that are rolled back leave litter, so they are for when there is doubt.
-                store.insert_nothing(connection)
-            _take_disk_space(connection)
+        try_to_store(connection)
         outages.note_that_storage_works()
+
+
+def try_to_store(connection: Connection) -> None:
+    """Raises as a move would, and keeps nothing."""
+    with connection.transaction(force_rollback=True):
+        connection.execute("SET LOCAL lock_timeout = '5s'; SET LOCAL work_mem = '64kB'")
+        if outages.is_blocked():
+            _store_an_event(connection)
+        else:
+            # Rows that are rolled back leave litter, so they are for when there is doubt.
+            store.insert_nothing(connection)
+        _take_disk_space(connection)
 
 
 def _store_an_event(connection: Connection) -> None:

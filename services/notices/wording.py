@@ -19,6 +19,7 @@ SENTENCES = {
     "round-paired": "Round {round} of {title} is paired: you play {other}.",
     "bye": "Round {round} of {title} is paired: you have no game.",
     "games-started": "All your games in {title} have started.",
+    "play-interrupted": "Most players of {title} have dropped, so its clocks are stopped.",
     "game-added": "You have another game against {other} in {title}.",
     "entered": "{other} has entered you in {title}. You may withdraw.",
     "entry-waiting": "{other} has asked to enter {title}, and awaits your approval.",

@@ -12,13 +12,13 @@ from wyps._services.core.job_kinds import QUEUES, JobKind
 def missing_parts(backend: Backend) -> list[str]:
     """Moves are taken without any of these. If Postgres cannot store a move, this raises."""
     try:
-        rehearsal.rehearse(backend)
+        with backend.connection() as connection:
+            rehearsal.try_to_store(connection)
+            workers = presence.workers(connection)
     except OperationalError:
         raise
     except DatabaseError as error:
         raise RefusesWrites(str(error)) from error
-    with backend.connection() as connection:
-        workers = presence.workers(connection)
     idle_by_design = () if backend.settings.mail_server else (JobKind.MAIL_NOTICES.queue,)
     missing = [f"{q} worker" for q in QUEUES if q not in workers and q not in idle_by_design]
     if not backend.broker.is_answering():
