@@ -6,6 +6,7 @@ from werkzeug.wrappers import Response as AnyResponse
 from wyps._events.connection import Connection, now
 from wyps._services.competitions.calls import queries as calls
 from wyps._services.competitions.tournaments import queries as tournaments
+from wyps._services.core import outages
 from wyps._services.core.paging import Page
 from wyps._services.games import queries
 from wyps._services.lexicons import queries as lexicons
@@ -17,6 +18,7 @@ from wyps._services.web.site.address import asked, asked_page, checked
 
 pages = Blueprint("game_pages", __name__)
 
+_MOST_OUTAGES = 1000
 _ON_A_PAGE = 24
 
 
@@ -45,6 +47,8 @@ def game(id: str) -> str:
         game, seats = queries.read_with_seats(connection, id)
         rated = ratings.of_players(connection, list(seats.values()))
         time = now(connection)
+        since = game["clock"] and game["clock"]["running_since"]
+        credited = outages.latest(connection, since, _MOST_OUTAGES) if since else []
     colour = next((colour for colour, player in seats.items() if me and player == me.id), None)
     if game["tournament"]:
         snapshot = snapshots.current("tournament", game["tournament"])
@@ -61,7 +65,7 @@ def game(id: str) -> str:
     return render_template(
         "game.html",
         game=game,
-        game_for_script=as_api_shows(game),
+        game_for_script=as_api_shows(game) | {"outages": credited},
         colour=colour,
         now=time,
         lexicon=lexicon,
