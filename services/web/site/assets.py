@@ -19,6 +19,8 @@ _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _TYPES |= {".woff2": "font/woff2"}
 _IMPORT = re.compile(r'^import (?:[^;]* from )?"(\.[^"]+)";', re.MULTILINE)
 _MARGIN = re.compile(r"^ *(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
+# In CSS. The space in `--name: ;` is its value.
+_SPARE_SPACE = re.compile(r"(?<=[{;:]) (?!;)| (?=[{}])")
 LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
@@ -45,6 +47,7 @@ def served(name: str) -> bytes:
     if name.endswith(".css"):
         # Safari before 17.5 has no light-dark(), so each becomes the switch that theme.css sets.
         text = LIGHT_OR_DARK.sub(r"var(--light,\1)var(--dark,\2)", text)
+        text = _SPARE_SPACE.sub("", text)
     return text.encode()
 
 
