@@ -57,6 +57,7 @@ TABLE = {
     "POST /positions": public({"position": POSITION}, 200),
     "POST /analysis": own({"position": POSITION}, 200),
     "POST /problems/{id}/attempts": public({"moves": ["A:a1"]}, 404),
+    "POST /me/solved": own({"problems": []}, 200),
     "POST /tournaments": own({"name": "Cup", "format": "swiss", **BOARD}, 201),
     "PATCH /tournaments/{id}": refused({"name": "Mine"}),
     "POST /tournaments/{id}/check-in": refused(ABOUT_A_PLAYER),
