@@ -43,12 +43,18 @@ def test_the_first_game_from_python(stack, tmp_path):
 
 
 def test_the_organisers_club_evening(stack, tmp_path):
-    (script,) = examples("docs/organising.md", "bash")
+    script, _ = examples("docs/organising.md", "bash")
     claims, status, _, *table = run(
         ["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path
     ).splitlines()
     assert (claims.count("/claim#"), status, len(table)) == (3, "playing", 4)
     assert '"Zoë Müller","1850"' in table[0]
+
+
+def test_the_organisers_club_night_at_real_boards(stack, tmp_path):
+    _, script = examples("docs/organising.md", "bash")
+    _, *table = run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path).splitlines()
+    assert [row.split(",")[4] for row in table] == ['"2"', '"1"', '"1"', '"0"']
 
 
 def test_every_link_in_the_manual_leads_somewhere():

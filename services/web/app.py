@@ -19,6 +19,7 @@ from wyps._services.web.api import (
     coach,
     directing,
     games,
+    imports,
     leagues,
     lexicons,
     notices,
@@ -26,6 +27,7 @@ from wyps._services.web.api import (
     privacy,
     problems,
     ratings,
+    real_boards,
     rosters,
     tournaments,
     trophies,
@@ -44,6 +46,7 @@ from wyps._services.web.site.pages import account, learning, live, lobby, study
 from wyps._services.web.site.pages import games as game_pages
 from wyps._services.web.site.pages import leagues as league_pages
 from wyps._services.web.site.pages import players as player_pages
+from wyps._services.web.site.pages import real_boards as real_board_pages
 from wyps._services.web.site.pages import tournaments as tournament_pages
 
 # The API, in the order of the OpenAPI document.
@@ -54,6 +57,7 @@ _RESOURCES = (
     games,
     announcements,
     calls,
+    imports,
     leagues,
     lexicons,
     notices,
@@ -61,6 +65,7 @@ _RESOURCES = (
     privacy,
     problems,
     ratings,
+    real_boards,
     rosters,
     tournaments,
     directing,
@@ -78,6 +83,7 @@ _PAGES = (
     lobby.pages,
     game_pages.pages,
     tournament_pages.pages,
+    real_board_pages.pages,
     league_pages.pages,
     player_pages.pages,
     account.pages,

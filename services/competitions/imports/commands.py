@@ -24,6 +24,7 @@ from wyps._services.games import real_boards
 from wyps._services.games.events import ResultImported
 from wyps._services.games.state import GAMES
 from wyps._services.lexicons import queries as lexicons
+from wyps._services.notices.commands import notify
 from wyps._services.ratings.commands import rate_game
 
 LONGEST_TITLE = 100
@@ -116,6 +117,9 @@ def import_results(transaction: Transaction, request: Request) -> Outcome:
             if wishes.rated:
                 # Here and not by a job, since the order of the games changes the ratings.
                 rate_game(transaction, GAMES.stream(game.pair.game))
+    for player in seeds.keys() - {director, *made}:
+        stream = tournament.head.stream
+        notify(transaction, player, "imported", stream, 0, other=director, title=wishes.name)
     connection.execute(
         "INSERT INTO imported_files (fingerprint, tournament) VALUES (%s, %s)"
         " ON CONFLICT (fingerprint) DO UPDATE SET tournament = excluded.tournament",

@@ -1,6 +1,6 @@
 """Reporting who won at a real board."""
 
-from wyps._engine.board import Colour, opponent
+from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._services.competitions import commands as competitions
 from wyps._services.competitions.calls import commands as calls
 from wyps._services.competitions.real_boards import decide
@@ -13,7 +13,8 @@ from wyps._services.core.refusals import NotAllowed
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
 from wyps._services.games import real_boards
-from wyps._services.games.state import Game
+from wyps._services.games.state import GAMES, Game
+from wyps._services.notices import commands as notices
 
 _DISAGREEMENT = "The reports of this game's result disagree."
 
@@ -53,7 +54,21 @@ def report(
         stands = games.current(transaction.begin(), game)
         if (colour := stands.colour_of(caller)) and stands.reason in real_boards.PLAYED:
             real_boards.report(transaction, game, colour, winner)
+    _ask_to_confirm(transaction, changed, games.current(transaction.begin(), game), caller)
     return changed
+
+
+def _ask_to_confirm(
+    transaction: Transaction, tournament: Replayed[Tournament], game: Game, reporter: str
+) -> None:
+    """Those who have said nothing yet, if their word is still needed. Each is asked once."""
+    said = game.winner or next(filter(None, game.reports), None)
+    is_needed = not game.is_over or (game.terms.rated and game.reason in real_boards.PLAYED)
+    stream, title = GAMES.stream(game.id), tournament.state.terms.name
+    for colour in COLOURS if is_needed else ():
+        if (player := game.player(colour)) and not game.report_of(colour):
+            details = {"other": reporter, "title": title, "colour": said}
+            notices.notify(transaction, player, "confirm-result", stream, 0, **details)
 
 
 def _as_player(

@@ -275,7 +275,10 @@ def require_open_to_rulings(tournament: Tournament, game: str) -> None:
 def cancel(tournament: Tournament, act: Act) -> list[TournamentFact]:
     if tournament.status == "cancelled":
         return []
-    # That is how a wrong import is taken back. A rated one stays, lest it be rated twice.
-    if tournament.terms.rated or not tournament.imported_at:
-        tournament.require_not_over()
-    return [events.TournamentEnded("cancelled", "a director cancelled it", act)]
+    ended = events.TournamentEnded("cancelled", "a director cancelled it", act)
+    if tournament.imported_at:
+        # That is how a wrong import is taken back, with whatever it did to ratings.
+        games = (game for game, result in tournament.results.items() if result != ANNULLED)
+        return [*(events.GameAnnulled(game, None, act) for game in games), ended]
+    tournament.require_not_over()
+    return [ended]

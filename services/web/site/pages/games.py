@@ -15,6 +15,7 @@ from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
 from wyps._services.web.site import drawing, next_round, snapshots, turns, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
+from wyps._services.web.site.pages import real_boards
 
 pages = Blueprint("game_pages", __name__)
 
@@ -49,6 +50,8 @@ def game(id: str) -> str:
         time = now(connection)
         since = game["clock"] and game["clock"]["running_since"]
         credited = outages.latest(connection, since, _MOST_OUTAGES) if since else []
+    if game["over_the_board"] and game["tournament"]:
+        return real_boards.game_page(id, game["tournament"])
     colour = next((colour for colour, player in seats.items() if me and player == me.id), None)
     if game["tournament"]:
         snapshot = snapshots.current("tournament", game["tournament"])

@@ -44,11 +44,17 @@ def new_tournament() -> str:
     return form_for_new("tournament")
 
 
+@pages.get("/tournaments/import")
+def import_results() -> str:
+    visitor.required()
+    return render_template("tournament/import.html")
+
+
 def _snapshot(id: str) -> Snapshot:
     return snapshots.followed("tournament", id)
 
 
-def _read(id: str) -> TournamentView:
+def read_followed(id: str) -> TournamentView:
     return _snapshot(id).read(queries.read, id)
 
 
@@ -65,7 +71,7 @@ def _messages(tournament: TournamentView) -> dict[str, Sequence[object]]:
     }
 
 
-def _page(tab: str, tournament: TournamentView, **more: object) -> str:
+def framed(tab: str, tournament: TournamentView, **more: object) -> str:
     path, me = f"/tournaments/{tournament['id']}", visitor.name()
     everyone = (*tournament["entrants"], *tournament["pending"])
     snapshot = _snapshot(tournament["id"])
@@ -83,13 +89,15 @@ def _page(tab: str, tournament: TournamentView, **more: object) -> str:
         # A call rings a director's bell at once, however long the crowd waits for changes.
         shows_news=visitor.directs(tournament),
         # A director who is at work is told of their own game, and is not taken away.
-        awaits=tournament["id"] if tab not in ("direct", "rule") else None,
+        awaits=tournament["id"]
+        if tab not in ("direct", "rule", "results", "slips", "projector")
+        else None,
         **_messages(tournament),
         **more,
     )
 
 
-def _asked_round(tournament: TournamentView) -> int:
+def asked_round(tournament: TournamentView) -> int:
     """By default the first that is still being played, or else the last."""
     rounds = list(enumerate(tournament["rounds"], 1))
     running = (n for n, r in rounds if any(p["game"] and not p["reason"] for p in r["pairings"]))
@@ -101,70 +109,70 @@ def _asked_round(tournament: TournamentView) -> int:
 
 @pages.get("/tournaments/<id>")
 def standings(id: str) -> str:
-    tournament, snapshot, me = _read(id), _snapshot(id), visitor.name()
+    tournament, snapshot, me = read_followed(id), _snapshot(id), visitor.name()
     round = checked(RoundQuery, round=asked("round")).get("round")
     table = snapshot.once(
         ("standings", round), lambda: tournament_tables.standings(snapshot, tournament, round)
     )
     if not tournament["rounds"]:
         entrants = snapshot.once("entrants", lambda: tournament_tables.entrants(tournament))
-        return _page("standings", tournament, rows=entrants.page(me))
+        return framed("standings", tournament, rows=entrants.page(me))
     is_knockout = tournament["format"] == "knockout"
     bracket = snapshot.once("bracket", lambda: tables.bracket(tournament)) if is_knockout else []
-    return _page("standings", tournament, rows=table.page(me), bracket=bracket, round=round)
+    return framed("standings", tournament, rows=table.page(me), bracket=bracket, round=round)
 
 
 @pages.get("/tournaments/<id>/pairings")
 def pairings(id: str) -> str:
-    tournament = _read(id)
-    round = _asked_round(tournament)
+    tournament = read_followed(id)
+    round = asked_round(tournament)
     # A director's rows have a link more.
     key = "pairings", round, visitor.directs(tournament)
     table = _snapshot(id).once(key, lambda: tournament_tables.pairings(tournament, round))
-    return _page("pairings", tournament, round=round, rows=table.page(visitor.name()))
+    return framed("pairings", tournament, round=round, rows=table.page(visitor.name()))
 
 
 @pages.get("/tournaments/<id>/proposal")
 def proposal(id: str) -> str:
-    return _page("proposal", _read(id))
+    return framed("proposal", read_followed(id))
 
 
 @pages.get("/tournaments/<id>/boards")
 def boards(id: str) -> str:
-    tournament = _read(id)
-    round = _asked_round(tournament)
+    tournament = read_followed(id)
+    round = asked_round(tournament)
     table = _snapshot(id).once(("wall", round), lambda: tournament_tables.wall(tournament, round))
     wall = table.page(visitor.name())
     ids = tuple(pairing["game"] for pairing in wall.rows)
     on_the_wall = snapshots.followed("boards", id).read(games.read_each, ids)
-    return _page("boards", tournament, round=round, games=on_the_wall, wall=wall)
+    return framed("boards", tournament, round=round, games=on_the_wall, wall=wall)
 
 
 @pages.get("/tournaments/<id>/crosstable")
 def cross_table(id: str) -> str:
-    tournament, snapshot = _read(id), _snapshot(id)
+    tournament, snapshot = read_followed(id), _snapshot(id)
     table = snapshot.once("cross", lambda: tournament_tables.cross_table(snapshot, tournament))
-    return _page("crosstable", tournament, rows=table.page(visitor.name()))
+    return framed("crosstable", tournament, rows=table.page(visitor.name()))
 
 
 @pages.get("/tournaments/<id>/log")
 def log(id: str) -> str:
-    tournament = _read(id)
+    tournament = read_followed(id)
     with backend().connection() as connection:
         page = queries.directors_log(connection, id, asked_page(LogQuery, order="newest"))
-    return _page("log", tournament, page=page)
+    return framed("log", tournament, page=page)
 
 
 @pages.get("/tournaments/<id>/direct")
 def direct(id: str) -> str:
-    tournament = _read(id)
+    tournament = read_followed(id)
     require_director(tournament)
-    return _page("direct", tournament, tiebreaks=TIEBREAKS)
+    return framed("direct", tournament, tiebreaks=TIEBREAKS)
 
 
 @pages.get("/tournaments/<id>/direct/<game>")
 def rule(id: str, game: str) -> str:
-    tournament = _read(id)
+    tournament = read_followed(id)
     snapshots.follow("board", game)
     with backend().connection() as connection:
         found = games.read(connection, game)
@@ -177,4 +185,4 @@ def rule(id: str, game: str) -> str:
     with backend().connection() as connection:
         acts = queries.directors_log(connection, id, {"limit": 20, "order": "newest", "game": game})
         too_late = queries.is_too_late_to_reseat(connection, id, game)
-    return _page("rule", tournament, game=found, acts=acts.items, too_late=too_late)
+    return framed("rule", tournament, game=found, acts=acts.items, too_late=too_late)

@@ -52,7 +52,7 @@ function goTo(ply, better = null) {
 function take(next) {
   if (next.version <= game.version) return;
   // The seats, and who may do what, are the server's to draw.
-  if (game.status === "invited") return location.reload();
+  if (game.status === "invited" || next.over_the_board) return location.reload();
   tellOfGifts(game, next);
   // What comes next in the tournament is the server's to draw, too.
   if (next.ended_at && !game.ended_at && colour && game.tournament) refresh();
