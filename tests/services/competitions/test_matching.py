@@ -4,7 +4,7 @@ from random import Random
 import networkx
 import pytest
 
-from wyps._services.competitions.tournaments.formats.dutch import _Matching
+from wyps._services.competitions.tournaments.formats.dutch_speed import _Matching
 
 
 @pytest.mark.parametrize("heaviest", [0, 3, 50, 2**2000], ids=int.bit_length)
