@@ -83,6 +83,7 @@ _ENDINGS = {
     "connection": "by connection",
     "resignation": "by resignation",
     "time": "on time",
+    "reported": "at a real board",
     "forfeit": "by forfeit",
     "passing": "on passes",
     "ruling": "by a ruling",
