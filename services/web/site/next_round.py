@@ -11,6 +11,7 @@ from wyps._services.web.site.snapshots import Snapshot
 class Outlook:
     # Another game of theirs that is running.
     game: str | None
+    # None until it counts the game that is over.
     standing: StandingView | None
     is_out: bool
     has_rounds_left: bool
@@ -30,9 +31,10 @@ def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: 
         rounds = snapshot.once("bracket", lambda: tables.bracket(tournament))
         matches = (match for round in rounds for match in round if player in match.players)
         is_out = is_out or any(match.winner not in (None, player) for match in matches)
+    standing = next((row for row in tournament["standings"] if row["player"] == player), None)
     return Outlook(
         game=next(mine, None),
-        standing=next((row for row in tournament["standings"] if row["player"] == player), None),
+        standing=None if ended in running else standing,
         is_out=is_out,
         has_rounds_left=len(tournament["rounds"]) < (tournament["planned_rounds"] or 0),
         running=len(running) - (ended in running),

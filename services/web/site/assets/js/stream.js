@@ -93,7 +93,7 @@ export function takeOver() {
   holder = { tab, since: Math.max(Date.now(), holder.since + 1) };
   heard = Date.now();
   others.clear();
-  tell("claim", holder);
+  tell("claim", { ...holder, isHidden: document.hidden });
   connect();
 }
 
@@ -112,6 +112,8 @@ function onClaim(claim) {
   if (!isLater) return holdsStream() && tell("claim", holder);
   holder = { tab: claim.tab, since: claim.since };
   clearTimeout(succession);
+  // A tab that was opened in the background may be put to sleep without a word.
+  if (claim.isHidden && !document.hidden) return takeOver();
   hangUp();
   tell("wishes");
 }
