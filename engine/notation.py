@@ -14,6 +14,7 @@ ACTIONS: dict[str, Action] = {action: action for action in get_args(Action)}
 
 _EXAMPLE = "CAT:a3-b3-b4"
 _SEPARATORS = re.compile(r"[\s:,-]+")
+_WORD = re.compile(r"[^\s:,-]+")
 _STEP = re.compile(r"[a-z][1-9][0-9]?\*?")
 
 
@@ -58,6 +59,13 @@ class Move(str):
         """The cells whose stones change colour."""
         steps = self.partition(":")[2].split("-")
         return tuple(step[:-1] for step in steps if step.endswith("*"))
+
+
+def typed_move(text: str, stones: str) -> Move:
+    """With Turkish stones, the word's `i` is `İ`. That of a cell, as in `i3`, stays."""
+    if "İ" in stones:
+        text = _WORD.sub(lambda word: in_capitals(word[0], turkish=True), text, count=1)
+    return Move(text)
 
 
 def move_along(word: str, path: Sequence[str], turned: Collection[str]) -> Move:

@@ -8,7 +8,7 @@ from typing import Any, Self
 from wyps._engine.board import COLOURS, Colour, board_of, cells_in, opponent
 from wyps._engine.errors import InvalidPosition, quoted
 from wyps._engine.lexicons.lexicon import Lexicon
-from wyps._engine.notation import Move, exact_moves
+from wyps._engine.notation import Move, exact_moves, typed_move
 from wyps._engine.rules import judge
 from wyps._engine.state import EMPTY, State
 from wyps._engine.supply import without_each
@@ -181,7 +181,8 @@ class Position:
 
     def check(self, move: str) -> Move:
         """The move in its exact notation. Raises IllegalMove, which says what is wrong."""
-        return judge(self._state, move if isinstance(move, Move) else Move(move))
+        state = self._state
+        return judge(state, move if isinstance(move, Move) else typed_move(move, state.lexicon.stones))
 
     def play(self, move: str) -> Self:
         """The position after this move, before anything comes out of the bag."""

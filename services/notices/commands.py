@@ -62,6 +62,16 @@ def quieten(connection: Connection, stream: str, kinds: list[str], read_by: list
     )
 
 
+def settle(connection: Connection, stream: str, kind: str, about: str | None = None) -> None:
+    """What these notices ask for is done, so they are new to nobody. `about` picks one player's."""
+    connection.execute(
+        "UPDATE notices SET awaits_mail = false, is_read = true"
+        " WHERE stream = %(stream)s AND kind = %(kind)s AND (awaits_mail OR NOT is_read)"
+        " AND (%(about)s::text IS NULL OR details ->> 'other' = %(about)s)",
+        {"stream": stream, "kind": kind, "about": about},
+    )
+
+
 def mark_read(connection: Connection, player: str, ids: list[int] | None) -> None:
     connection.execute(
         "UPDATE notices SET is_read = true"

@@ -99,6 +99,11 @@ def test_a_missing_letter_is_not_taken_for_the_same_letter_on_the_board():
     assert in_javascript("spelt", asked) == [*expected.values(), "AA"]
 
 
+def test_a_small_i_keeps_its_dot_only_in_turkish():
+    asked = [(standard(7), {"text": "ki\u0131", "language": language}) for language in ("tr", "en")]
+    assert in_javascript("spelt", asked) == ["KİI", "KII"]
+
+
 def test_in_atari_there_is_a_warning_for_just_those_moves_that_lose():
     position = modern(white={f"a{row}": "E" for row in range(1, 8)})
     moves = [move for move in position.moves(2) if move.path]

@@ -97,6 +97,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             pass
         case _:
             assert_never(fact)
+    _settle_waiting_entries(transaction, after.head.stream, fact)
     _tell_players(transaction, after, fact)
 
 
@@ -160,6 +161,15 @@ def _start_games(transaction: Transaction, tournament: Tournament, pairs: Sequen
         games.create(transaction, pair.game, game_terms(tournament, pair), delay)
         if tournament.round_of(pair.game) in tournament.stopped_rounds:
             games.stop_clocks(transaction, pair.game, stopped=True)
+
+
+def _settle_waiting_entries(transaction: Transaction, stream: str, fact: TournamentFact) -> None:
+    if isinstance(fact, events.TournamentEnded):
+        notices.settle(transaction.begin(), stream, "entry-waiting")
+    elif isinstance(fact, events.PlayerLeft) or (
+        isinstance(fact, events.PlayerEntered) and not fact.pending
+    ):
+        notices.settle(transaction.begin(), stream, "entry-waiting", fact.player)
 
 
 def _tell_players(

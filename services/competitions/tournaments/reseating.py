@@ -9,10 +9,16 @@ from wyps._services.core.backend import Transaction
 from wyps._services.games import changes
 from wyps._services.games import decide as game_rules
 from wyps._services.games import queries as game_queries
+from wyps._services.games.state import Game
 
 
 def shows_play(result: Result | None) -> bool:
     return bool(result and (result.moved or result.played))
+
+
+def _may_have_begun(game: Game) -> bool:
+    """Nobody sees the moves at a real board, so such a game is under way once it is paired."""
+    return shows_play(result_of(game)) or (game.over_the_board and not game.is_over)
 
 
 def reseat(transaction: Transaction, tournament: Tournament) -> list[TournamentFact]:
@@ -30,14 +36,17 @@ def reseat(transaction: Transaction, tournament: Tournament) -> list[TournamentF
 
 def _annulled_before_play(transaction: Transaction, id: str) -> bool:
     """Looking and annulling are one change to the game, so that no first move slips between."""
+
+    def has_begun(game: Game) -> bool:
+        # The replay of a game that this very act annuls has reached no board yet.
+        return game.created_at < transaction.now and _may_have_begun(game)
+
     after = changes.change(
         transaction,
         id,
-        lambda game, now: (
-            [] if shows_play(result_of(game)) else game_rules.rule(game, None, "annulled", now)
-        ),
+        lambda game, now: [] if has_begun(game) else game_rules.rule(game, None, "annulled", now),
     )
-    return not shows_play(result_of(after.state))
+    return not has_begun(after.state)
 
 
 def is_too_late(connection: Connection, tournament: Tournament, game: str) -> bool:
@@ -48,7 +57,7 @@ def is_too_late(connection: Connection, tournament: Tournament, game: str) -> bo
     if round < len(tournament.rounds) - 1 or (tournament.is_over and tournament.rules == 1):
         return True
     return any(
-        shows_play(result_of(game_queries.current(connection, later.game)))
+        _may_have_begun(game_queries.current(connection, later.game))
         or shows_play(tournament.results.get(later.game))
         for later in tournament.rounds[-1]
         if later.game and {later.black, later.white} & {pair.black, pair.white}

@@ -94,3 +94,16 @@ def test_a_corrected_semi_final_changes_the_final_only_until_someone_has_moved(s
     second.move(cup.game(final))
     ok(cup.direct(ruling, winner="black", reason="second appeal"))
     assert cup.running() == [final]
+
+
+def test_a_final_at_a_real_board_keeps_its_players_until_the_director_annuls_it(stack):
+    cup = Cup(stack, "knockout", 4, over_the_board=True).start()
+    semi_finals = [f"games/{pairing['game']}" for pairing in cup.running()]
+    for game in semi_finals:
+        ok(cup.direct(f"{game}/report", winner="black"))
+    (final,) = cup.running()
+    ok(cup.direct(f"{semi_finals[0]}/report", winner="white"))
+    assert cup.running() == [final]
+    ok(cup.direct(f"games/{final['game']}/annul", reason="the wrong player sat down"))
+    (replayed,) = cup.running()
+    assert {replayed["black"], replayed["white"]} == {cup.players[n].name for n in (1, 3)}

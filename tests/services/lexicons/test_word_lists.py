@@ -10,7 +10,7 @@ import pytest
 from tests.support.client import ok, refused
 from tests.support.organiser import Cup
 from tests.support.stack import ROOT, wyps
-from wyps import Game, Move
+from wyps import Game, Move, Position
 from wyps._engine.lexicons.words import WordList
 from wyps._services.core.refusals import CannotRun
 from wyps._services.lexicons.reading import (
@@ -86,6 +86,14 @@ def test_turkish_keeps_its_two_letters_i(terminal):
     assert Counter(stones_in("i 20, \u0131 10")) == {"İ": 20, "I": 10}
     english = "".join(f"{letter}ing\n" for letter in "bdgkprstwzl") + "İzmir"
     assert "KING" in word_file(terminal.file(english.encode())).words
+
+
+def test_a_move_in_small_letters_keeps_the_turkish_dot_and_its_cells():
+    turkish = WordList.of(["KIR", "KİR"], "KIRİ" * 30)
+    board = {"variant": "standard", "size": 10, "black": {}, "white": {}, "to_move": "black"}
+    position = Position.from_json(board | {"rack": "KIRİ", "pool": ""}, lexicon=turkish)
+    assert position.check(" kir i9 i10 j10") == "KİR:i9-i10-j10"
+    assert position.check("k\u0131r:i9-i10-j10") == "KIR:i9-i10-j10"
 
 
 def test_a_file_is_still_read_as_the_first_release_did_for_its_records():

@@ -33,6 +33,7 @@ TABLE = {
     "POST /guests": public(None, 201),
     "POST /tokens": public({"name": "PLAYER", "password": "guessed"}, 401),
     "POST /claim": public(CODE, 422),
+    "POST /claim/preview": public({"code": "guessed"}, 422),
     "POST /reset": public(CODE, 422),
     "POST /confirm": public({"code": "guessed"}, 422),
     "POST /unsubscribe": public({"code": "guessed"}, 422),

@@ -2,7 +2,7 @@
 import { get } from "../api.js";
 import { byId, capital, fill, html } from "../dom.js";
 import { keep, recall } from "../storage.js";
-import { BLANK, reading, withText } from "./draft.js";
+import { BLANK, languageOf, reading, withText } from "./draft.js";
 import { letterAt, other } from "./grid.js";
 import { notate } from "./moves.js";
 import { tiles } from "./supply.js";
@@ -18,7 +18,8 @@ export class Composer {
   /** `onChange` gets each new reading of the draft. `onPlay` gets a move, and throws if refused. */
   constructor(lexicon, onChange, onPlay) {
     Object.assign(this, { lexicon, onChange, onPlay });
-    byId("word").oninput = ({ target }) => this.change(withText(this.draft, target.value));
+    byId("word").lang = languageOf(lexicon.stones);
+    byId("word").oninput = ({ target }) => this.type(target.value);
     byId("clear-move").onclick = () => this.change(BLANK);
     byId("undo").onclick = () => this.undo();
     byId("composer").onsubmit = (event) => (event.preventDefault(), this.submit());
@@ -40,6 +41,10 @@ export class Composer {
     if (!this.#scene || draft === this.draft) return;
     this.#earlier.push(this.draft);
     this.#become(draft);
+  }
+
+  type(text) {
+    this.change(withText(this.draft, text, languageOf(this.lexicon.stones)));
   }
 
   undo() {

@@ -6,7 +6,9 @@ import { placesFor } from "./places.js";
 // With `inFull`, the text is known to hold the board's letters too.
 export const BLANK = { cells: [], text: "", inFull: false, place: null, turn: null };
 
-const capitals = (text) => [...text.normalize("NFC").replaceAll("ß", "ẞ").toUpperCase()];
+/** The language in which text is put into capitals: among Turkish stones, i is İ. */
+export const languageOf = (stones) => (stones.includes("İ") ? "tr" : "en");
+export const capitals = (text, language = "en") => [...text.replaceAll("ß", "ẞ").toLocaleUpperCase(language).normalize("NFC")];
 
 /** The text may spell the whole word, or only the letters that the board lacks. */
 function alongPath(position, path, typed, inFull) {
@@ -36,8 +38,9 @@ export function reading(position, draft) {
   const given = written.length ? written.map((step) => step.replace("*", "")) : draft.cells;
   let [sound, fault] = faultIn(position, given);
   const begun = given.slice(0, sound);
-  const letters = alongPath(position, begun, capitals(word), draft.inFull || written.length > 0);
-  if (written.length && letters.join("") !== capitals(word).join("")) fault ??= "That word does not fit that path.";
+  const typed = capitals(word, draft.language);
+  const letters = alongPath(position, begun, typed, draft.inFull || written.length > 0);
+  if (written.length && letters.join("") !== typed.join("")) fault ??= "That word does not fit that path.";
 
   const places = letters.length > begun.length ? placesFor(position, letters, begun) : null;
   const path = places?.paths[draft.place] ?? begun;
@@ -79,7 +82,7 @@ export function withStone(position, draft, letter) {
   return { ...draft, text: letters.slice(0, gap < 0 ? undefined : gap).join("") + letter, inFull: true, place: null };
 }
 
-export const withText = (draft, text) => ({ ...draft, text, inFull: false, place: null });
+export const withText = (draft, text, language) => ({ ...draft, text, language, inFull: false, place: null });
 
 /** A move in notation, ready to be played. */
 export function draftOf(move) {

@@ -1,5 +1,6 @@
 // Setting up a position by hand. A half-built one lasts until it is used or discarded.
 import { byId } from "../dom.js";
+import { capitals, languageOf } from "./draft.js";
 
 export class Editor {
   /** The position being built, or null. */
@@ -10,6 +11,7 @@ export class Editor {
   /** `onChange` gets the position each time that the visitor changes it. */
   constructor(table, onChange) {
     Object.assign(this, { table, onChange });
+    for (const field of byId("editor").querySelectorAll("input")) field.lang = languageOf(table.lexicon.stones);
     byId("clear").onclick = () => this.#change({ black: {}, white: {} });
     byId("editor").oninput = ({ target }) => ["colour", "letter"].includes(target.name) || this.#change(this.#typed());
   }
@@ -28,7 +30,8 @@ export class Editor {
   }
 
   #typed() {
-    const stones = (...names) => Object.fromEntries(names.map((name) => [name, this.#fields[name].value.replace(/\s/g, "").toUpperCase()]));
+    const read = ({ value, lang }) => capitals(value.replace(/\s/g, ""), lang).join("");
+    const stones = (...names) => Object.fromEntries(names.map((name) => [name, read(this.#fields[name])]));
     return { to_move: this.#fields.to_move.value, ...(this.position.racks ? { racks: stones("black", "white") } : stones("rack", "pool")) };
   }
 

@@ -2,7 +2,7 @@
 import { byId, capital, fill, html } from "../dom.js";
 import { confirmed } from "../prompts.js";
 import { Composer } from "./composer.js";
-import { BLANK, dragged, tapped, withStone, withText } from "./draft.js";
+import { BLANK, dragged, tapped, withStone } from "./draft.js";
 import { listen } from "./gestures.js";
 import { COLOURS, letterAt } from "./grid.js";
 import { actionsOf, isChoosingRacks, parse, stakeOf } from "./moves.js";
@@ -106,7 +106,7 @@ export class Table {
     const isOnBoard = target === this.view.element;
     if (/^[\p{L}\p{N}]$/u.test(key) && !isInWord) {
       if (!isOnBoard) return byId("word").focus();
-      composer.change(withText(composer.draft, composer.draft.text + key));
+      composer.type(composer.draft.text + key);
     } else if (key === "Escape") composer.change(BLANK);
     else if (key === "Backspace" && !(isInWord && composer.draft.text)) composer.undo();
     else if (key === "Enter" && (isOnBoard || target === document.body)) composer.submit();
