@@ -182,7 +182,9 @@ class Position:
     def check(self, move: str) -> Move:
         """The move in its exact notation. Raises IllegalMove, which says what is wrong."""
         state = self._state
-        return judge(state, move if isinstance(move, Move) else typed_move(move, state.lexicon.stones))
+        return judge(
+            state, move if isinstance(move, Move) else typed_move(move, state.lexicon.stones)
+        )
 
     def play(self, move: str) -> Self:
         """The position after this move, before anything comes out of the bag."""

@@ -76,6 +76,12 @@ def by_field(
     return found
 
 
+def count_sql(kind: str, field: str, value: str) -> str:
+    """Lent to other queries: how many events `by_field` would find for this SQL expression."""
+    query = sql.SQL("(SELECT count(*) FROM events WHERE {} AND {} = {})")
+    return query.format(_is_of_kind(kind), _field(field), sql.SQL(value)).as_string()
+
+
 def dangling(
     connection: Connection, kind: str, field: str, after: str, until: str
 ) -> list[tuple[str, int]]:

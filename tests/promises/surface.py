@@ -3,6 +3,8 @@
 import argparse
 import inspect
 import re
+from ast import literal_eval
+from collections import defaultdict
 from hashlib import sha256
 
 import wyps
@@ -70,6 +72,23 @@ def _migrations():
     for owner, folder in MIGRATIONS.items():
         for path in folder.glob("*.sql"):
             yield f"migration: {owner}/{path.name} {sha256(path.read_text().encode()).hexdigest()}"
+
+
+def lost(then, now):
+    """What was offered then and is not now. To need fewer fields or arguments is no loss."""
+    needs = defaultdict(set)
+    for what, names in map(_needs, now):
+        needs[what] |= names
+    return {
+        line
+        for line, (what, names) in ((line, _needs(line)) for line in then - now)
+        if not (what and what in needs and needs[what] <= names)
+    }
+
+
+def _needs(line):
+    found = re.fullmatch(r"(.* needs.*) (\[.*\])", line)
+    return (found[1], set(literal_eval(found[2]))) if found else (None, set())
 
 
 def of_the_api(document):

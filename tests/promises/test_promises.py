@@ -26,12 +26,14 @@ def kept(release, name):
 
 
 def test_no_command_flag_public_name_setting_or_migration_is_lost(release):
-    assert not set((release / "surface.txt").read_text().splitlines()) - surface.of_the_code()
+    assert not surface.lost(
+        set((release / "surface.txt").read_text().splitlines()), surface.of_the_code()
+    )
 
 
 def test_no_route_or_field_is_lost(release, api):
     offered = surface.of_the_api(api.read("/openapi.json"))
-    assert not surface.of_the_api(kept(release, "openapi")) - offered
+    assert not surface.lost(surface.of_the_api(kept(release, "openapi")), offered)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +48,7 @@ def test_no_route_or_field_is_lost(release, api):
 def test_a_break_would_be_noticed(release, damage):
     later = copy.deepcopy(document := kept(release, "openapi"))
     damage(later)
-    assert surface.of_the_api(document) - surface.of_the_api(later)
+    assert surface.lost(surface.of_the_api(document), surface.of_the_api(later))
 
 
 def test_its_records_verify(release):

@@ -12,7 +12,7 @@ from typing import ClassVar, Self
 import msgspec
 
 from wyps._events.connection import Connection
-from wyps._events.stamps import count_sql
+from wyps._events.search import count_sql
 from wyps._events.store import version_sql
 from wyps._services.competitions import stamps as competitions
 from wyps._services.core.backend import Backend
