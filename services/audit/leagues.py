@@ -49,7 +49,8 @@ def judged(stream: Iterable[Event], find: FindDivision, season: int | None = Non
                     d.tournament: _division(found.state, d, find) for d in fact.divisions
                 }
             if act := getattr(fact, "act", None):
-                require(act.by in (before or found.state).directors, "its author is no director")
+                is_director = act.by in (before or found.state).directors
+                require(is_director or act.as_moderator, "its author is no director")
                 found.rulings.append(Ruling(event, act, log.entry(before, fact)))
     assert found is not None
     return found

@@ -144,7 +144,8 @@ def _judged(
                 )
                 _follow_into_games(found, fact, find_game)
             if act := getattr(fact, "act", None):
-                require(act.by in (before or found.state).directors, "its author is no director")
+                is_director = act.by in (before or found.state).directors
+                require(is_director or act.as_moderator, "its author is no director")
                 found.rulings.append(Ruling(event, act, log.entry(before, fact)))
         if found.state.is_over:
             found.endings.append(found.state)

@@ -296,5 +296,6 @@ def _rulings(rulings: Iterable[Ruling], voice: Voice) -> list[str]:
         own = ", which touches a director's own game" if entry.more.get("own_game") else ""
         reason = f". Reason: {voice.text(act.reason)}" if act.reason else ""
         when = f"{written_time(ruling.event.time)}, event {ruling.event.version}"
-        lines.append(f"{when}: {voice.name(act.by)} {what}{game}{own}{reason}")
+        author = voice.name(act.by) + (", as a moderator," if act.as_moderator else "")
+        lines.append(f"{when}: {author} {what}{game}{own}{reason}")
     return lines

@@ -1,4 +1,4 @@
-"""Suspend, reinstate or rename an account, or reset its password."""
+"""Suspend, reinstate or rename an account, reset its password, or give it a role."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -12,15 +12,23 @@ _ACTIONS = {
     "rename": "give an account another name, everywhere at once",
     "reset-password": "revoke an account's password and tokens, and print a link for a new one",
     "suspended": "list the suspended accounts",
+    "moderator": "make an account a moderator",
+    "moderators": "list the moderators",
+    "organiser": "let an account organise, where that is limited to named accounts",
+    "organisers": "list the named organisers",
 }
+_ROLES = ("moderator", "organiser")
+_LISTS = ("suspended", "moderators", "organisers")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, dest="action", metavar="ACTION")
     for name, meaning in _ACTIONS.items():
         action = actions.add_parser(name, help=meaning, description=meaning)
-        if name != "suspended":
+        if name not in _LISTS:
             action.add_argument("name", metavar="NAME")
+        if name in _ROLES:
+            action.add_argument("--remove", action="store_true", help="take the role away")
         if name == "rename":
             action.add_argument("new_name", metavar="NEW_NAME")
         add_data(action)
@@ -28,13 +36,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from wyps._services.players import administration as accounts
-    from wyps._services.players import codes
+    from wyps._services.players import codes, roles
 
     try:
         with database(options) as connection:
             if options.action == "suspended":
                 for name in accounts.suspended(connection):
                     print(name)
+            elif options.action in _LISTS:
+                for name in roles.holders(connection, options.action.removesuffix("s")).values():
+                    print(name)
+            elif options.action in _ROLES:
+                accounts.set_role(connection, options.name, options.action, held=not options.remove)
+                has = "does not have" if options.remove else "has"
+                print(f"{options.name} {has} the role of {options.action}.")
             elif options.action == "rename":
                 new_name = accounts.rename(connection, options.name, options.new_name)
                 print(f"{options.name} is now {new_name}, and signs in by that name.")

@@ -18,6 +18,8 @@ from wyps._services.players import queries as players
 class Act:
     by: str
     reason: str | None = None  # The salted hash of the text.
+    # Its author is no director of this competition, and overrules them.
+    as_moderator: bool = False
 
 
 class Involvement(TypedDict):
@@ -39,6 +41,7 @@ class LogLine(Involvement):
     time: int
     type: str
     by: str
+    as_moderator: bool
     what: str
     reason: str | None
 
@@ -91,6 +94,7 @@ def public_log(
             "time": event.time,
             "type": event.type,
             "by": names[act.by],
+            "as_moderator": act.as_moderator,
             "what": entry.what.format(*(names[player] for player in entry.players)),
             "reason": reasons.get(act.reason or ""),
             **entry.more,

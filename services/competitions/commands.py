@@ -12,7 +12,7 @@ from wyps._services.competitions.competition import (
     Fact,
     Listed,
     State,
-    require_director,
+    require_director_or_moderator,
     require_future,
 )
 from wyps._services.core import texts
@@ -67,7 +67,7 @@ def direct(
     reason: str | None,
     decision: Callable[[State, Act], Sequence[Fact]],
 ) -> Replayed[State]:
-    """A change that only a director may make. Its facts carry their author and reason."""
+    """A change that only a director or moderator may make. Its facts carry their act."""
 
     def as_director(competition: State) -> Sequence[Fact]:
         return decision(competition, act_in(transaction, competition, director, reason))
@@ -78,8 +78,11 @@ def direct(
 def act_in(
     transaction: Transaction, competition: Competition, director: str, reason: str | None
 ) -> Act:
-    require_director(competition, director)
-    return Act(director, reason and texts.keep(transaction.begin(), reason))
+    """The act of one of its directors, or of a moderator who overrules them."""
+    connection = transaction.begin()
+    require_director_or_moderator(connection, competition, director)
+    kept = reason and texts.keep(connection, reason)
+    return Act(director, kept, as_moderator=director not in competition.directors)
 
 
 def create(

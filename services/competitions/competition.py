@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
+from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import Invalid, NotAllowed
 from wyps._services.core.streams import Replayed, StreamKind
+from wyps._services.players import roles
 
 # As a due time: at once. It is not 0, which would read as "never" in a test of truth.
 NOW = 1
@@ -99,8 +101,15 @@ def require_director(competition: Competition, player: str) -> None:
         raise NotAllowed("only a director of this competition can do that")
 
 
+def require_director_or_moderator(
+    connection: Connection, competition: Competition, player: str
+) -> None:
+    if player not in competition.directors and not roles.is_moderator(connection, player):
+        require_director(competition, player)
+
+
 def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:
-    if act.by != director:
+    if act.by != director and not act.as_moderator:
         raise NotAllowed("only the director who created this competition can name co-directors")
     return tuple(player for player in dict.fromkeys(players) if player != director)
 

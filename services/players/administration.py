@@ -4,7 +4,7 @@ from psycopg.errors import UniqueViolation
 
 from wyps._events.connection import Connection
 from wyps._services.core.refusals import Invalid, StateConflict
-from wyps._services.players import codes, names, tokens
+from wyps._services.players import codes, names, roles, tokens
 from wyps._services.players import queries as players
 
 
@@ -42,6 +42,17 @@ def reset_password(connection: Connection, name: str) -> str:
         tokens.revoke_all(connection, id)
         codes.withdraw(connection, id, "claim")
         return codes.issue(connection, id, "reset")
+
+
+def set_role(connection: Connection, name: str, role: roles.Role, *, held: bool) -> None:
+    id = _person(connection, name)
+    if not held:
+        roles.take_away(connection, id, role)
+    elif players.has_password(connection, id):
+        roles.give(connection, id, role)
+    else:
+        # Whoever made an unclaimed account can still claim it.
+        raise Invalid(f"{name} has no password yet: a guest or unclaimed account can hold no role")
 
 
 def _person(connection: Connection, name: str) -> str:

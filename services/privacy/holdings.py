@@ -13,6 +13,8 @@ from wyps._services.games import queries as games
 
 _TEXT_FIELDS = ("name", "reason")
 _SECRET = re.compile("hash|secret")
+# Rows about a player that are somebody else's, or the moderators'. Erasure deletes them too.
+_CONFIDENTIAL = {("reports", "player")}
 
 
 def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:
@@ -61,6 +63,8 @@ def everything(connection: Connection, player: str) -> Document:
         "events": [e.to_json() for stream in own for e in store.read(connection, Head(stream))],
     }
     for table, column in columns_naming_players(connection):
+        if (table, column) in _CONFIDENTIAL:
+            continue
         found[table] = [*found.get(table, []), *_rows(connection, table, column, player)]
     return found
 

@@ -1,10 +1,10 @@
-"""Making, pinning and removing announcements. Only a competition's directors can."""
+"""Making, pinning and removing announcements. Only directors and moderators can."""
 
 from collections.abc import Callable, Sequence
 
 from wyps._events.connection import Connection, one
 from wyps._services.competitions.announcements.queries import listed
-from wyps._services.competitions.competition import Competition, require_director
+from wyps._services.competitions.competition import Competition, require_director_or_moderator
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.notices.commands import notify
@@ -21,7 +21,7 @@ def make(
     pinned: bool,
 ) -> None:
     """Repeating the latest announcement adds nothing, so a second click is harmless."""
-    require_director(competition, director)
+    require_director_or_moderator(transaction.begin(), competition, director)
     connection = transaction.begin()
     so_far = listed(connection, stream)
     if so_far and max(so_far, key=lambda announcement: announcement["id"])["text"] == text:
@@ -49,7 +49,7 @@ def pin(
     id: int,
     pinned: bool,
 ) -> None:
-    require_director(competition, director)
+    require_director_or_moderator(transaction.begin(), competition, director)
     changed = transaction.begin().execute(
         "UPDATE announcements SET pinned = %s WHERE stream = %s AND id = %s", (pinned, stream, id)
     )
@@ -60,7 +60,7 @@ def pin(
 def remove(
     transaction: Transaction, stream: str, competition: Competition, director: str, id: int
 ) -> None:
-    require_director(competition, director)
+    require_director_or_moderator(transaction.begin(), competition, director)
     transaction.begin().execute(
         "DELETE FROM announcements WHERE stream = %s AND id = %s", (stream, id)
     )

@@ -7,7 +7,7 @@ from flask import Flask, current_app, request
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import derived_id, new_id
 from wyps._services.core.refusals import NotSignedIn
-from wyps._services.players import tokens
+from wyps._services.players import roles, tokens
 from wyps._services.web.http import cookies
 from wyps._services.web.http.reading import whole_body
 from wyps._services.web.live.hub import Hub
@@ -51,6 +51,13 @@ def caller() -> str:
     token = bearer_token()
     with backend().connection() as connection:
         return tokens.owner(connection, token)
+
+
+def calling_moderator() -> str:
+    player = caller()
+    with backend().connection() as connection:
+        roles.require_moderator(connection, player)
+    return player
 
 
 def id_for_new(creator: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
-from wyps._services.web.http.context import bearer_token, caller
+from wyps._services.web.http.context import bearer_token, caller, calling_moderator
 from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import Parser
 from wyps._services.web.limits.declared import Limit, limited
@@ -33,6 +33,7 @@ class Routes:
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
         signed_in: bool = False,
+        for_moderators: bool = False,
         with_token: bool = False,
         limits: Sequence[Limit] = (),
         also: Mapping[int, str] | None = None,
@@ -40,6 +41,7 @@ class Routes:
     ) -> Callable[[View], View]:
         """The view gets `body`, `query` and, if `signed_in`, `caller` as keyword arguments.
 
+        A view `for_moderators` gets a `caller` too, who is one.
         A view `with_token` gets the bare `token` instead, and must check it itself.
         `limits` are added to those of every route. `also` describes the other statuses that it
         answers with.
@@ -51,7 +53,9 @@ class Routes:
             others[422] = "A field is missing or wrong."
         if "<" in path:
             others[404] = "There is no such thing."
-        if signed_in or with_token:
+        if for_moderators:
+            others[403] = "The caller is no moderator."
+        if signed_in or for_moderators or with_token:
             others[401] = "The token is missing, unknown or revoked."
             documented["security"] = _NEEDS_TOKEN
         others.update((also or {}).items())
@@ -61,8 +65,8 @@ class Routes:
             for schema, location in ((body, "json"), (query, "query")):
                 if schema:
                     served = blueprint.arguments(schema, location=location)(served)
-            if signed_in:
-                served = _given("caller", caller, served)
+            if signed_in or for_moderators:
+                served = _given("caller", calling_moderator if for_moderators else caller, served)
             if with_token:
                 served = _given("token", bearer_token, served)
             responses = {

@@ -16,7 +16,7 @@ from wyps._events.store import version_sql
 from wyps._services.core.backend import Backend
 from wyps._services.games.stamps import unfinished_sql
 from wyps._services.notices.stamps import unread_sql
-from wyps._services.players import tokens
+from wyps._services.players import roles, tokens
 from wyps._services.players.stamps import holder_sql
 from wyps._services.web.live.hub import Topic
 from wyps._services.web.live.streams import EventStream
@@ -32,6 +32,7 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 0.75
 _QUERY = f"""
     SELECT asked.digest, json_build_object(
         'id', holder.id, 'name', holder.name, 'guest', holder.is_guest,
+        'moderator', {roles.has_sql("holder.id", "moderator")},
         'unread', inbox.unread, 'latest', inbox.latest,
         'vacations', {version_sql("'vacation/' || holder.id")},
         'games', {unfinished_sql("holder.id", _MOST_GAMES)}

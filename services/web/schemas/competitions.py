@@ -99,6 +99,7 @@ class LogEntrySchema(Schema):
     what = fields.String(required=True)
     reason = fields.String(required=True, allow_none=True)
     game = fields.String(allow_none=True)
+    as_moderator = fields.Boolean(metadata=about("Its author overruled the directors."))
     own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
 
 

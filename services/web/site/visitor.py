@@ -30,6 +30,7 @@ class Visitor:
     vacation: vacations.VacationView | None
     # As the stream would tell it, in JSON.
     news: str
+    moderator: bool
 
 
 def current() -> Visitor | None:
@@ -50,11 +51,23 @@ def _holder_of(token: str) -> Visitor | None:
         vacation = told["vacations"] and vacations.read(connection, told["id"], now(connection))
     running = vacation if vacation and vacation.away_since is not None else None
     turns = sum(game["turn"] for game in told["games"])
-    return Visitor(told["id"], told["name"], told["guest"], told["unread"], turns, running, text)
+    account = told["id"], told["name"], told["guest"]
+    return Visitor(*account, told["unread"], turns, running, text, told["moderator"])
 
 
 def required() -> Visitor:
     return current() or abort(redirect(f"/sign-in?{urlencode({'next': request.path})}"))
+
+
+def required_moderator() -> Visitor:
+    if not required().moderator:
+        raise NotAllowed("only a moderator can open that page")
+    return required()
+
+
+def is_moderator() -> bool:
+    player = current()
+    return bool(player and player.moderator)
 
 
 def name() -> str | None:
@@ -64,3 +77,8 @@ def name() -> str | None:
 
 def directs(competition: Mapping[str, Any]) -> bool:
     return name() in (competition["director"], *competition["co_directors"])
+
+
+def may_direct(competition: Mapping[str, Any]) -> bool:
+    """A moderator can overrule the directors of any competition."""
+    return directs(competition) or is_moderator()

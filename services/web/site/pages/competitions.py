@@ -21,5 +21,5 @@ def form_for_new(kind: str) -> str:
 
 def require_director(competition: Heading) -> None:
     visitor.required()
-    if not visitor.directs(competition):
+    if not visitor.may_direct(competition):
         raise NotAllowed("only a director of this competition can open that page")

@@ -75,7 +75,7 @@ def game(id: str) -> str:
         ratings={colour: rated[player][game["variant"]] for colour, player in seats.items()},
         outlook=outlook,
         tournament=tournament,
-        directs=tournament and visitor.directs(tournament),
+        directs=tournament and visitor.may_direct(tournament),
         call=call,
         site=site(),
     )

@@ -64,7 +64,7 @@ def _page(tab: str, league: LeagueView, **more: object) -> str:
         path=f"/leagues/{league['id']}",
         tab=tab,
         me=me,
-        directs=visitor.directs(league),
+        directs=visitor.may_direct(league),
         announcements=announced,
         calls=read(open_calls_in_league, league["id"], director.id) if director else [],
         pinned=[note for note in announced if note["pinned"]],

@@ -82,7 +82,7 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         path=path,
         tab=tab,
         me=me,
-        directs=visitor.directs(tournament),
+        directs=visitor.may_direct(tournament),
         entry=next((entrant for entrant in everyone if entrant["name"] == me), None),
         my_games=running.get(me, []) if me else [],
         snapshot=snapshot,
@@ -127,7 +127,7 @@ def pairings(id: str) -> str:
     tournament = read_followed(id)
     round = asked_round(tournament)
     # A director's rows have a link more.
-    key = "pairings", round, visitor.directs(tournament)
+    key = "pairings", round, visitor.may_direct(tournament)
     table = _snapshot(id).once(key, lambda: tournament_tables.pairings(tournament, round))
     return framed("pairings", tournament, round=round, rows=table.page(visitor.name()))
 

@@ -1,0 +1,1 @@
+"""What moderators do: reports, hiding, suspensions and sanctions."""
