@@ -100,6 +100,17 @@ class StreamKind(Generic[State, Fact]):
         self._fetch(connection, fact)
         return self.begin(self.id_of(event.stream), fact, event.time)
 
+    def replay(self, events: Iterable[Event]) -> Iterator[tuple[Event, Fact, State]]:
+        """From the first event, with no database: what `fetch` would get must be at hand."""
+        state: State | None = None
+        for event in events:
+            fact = self.fact(event)
+            if state is None:
+                state = self.begin(self.id_of(event.stream), fact, event.time)
+            else:
+                state = self.evolve(state, fact, event.time)
+            yield event, fact, state
+
     def history(
         self, connection: Connection, id: str, known: Replayed[State] | None = None
     ) -> Iterator[Replayed[State]]:

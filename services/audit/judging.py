@@ -1,0 +1,54 @@
+"""Judging any stream again. `wyps audit` and `wyps monitor` both do it here, and only here."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from wyps._events import store
+from wyps._events.event import Event
+from wyps._services.audit import games, leagues, ratings, tournaments
+from wyps._services.audit.chains import in_time_order
+from wyps._services.audit.findings import CannotCheck, Fault
+from wyps._services.audit.source import Source, steps_of, with_lexicon
+from wyps._services.audit.tournaments import Played, Proceedings
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core.streams import Replayed, UnknownEvent
+from wyps._services.projections.commands import projection_of
+
+# What judging a stream raises if it is not as it should be.
+FAULTS = (Fault, CannotCheck, store.BrokenChain, UnknownEvent, ValueError, LookupError)
+
+
+def judged(
+    source: Source, stream: str, events: Iterator[Event], is_rating_due: Callable[[str], bool]
+) -> Replayed[Any]:
+    """`is_rating_due` says of a game's stream whether a worker may still have to rate it."""
+    kind = projection_of(stream).kind
+    match kind.name:
+        case "game":
+            last = games.judged(with_lexicon(source, events))[-1]
+            rated = source.rating_events(last.after.id)
+            ratings.judge(last.after, rated, is_due=is_rating_due(stream))
+            return Replayed(last.event.head, last.after)
+        case "tournament":
+            cup = tournaments.judged(events, partial(_played, source))
+            return Replayed(cup.head, cup.state)
+        case "league":
+            league = leagues.judged(events, partial(_division, source))
+            return Replayed(league.head, league.state)
+        case "rating":
+            events = ratings.continuous(events)
+    ((event, _, state),) = deque(kind.replay(in_time_order(events)), maxlen=1)
+    return Replayed(event.head, state)
+
+
+def _played(source: Source, id: str) -> Played | None:
+    # Only replayed here: each game is judged as a stream of its own.
+    steps = steps_of(source, id)
+    return Played.from_steps(steps) if steps else None
+
+
+def _division(source: Source, id: str) -> Proceedings | None:
+    events = list(source.events(TOURNAMENTS.stream(id)))
+    return tournaments.judged(events, partial(_played, source)) if events else None
