@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Or each of the many processes that we start would compile all our modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run setup test test-slow benchmark simulate faults fuzz lock dev-setup
 

@@ -24,7 +24,6 @@ def test_a_director_replays_a_round(visit, stack):
     page = director.open(f"{cup.path}/direct")
     page.get_by_text("Play a whole round again").click()
     page.locator("form[data-api$='/rounds/1/replay']").get_by_label("Public reason").fill("Proxy")
-    director.press("Replay round 1")
     director.confirm("Replay round 1")
     expect(page.get_by_text("Round 1 has started again.")).to_be_visible()
     assert (len(cup.now()["rounds"]), cup.points()) == (1, [0] * 4)

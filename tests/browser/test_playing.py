@@ -51,7 +51,7 @@ def test_a_guest_plays_a_bot_to_the_end_by_clicks_and_keeps_the_account(visit, s
 def test_two_play_each_other_while_a_third_watches(visit, stack, api, ada, bob):
     black, white, watcher = visit(ada), visit(bob), visit()
     page = black.open(f"/play?opponent={bob.name}")
-    page.get_by_label("Quick").check()
+    page.get_by_role("radio", name="Quick").check()
     page.get_by_label("Black", exact=True).check()
     page.get_by_label("Clock", exact=False).first.select_option(index=2)
     black.press("Start")

@@ -4,7 +4,7 @@ import argparse
 import inspect
 import re
 from ast import literal_eval
-from collections import defaultdict
+from collections import Counter, defaultdict
 from hashlib import sha256
 
 import wyps
@@ -76,7 +76,7 @@ def _migrations():
 
 def lost(then, now):
     """What was offered then and is not now. To need fewer fields or arguments is no loss."""
-    needs = defaultdict(set)
+    needs = defaultdict(Counter)
     for what, names in map(_needs, now):
         needs[what] |= names
     return {
@@ -88,7 +88,7 @@ def lost(then, now):
 
 def _needs(line):
     found = re.fullmatch(r"(.* needs.*) (\[.*\])", line)
-    return (found[1], set(literal_eval(found[2]))) if found else (None, set())
+    return (found[1], Counter(map(repr, literal_eval(found[2])))) if found else (None, Counter())
 
 
 def of_the_api(document):

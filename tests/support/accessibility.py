@@ -9,9 +9,13 @@ def equip(visitor):
     return visitor
 
 
+def open_every_fold(page):
+    page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
+
+
 def serious_findings(page, *only):
     """With every fold of the page opened. `only` names the rules, where not all are wanted."""
-    page.evaluate("document.querySelectorAll('main details').forEach((fold) => (fold.open = true))")
+    open_every_fold(page)
     # Preloading would fetch the stylesheets anew, for rules that no page of ours could break.
     options = {"resultTypes": ["violations"], "preload": False}
     options |= {"runOnly": list(only)} if only else {}

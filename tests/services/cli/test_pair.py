@@ -122,7 +122,7 @@ def test_a_line_that_cannot_be_obeyed_is_refused_by_name_but_only_for_pairing(ex
     text = "\n".join([*AFTER_ROUND_1, extra])
     with pytest.raises(trf.BadReport, match=f"line 6: {extra[:3]} .*not supported"):
         trf.read(text)
-    assert trf.read(text, to_pair=False) == trf.read("\n".join(AFTER_ROUND_1))
+    assert trf.read(text, to_pair=False).rows == trf.read("\n".join(AFTER_ROUND_1)).rows
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,8 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         "POST /games/{game}/time": {"seconds": 60, **why},
         "POST /games/{game}/ruling": {"winner": "black", **why},
         "POST /games/{game}/annul": why,
+        "POST /games/{game}/over-the-board": why,
+        "POST /rounds/{round}/replay": why,
         "POST /cancel": why,
         "POST /roster/preview": {},
         "POST /announcements": {"text": "Lunch"},
@@ -41,12 +43,13 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         for method in methods
         if path.startswith(root) and method in ("post", "put", "patch", "delete")
     }
+    open_to_players = {"POST /join", "POST /withdraw", "POST /games/{game}/report"}
     tested_with_the_site = {act for act in documented if "/calls" in act or "{number}" in act}
-    assert documented == {*acts, *tested_with_the_site, "POST /join", "POST /withdraw"}
+    assert documented == {*acts, *tested_with_the_site, *open_to_players}
 
     before = cup.now()
     for act, body in acts.items():
-        method, path = act.format(game=game).split(" ")
+        method, path = act.format(game=game, round=1).split(" ")
         for who, status in ((api, 401), (cup.players[0], 403), (elsewhere.director, 403)):
             refused(who.request(method, cup.path + path, json=body), status)
     refused(elsewhere.direct(f"games/{game}/ruling", winner="black", **why), 404)

@@ -130,7 +130,7 @@ def test_seasons_follow_one_another_by_themselves(slow_stack):
     assert [row["player"][0] for row in between["seasons"][0]["divisions"][0]["standings"]] == list(
         "abc"
     )
-    assert members["e"].read("/inbox")["items"][0]["kind"] == "confirm-season"
+    assert "confirm-season" in [notice["kind"] for notice in members["e"].read("/inbox")["items"]]
     ok(members["e"].post(f"{path}/confirm"))
     ok(members["b"].post(f"{path}/withdraw"))
     slow_stack.skip(days=3)

@@ -19,6 +19,8 @@ ROUTES = {
     "HEAVY_WRITES": [
         *HEAVY_FOR_COMPETITIONS,
         *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
+        "POST /tournaments/import",
+        "POST /tournaments/import/preview",
         "POST /analysis",
         "POST /games/<id>/review",
     ],
@@ -31,7 +33,7 @@ ROUTES = {
         "GET /me/data",
     ],
     "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
-    "OPEN_GAMES": ["POST /games"],
+    "OPEN_GAMES": ["POST /games", "POST /games/<id>/rematch"],
     "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live"],
     "OWN_PASSWORD": ["PUT /me/password", "PUT /me/email", "DELETE /me"],
     "NAMED_PASSWORD": ["POST /tokens"],
