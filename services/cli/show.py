@@ -1,4 +1,4 @@
-"""Draw a game from its record, at any ply."""
+"""Draw a game from its record or from a match's file, at any ply."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -15,15 +15,25 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="after this many moves (default: all)",
     )
-    parser.add_argument("--game", metavar="ID", help="which game, if the file holds several")
+    parser.add_argument(
+        "--game", metavar="ID", help="which game, if the file holds several; in a match, its number"
+    )
 
 
 def run(options: Namespace) -> int:
     from wyps._services.audit import files
     from wyps._services.audit.findings import Fault, printable
     from wyps._services.audit.verify import games_in
+    from wyps._services.botkit.matches import records, replay
     from wyps._services.games.past import as_text
 
+    if records.is_match(options.file):
+        try:
+            print("\n".join(map(printable, replay.lines(options.file, options.game, options.ply))))
+        except replay.WrongRecord as error:
+            print(printable(f"FAILED: {str(error).rstrip('.')}."))
+            return 1
+        return 0
     words, found, wanted = files.WordFiles(options.lexicon), [], options.game
     try:
         for record in files.records_in(options.file):

@@ -1,5 +1,6 @@
 """A match's file: its terms on the first line, then a game a line, as each one ends."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +25,19 @@ class _Heading:
 class Saved:
     terms: Terms
     games: dict[int, Played]
+
+
+def is_match(path: Path) -> bool:
+    """By its first words, in any of the encodings that `read` takes."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(
+                re.match(rb'\W*format"[\s:\d,]+"match"', file.read(400).replace(b"\0", b""))
+            )
+    except OSError:
+        return False
 
 
 def read(path: Path) -> Saved | None:

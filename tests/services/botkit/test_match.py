@@ -68,6 +68,7 @@ def test_ctrl_c_gives_the_score_so_far_and_keeps_the_games(tmp_path):
         (("champion", "novice", *QUICK), "holds another match: its players"),
         (("champion", "casual", "--size", 8), "size 7, 10, 13 or 16"),
         (("champion", "grandmaster"), "neither a bot"),
+        (("champion", "casual", "--sprt", 5, -5), "less than ELO1"),
         (("champion", "baseline", "--variant", "modern"), "does not play modern"),
     ],
 )
@@ -140,3 +141,47 @@ def test_a_match_keeps_the_version_of_the_rules_that_it_began_with(tmp_path):
     path.write_text(json.dumps(heading) + "\n")
     assert match(*terms, "--games", 1)[0]["rules"] == 1
     assert games_in(path)[0]["moves"] == ["keep", "pass", "pass"]
+
+
+def test_a_test_stops_at_its_verdict_and_a_resumed_one_plays_no_more(tmp_path):
+    terms = ("club", "novice", *QUICK, "--sprt", 0, 150, "--records", tmp_path / "test.jsonl")
+    score = match(*terms)[0]
+    assert (score["sprt"]["verdict"], score["games"]) == ("H1", 2 * sum(score["sprt"]["pairs"]))
+    assert match(*terms) == (score, "")
+    assert match(*terms, "--games", 2)[0]["sprt"]["verdict"] is None
+
+
+CHATTY = """
+import json, sys, time
+from wyps import Position
+from wyps._engine.bots.fallback import simple_move
+for line in sys.stdin:
+    fields = json.loads(line)
+    print("info left", fields["clock"]["remaining"], flush=True)
+    print("info", "x" * 10000)
+    if fields["game"] == "3" and fields["white"]: time.sleep(600)
+    print(simple_move(Position.from_json(fields)), "info after", sep="\\n", flush=True)
+"""
+
+
+def test_a_gauntlet_with_a_clock_logs_info_lines_and_show_replays_it(tmp_path):
+    program, path = shlex.join([sys.executable, "-c", CHATTY]), tmp_path / "gauntlet.jsonl"
+    terms = ("--games", 2, "--clock", "3+0.5", "--records", path)
+    score, log = match(program, "club", "expert", *QUICK, *terms)
+    games = games_in(path)
+    assert [game["black"] for game in games] == [program, "club", program, "expert"]
+    assert len({game["bag"] for game in games}) == 1
+    assert [game["reason"] for game in games] == ["connection"] * 3 + ["time"]
+    rows = [(row["player"], row["games"]) for row in score["gauntlet"]]
+    assert rows == [("club", 2), ("expert", 2)]
+    assert "Game 0, ply 0: info left 3.0" in log
+    assert "Game 0, ply 2: info left 3.5" in log
+
+    shown = wyps("show", path, "--game", 3, "--ply", 2).stdout
+    game = Game.new("standard", 7, bag=games[3]["bag"])
+    assert str(game.play(games[3]["moves"][0]).play(games[3]["moves"][1])) in shown
+    assert "black won (time)" in shown
+    assert "info left 3.0" in shown
+    assert "choose one with --game" in wyps("show", path).stderr
+    path.write_text(path.read_text().replace('"winner":"white"', '"winner":"black"'))
+    assert wyps("show", path, "--game", 0).returncode == 1
