@@ -115,8 +115,13 @@ def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
         case InvitationClosed(reason="expired"):
             require(fact.by == game.terms.creator, "a challenge expires in its maker's name")
         case InvitationClosed():
-            close = decide.cancel if fact.reason == "cancelled" else decide.decline
-            require(close(game, fact.by) == [fact], "an invitation is declined or cancelled")
+            is_cancelled = fact.reason == "cancelled"
+            due = (
+                decide.cancel(game, fact.by)
+                if is_cancelled
+                else decide.decline(game, fact.by, fact.cause)
+            )
+            require(due == [fact], "an invitation is declined or cancelled")
         case GameRuled():
             require(game.terms.tournament, "a game outside a tournament has no director")
             require(fact.reason in _BY_A_DIRECTOR, f"no director rules by {fact.reason}")

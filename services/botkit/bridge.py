@@ -5,48 +5,37 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
-from http import HTTPStatus
+from urllib.parse import urlencode
 
-from wyps._services.botkit.program import Program, ProgramFault
+from wyps._services.botkit.admission import Admission
 from wyps._services.botkit.remote import Refused, Remote, Unreachable
+from wyps._services.botkit.turns import Turns
 from wyps._services.core.projection import Document
 
 _LONGEST_WAIT_TO_CONNECT = 5.0
-_LONGEST_WAIT_AFTER_FAULT = 60.0
+_SECONDS_BETWEEN_COUNTS = 5.0
 
 log = logging.getLogger("wyps")
 
 
-@dataclass
-class _Task:
-    kind: str
-    game: Document
-    not_before: float = 0.0
-    failures: int = 0
-
-
 class Bridge:
-    def __init__(
-        self, remote: Remote, program: Program, accepts: Callable[[Document], bool], patience: float
-    ) -> None:
-        self._remote, self._program = remote, program
-        self._accepts, self._patience = accepts, patience
+    def __init__(self, remote: Remote, name: str, turns: Turns, admission: Admission) -> None:
+        self._remote, self._name = remote, name
+        self._turns, self._admission = turns, admission
         self._news: queue.Queue[tuple[str, Document] | Refused] = queue.Queue()
-        self._tasks: dict[str, _Task] = {}
+        self._challenges: dict[str, Document] = {}
+        self._running: dict[str, Document] = {}
+        self._counted_at = self._not_before = -math.inf
 
     def run(self) -> None:
         """For ever, unless the server refuses the account."""
         threading.Thread(target=self._listen, daemon=True).start()
         while True:
-            ready = [task for task in self._tasks.values() if task.not_before <= time.monotonic()]
+            has_work = self._challenges and self._not_before <= time.monotonic()
             try:
-                self._note(self._news.get(block=not ready, timeout=0.25))
+                self._note(self._news.get(block=not has_work, timeout=0.25))
             except queue.Empty:
-                if ready:
-                    self._try(min(ready, key=_urgency))
+                self._work()
 
     def _listen(self) -> None:
         wait = 0.0
@@ -69,58 +58,59 @@ class Bridge:
         kind, game = news
         if kind == "connected":
             # The stream begins with all that is waiting.
-            self._tasks.clear()
+            self._challenges.clear()
+            self._turns.drop_waiting()
+            self._counted_at = -math.inf
             log.info("connected")
+        elif kind == "challenge":
+            self._challenges[game["id"]] = game
         elif kind == "end":
-            self._tasks.pop(game["id"], None)
+            self._challenges.pop(game["id"], None)
+            self._running.pop(game["id"], None)
+            self._turns.drop(game["id"])
             log.info("game %s: %s won (%s)", game["id"], game["winner"] or "nobody", game["reason"])
-        elif kind in ("challenge", "turn"):
-            self._tasks[game["id"]] = _Task(kind, game)
+        elif kind in ("start", "turn"):
+            self._running[game["id"]] = game
+            if kind == "turn":
+                self._turns.add(game)
 
-    def _try(self, task: _Task) -> None:
-        id = task.game["id"]
+    def _work(self) -> None:
+        if time.monotonic() < self._not_before:
+            return
         try:
-            if task.kind == "turn":
-                self._move(task.game)
-            else:
-                answer = "accept" if self._accepts(task.game) else "decline"
-                self._remote.call("POST", f"/games/{id}/{answer}")
-        except Refused as error:
-            if error.status == HTTPStatus.UNPROCESSABLE_ENTITY:
-                self._program.close()
-                return self._put_off(task, f"the move was refused: {error}")
-            log.info("game %s: %s", id, error)
-        except ProgramFault as error:
-            return self._put_off(task, f"the program failed: {error}")
+            if self._challenges:
+                self._answer(next(iter(self._challenges.values())))
         except Unreachable as error:
-            return self._put_off(task, f"the server did not answer: {error}", longest=2)
-        del self._tasks[id]
-        return None
+            log.warning("the server did not answer: %s; trying again", error)
+            self._not_before = time.monotonic() + 1
 
-    def _put_off(self, task: _Task, why: str, longest: float = _LONGEST_WAIT_AFTER_FAULT) -> None:
-        """It never resigns: a slow game should outlast a mistake in the set-up."""
-        wait = min(longest, 0.25 * 2 ** min(task.failures, 10))
-        task.failures, task.not_before = task.failures + 1, time.monotonic() + wait
-        log.warning("game %s: %s; trying again in %g s", task.game["id"], why, wait)
+    def _answer(self, game: Document) -> None:
+        id = game["id"]
+        try:
+            others = [other for other in self._running_games() if other["id"] != id]
+            if cause := self._admission.objection(game, others, self._turns.pace):
+                self._remote.call("POST", f"/games/{id}/decline", {"cause": cause})
+                log.info("game %s: declined (%s)", id, cause)
+            else:
+                self._running[id] = self._remote.call("POST", f"/games/{id}/accept")
+        except Refused as error:
+            log.info("game %s: %s", id, error)
+        del self._challenges[id]
 
-    def _move(self, game: Document) -> None:
-        fields = game["position"] | {"game": game["id"], "lexicon": game["lexicon"]}
-        if game["clock"]:
-            fields["clock"] = {
-                "remaining": _remaining(game),
-                "increment": game["clock"]["increment"],
-            }
-        move = self._program.ask(fields, self._patience)
-        self._remote.call("POST", f"/games/{game['id']}/moves", {"move": move, "ply": game["ply"]})
-
-
-def _remaining(game: Document) -> float:
-    if not (clock := game["clock"]):
-        return math.inf
-    since = clock["running_since"]
-    spent = max(0, time.time() - datetime.fromisoformat(since).timestamp()) if since else 0
-    return float(round(max(0, clock[game["position"]["to_move"]] - spent), 3))
-
-
-def _urgency(task: _Task) -> float:
-    return _remaining(task.game) if task.kind == "turn" else -1
+    def _running_games(self) -> list[Document]:
+        """A new stream is silent about games that wait for the opponent, and those that ended."""
+        if time.monotonic() - self._counted_at > _SECONDS_BETWEEN_COUNTS:
+            query = {"player": self._name, "status": "playing"}
+            page = self._remote.call("GET", f"/games?{urlencode(query)}")
+            found = {game["id"]: game for game in page["items"]}
+            while page["next"]:
+                page = self._remote.call(
+                    "GET", f"/games?{urlencode(query | {'after': page['next']})}"
+                )
+                found |= {game["id"]: game for game in page["items"]}
+            # The list may not have a game yet that has only just begun.
+            for id in self._running.keys() - found.keys():
+                found[id] = self._remote.call("GET", f"/games/{id}")
+            self._running, self._counted_at = found, time.monotonic()
+        self._running = {id: g for id, g in self._running.items() if g["status"] == "playing"}
+        return list(self._running.values())

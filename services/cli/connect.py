@@ -6,11 +6,10 @@ import signal
 import time
 from argparse import ArgumentParser, Namespace
 from contextlib import closing
-from functools import partial
-from typing import Any
 
 from wyps._engine.variants import VARIANTS
-from wyps._services.cli.options import web_address
+from wyps._services.botkit.admission import Admission
+from wyps._services.cli.options import web_address, whole_number
 from wyps._services.cli.think import positive_seconds
 from wyps._services.core.refusals import CannotRun
 
@@ -34,6 +33,40 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="accept only challenges with this word list; can be repeated (default: built-in ones)",
     )
     add(
+        "--size",
+        action="append",
+        type=int,
+        choices=sorted({size for variant in VARIANTS.values() for size in variant.sizes}),
+        help="accept only challenges on this size; can be repeated (default: all)",
+    )
+    seconds = whole_number(0, 10**8)
+    add(
+        "--min-clock",
+        type=seconds,
+        metavar="S",
+        help="the least initial time (default: what the program's pace needs)",
+    )
+    add(
+        "--max-clock",
+        type=whole_number(1, 10**8),
+        metavar="S",
+        help="the most initial time; a game without a clock is then declined too",
+    )
+    add("--min-increment", type=seconds, default=0, metavar="S", help="default: 0")
+    add(
+        "--concurrency",
+        type=whole_number(1, 256),
+        default=1,
+        metavar="N",
+        help="copies of the program that think at once (default: 1)",
+    )
+    add(
+        "--max-games",
+        type=whole_number(1, 100_000),
+        metavar="N",
+        help="games at once (default: as many as the program's pace and their clocks allow)",
+    )
+    add(
         "--timeout",
         type=positive_seconds,
         default=60.0,
@@ -44,13 +77,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     from wyps._services.botkit.bridge import Bridge, log
-    from wyps._services.botkit.program import Program, require_runnable
+    from wyps._services.botkit.program import require_runnable
     from wyps._services.botkit.remote import Refused, Remote, Unreachable
+    from wyps._services.botkit.turns import Turns
 
     token = (options.token or os.environ.get("WYPS_TOKEN", "")).strip()
     if not (token and token.isascii() and token.isprintable()):
         raise CannotRun("give a bot account's token in WYPS_TOKEN or with --token")
     require_runnable(options.program)
+    admission = _admission(options)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, _stop)
     remote, me, has_said = Remote(options.url, token), None, False
@@ -67,16 +102,27 @@ def run(options: Namespace) -> int:
                 time.sleep(1)
         if not me.get("bot"):
             raise CannotRun('this account is a person\'s: sign one up with "bot": true')
-        with closing(Program(options.program)) as program:
-            Bridge(remote, program, partial(_accepts, options), options.timeout).run()
+        with closing(Turns(remote, options.program, options.concurrency, options.timeout)) as turns:
+            turns.start()
+            Bridge(remote, me["name"], turns, admission).run()
     except Refused as error:
         raise CannotRun(f"{options.url} refused: {error}") from error
     return 0
 
 
-def _accepts(options: Namespace, game: dict[str, Any]) -> bool:
-    known = options.lexicon or [variant.lexicon.digest for variant in VARIANTS.values()]
-    return game["variant"] in (options.variant or VARIANTS) and game["lexicon"] in known
+def _admission(options: Namespace) -> Admission:
+    if options.max_clock and (options.min_clock or 0) > options.max_clock:
+        raise CannotRun("--min-clock must not be more than --max-clock")
+    return Admission(
+        variants=options.variant or VARIANTS,
+        lexicons=options.lexicon or [variant.lexicon.digest for variant in VARIANTS.values()],
+        sizes=options.size,
+        min_clock=options.min_clock,
+        max_clock=options.max_clock,
+        min_increment=options.min_increment,
+        concurrency=options.concurrency,
+        max_games=options.max_games,
+    )
 
 
 def _stop(*_: object) -> None:

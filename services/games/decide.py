@@ -14,6 +14,7 @@ from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 from wyps._services.games.events import (
     ClockHeld,
     ClockReleased,
+    DeclineCause,
     Ending,
     GameCreated,
     GameEnded,
@@ -97,10 +98,10 @@ def accept(game: Game, player: str, seed: bytes) -> list[GameFact]:
     return []
 
 
-def decline(game: Game, player: str) -> list[GameFact]:
+def decline(game: Game, player: str, cause: DeclineCause | None = None) -> list[GameFact]:
     if player == game.terms.creator or player not in (game.terms.black, game.terms.white):
         raise NotAllowed("only the invited player can decline")
-    return _close_invitation(game, player, "declined")
+    return _close_invitation(game, player, "declined", cause)
 
 
 def cancel(game: Game, player: str) -> list[GameFact]:
@@ -109,10 +110,12 @@ def cancel(game: Game, player: str) -> list[GameFact]:
     return _close_invitation(game, player, "cancelled")
 
 
-def _close_invitation(game: Game, player: str, reason: str) -> list[GameFact]:
+def _close_invitation(
+    game: Game, player: str, reason: str, cause: DeclineCause | None = None
+) -> list[GameFact]:
     if game.started_at is not None:
         raise StateConflict("the game has started: you can resign it instead")
-    return [InvitationClosed(player, reason)] if game.status == "invited" else []
+    return [InvitationClosed(player, reason, cause)] if game.status == "invited" else []
 
 
 def move(

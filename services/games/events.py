@@ -11,6 +11,8 @@ from wyps._engine.board import Colour
 # Who keeps a clock stopped: a director stops both, and a player on vacation their own.
 Hold = Literal["director", "black", "white"]
 
+DeclineCause = Literal["busy", "variant", "size", "lexicon", "too-fast", "too-slow"]
+
 
 @dataclass(frozen=True)
 class TimeControl:
@@ -47,6 +49,7 @@ class GameCreated:
 class InvitationClosed:
     by: str
     reason: str
+    cause: DeclineCause | None = None
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from typing import Any, TypedDict
 
 from wyps._engine.board import COLOURS, Colour
 from wyps._services.core.projection import Projection
-from wyps._services.games import slow_seats
+from wyps._services.games import declining, slow_seats
 from wyps._services.games.clock import Clock
-from wyps._services.games.events import Hold
+from wyps._services.games.events import DeclineCause, Hold
 from wyps._services.games.state import GAMES, Game, Status
 
 
@@ -19,6 +19,11 @@ class ClockFields(TypedDict):
     running_since: int | None
     starts_at: int | None
     held_by: list[Hold]
+
+
+class Declined(TypedDict):
+    cause: DeclineCause
+    text: str
 
 
 class GameFields(TypedDict):
@@ -44,6 +49,7 @@ class GameFields(TypedDict):
     vacation: bool
     winner: Colour | None
     reason: str | None
+    declined: Declined | None
     commitment: str | None
     seed: str | None
     created_at: int
@@ -74,6 +80,7 @@ def describe(game: Game) -> GameFields:
         "vacation": game.allows_vacation,
         "winner": game.winner,
         "reason": game.reason,
+        "declined": _declined(game.decline_cause) if game.decline_cause else None,
         "commitment": game.commitment,
         "seed": game.seed,
         "created_at": game.created_at,
@@ -82,6 +89,10 @@ def describe(game: Game) -> GameFields:
         "over_the_board": game.over_the_board,
         "reports": {colour: said for colour in COLOURS if (said := game.report_of(colour))},
     }
+
+
+def _declined(cause: DeclineCause) -> Declined:
+    return {"cause": cause, "text": declining.SENTENCES[cause]}
 
 
 def _clock_fields(clock: Clock) -> ClockFields:

@@ -19,6 +19,7 @@ from wyps._services.games.events import (
     FACTS,
     ClockHeld,
     ClockReleased,
+    DeclineCause,
     Ending,
     GameCreated,
     GameEnded,
@@ -51,6 +52,7 @@ class Game(Struct, frozen=True):
     commitment: str | None = None
     winner: Colour | None = None
     reason: str | None = None
+    decline_cause: DeclineCause | None = None
     seed: str | None = None
     started_at: int | None = None
     ended_at: int | None = None
@@ -137,7 +139,9 @@ def evolve(game: Game, fact: GameFact, time: int) -> Game:
             )
             return _ended(game, fact.ending, 0, time) if fact.ending else game
         case InvitationClosed():
-            return replace(game, status="aborted", reason=fact.reason, ended_at=time)
+            return replace(
+                game, status="aborted", reason=fact.reason, decline_cause=fact.cause, ended_at=time
+            )
         case GameStarted():
             return replace(
                 game,

@@ -6,11 +6,11 @@ from datetime import date
 from typing import Any, get_args
 
 import msgspec
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, validate
 
 from wyps._engine.board import COLOURS
 from wyps._engine.variants import VARIANTS
-from wyps._services.games.events import Hold, TimeControl
+from wyps._services.games.events import DeclineCause, Hold, TimeControl
 from wyps._services.games.queries import GameView
 from wyps._services.games.state import Status
 from wyps._services.web.http.fields import (
@@ -109,6 +109,19 @@ class PositionSchema(Schema):
     )
 
 
+class DeclineSchema(Schema):
+    class Meta:
+        # Programs that were written when this route read no body may send one.
+        unknown = EXCLUDE
+
+    cause = one_of(get_args(DeclineCause), load_default=None)
+
+
+class DeclinedSchema(Schema):
+    cause = one_of(get_args(DeclineCause), required=True)
+    text = fields.String(required=True, metadata=about("The same, as a sentence."))
+
+
 class GameSchema(QuickSchema):
     id = fields.String(required=True)
     version = fields.Integer(required=True, metadata=about("How many events the game has."))
@@ -134,6 +147,9 @@ class GameSchema(QuickSchema):
     vacation = fields.Boolean(metadata=about("Whether vacation stops this game's clocks."))
     winner = colour(required=True, allow_none=True)
     reason = fields.String(required=True, allow_none=True, metadata=about("Why the game ended."))
+    declined = fields.Nested(
+        DeclinedSchema, allow_none=True, metadata=about("Why, if the invited player said.")
+    )
     commitment = fields.String(allow_none=True, metadata=about("The SHA-256 of the seed."))
     seed = fields.String(
         required=True,

@@ -121,11 +121,49 @@ def test_connect_outlasts_a_crash_and_an_illegal_move(stack, robot, ada, tmp_pat
         game = ada.challenge(robot.name, colour="white", clock={"initial": 600, "increment": 2})
         eventually(lambda: ada.game(game)["ply"])
         assert ada.play_out(game)["reason"] == "connection"
-        assert ada.game(unwanted)["reason"] == "declined"
+        assert ada.game(unwanted)["declined"]["cause"] == "variant"
     assert bridge.process.returncode == 0
     asked = json.loads(lines.read_text().splitlines()[0])
     assert (asked["game"], asked["lexicon"]) == (game["id"], game["lexicon"])
     assert (asked["clock"]["increment"], 500 < asked["clock"]["remaining"] <= 600) == (2, True)
+
+
+TOGETHER = """
+import json, os, pathlib, sys, time
+from wyps import Position
+from wyps._engine.bots.fallback import simple_move
+folder = pathlib.Path(sys.argv[1])
+for line in sys.stdin:
+    (folder / str(os.getpid())).touch()
+    while len(list(folder.iterdir())) < 2:
+        time.sleep(0.05)
+    print("info both are thinking", flush=True)
+    print(simple_move(Position.from_json(json.loads(line))), flush=True)
+"""
+
+
+def test_connect_thinks_in_two_games_at_once_and_says_why_it_declines(stack, robot, ada, tmp_path):
+    def answer(**terms):
+        game = ada.challenge(robot.name, colour="white", **terms)
+        eventually(lambda: ada.game(game)["status"] != "invited")
+        return ada.game(game)
+
+    (folder := tmp_path / "thinking").mkdir()
+    # It waits for the opponent, so the bot's stream does not mention it.
+    robot.move(ada.move(robot.move(robot.start_game(ada))))
+    env = {"WYPS_TOKEN": robot.token, "no_proxy": "127.0.0.1"}
+    options = ("--concurrency", 2, "--max-games", 3, "--size", 7)
+    command = ("connect", stack.url, *options, "--", sys.executable, "-c", TOGETHER, folder)
+    with Service(tmp_path / "log", *command, env=env):
+        games = [answer(), answer()]
+        eventually(lambda: all(ada.game(game)["ply"] for game in games))
+        declined = [answer(), answer(size=10), answer(clock={"initial": 2})]
+        assert [game["declined"]["cause"] for game in declined] == ["busy", "size", "too-fast"]
+        ok(ada.post(f"/games/{games[0]['id']}/resign"))
+        eventually(lambda: answer()["status"] == "playing")
+    assert "info both are thinking" in (tmp_path / "log").read_text()
+    notices = json.dumps(ada.read("/inbox"))
+    assert "has declined your challenge. The clock is too fast for them." in notices
 
 
 @pytest.mark.parametrize(("token", "cause"), [(None, "a person's"), ("wyps_wrong", "refused")])
