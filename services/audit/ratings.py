@@ -16,11 +16,16 @@ _TOLERANCE = 10
 
 
 def continuous(events: Iterable[Event]) -> Iterator[Event]:
-    rating = Rating()
+    rating, played_at = Rating(), None
     for event in events:
         with blaming(event):
             fact = RATINGS.fact(event)
             require(fact.before == rating, "it does not start from the rating until then")
+            if isinstance(fact, GameRated):
+                require(fact.rules in (1, decide.RULES), "it follows rules that this release lacks")
+                idle = 0 if fact.rules == 1 or played_at is None else event.time - played_at
+                require(fact.idle == idle, "that was not the time since the game before")
+                played_at = event.time
         rating = fact.after
         yield event
 
@@ -38,14 +43,31 @@ def judge(game: Game, events: Sequence[Event], *, is_due: bool) -> None:
             changes[players[event.stream]].append((event, RATINGS.fact(event)))
     for player, opponent in permutations(changes):
         own, theirs, counted = changes[player], changes[opponent], None
-        require(len(own) == len(theirs), f"game/{game.id} is rated for only one of its players")
-        for (event, fact), (_, other) in zip(own, theirs, strict=True):
+        is_fixed, fixed = decide.anchor(player or ""), decide.anchor(opponent or "")
+        # A house bot takes part only in what the first rules did, and in annulling that.
+        shared = _by_the_first_rules(own) if is_fixed or fixed else len(own)
+        is_even = len(theirs) >= shared if is_fixed else len(theirs) == shared
+        require(is_even, f"game/{game.id} is rated for only one of its players")
+        require(not is_fixed or shared == len(own), f"game/{game.id} changes a fixed rating")
+        for index, (event, fact) in enumerate(own):
+            other = _brought_to(theirs[index][1]) if index < shared else fixed
+            assert other
             with blaming(event):
                 counted = _judged(game.id, opponent or "", fact, other, counted)
         winner = decide.rated_winner(game)
         won = winner and winner == player
-        if not is_due and won != (counted and counted.won):
+        if not is_due and won != (counted and counted.won) and (counted or not is_fixed):
             raise Fault(f"game/{game.id} is not rated by its result")
+
+
+def _by_the_first_rules(changes: Sequence[tuple[Event, RatingFact]]) -> int:
+    """How many changes come before the first that follows later rules."""
+    later = (n for n, (_, f) in enumerate(changes) if isinstance(f, GameRated) and f.rules > 1)
+    return next(later, len(changes))
+
+
+def _brought_to(fact: RatingFact) -> Rating:
+    return decide.aged(fact.before, fact.idle if isinstance(fact, GameRated) else 0)
 
 
 def _seats(game: Game) -> tuple[str | None, str | None]:
@@ -53,13 +75,15 @@ def _seats(game: Game) -> tuple[str | None, str | None]:
 
 
 def _judged(
-    game: str, opponent: str, fact: RatingFact, other: RatingFact, counted: GameRated | None
+    game: str, opponent: str, fact: RatingFact, other: Rating, counted: GameRated | None
 ) -> GameRated | None:
     """How the game counts after this change."""
     require(fact.opponent == opponent, f"that was not the opponent in game/{game}")
     if isinstance(fact, GameRated):
         require(counted is None, f"game/{game} has been rated already")
-        due = decide.rate(game, fact.before, opponent, other.before, won=fact.won).after
+        due = decide.rate(
+            game, fact.before, opponent, other, won=fact.won, idle=fact.idle, rules=fact.rules
+        ).after
     elif counted:
         due = decide.annul(counted, fact.before).after
     else:

@@ -160,6 +160,19 @@ def ids_of_player(connection: Connection, player: str) -> list[str]:
     return [GAMES.id_of(stream) for (stream,) in rows.fetchall()]
 
 
+def with_a_rated_game(connection: Connection, players: list[str], variant: str) -> list[str]:
+    rows = connection.execute(
+        """
+        SELECT id FROM unnest(%s::text[]) AS id, LATERAL (
+            SELECT FROM games WHERE id IN (black, white) AND variant = %s AND status = 'finished'
+              AND (document->>'rated')::boolean LIMIT 1
+        ) AS played
+        """,
+        (players, variant),
+    )
+    return [id for (id,) in rows]
+
+
 def count_unfinished_created_by(connection: Connection, player: str) -> int:
     """Only their own challenges count, so that nobody else can use up their allowance."""
     found = connection.execute(

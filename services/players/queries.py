@@ -31,6 +31,11 @@ def is_present_sql(id: str) -> str:
     return f"(SELECT erased IS NULL FROM players WHERE players.id = {id})"
 
 
+def is_bot_sql(id: str) -> str:
+    """Lent likewise."""
+    return f"(SELECT is_bot FROM players WHERE players.id = {id})"
+
+
 def profile(connection: Connection, name: str, missing: type[Refusal] = NotFound) -> Profile:
     row = connection.execute(
         f"SELECT {_PROFILE} FROM players WHERE name_key = %s", (names.key_of(name),)

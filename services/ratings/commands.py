@@ -17,21 +17,34 @@ def rate_game(transaction: Transaction, stream: str) -> None:
     game, connection = games.current(transaction.begin(), stream), transaction.begin()
     if not (decide.counts(game) and game.black and game.white):
         return
-    ids = {player: rating_id(player, game.terms.variant) for player in (game.black, game.white)}
-    store.lock(connection, *map(RATINGS.stream, ids.values()))
-    winner = decide.rated_winner(game)
-    counted = {player: _counted(connection, id, game.id) for player, id in ids.items()}
-    if winner == next((player for player, rated in counted.items() if rated and rated.won), None):
+    seats = (game.black, game.white)
+    ids = {player: rating_id(player, game.terms.variant) for player in seats}
+    rated_players = [player for player in seats if not decide.anchor(player)]
+    # A house bot's stream is written only to annul a game from before its rating was fixed.
+    changing = [p for p in seats if p in rated_players or _counted(connection, ids[p], game.id)]
+    if not changing:
         return
-    heads = {player: RATINGS.find(connection, id) for player, id in ids.items()}
+    store.lock(connection, *(RATINGS.stream(ids[player]) for player in changing))
+    winner = decide.rated_winner(game)
+    counted = {player: _counted(connection, ids[player], game.id) for player in changing}
+    if winner and all(rated and rated.won == (p == winner) for p, rated in counted.items()):
+        return
+    heads = {player: RATINGS.find(connection, ids[player]) for player in changing}
     for player, rated in counted.items():
         if rated:
             annulled = decide.annul(rated, _value(heads[player]))
             heads[player] = RATINGS.append(transaction, ids[player], heads[player], [annulled])
-    for player, opponent in permutations(ids) if winner else ():
-        own, theirs = _value(heads[player]), _value(heads[opponent])
-        fact = decide.rate(game.id, own, opponent, theirs, won=player == winner)
-        RATINGS.append(transaction, ids[player], heads[player], [fact])
+    idle = {player: _idle(head, transaction.now) for player, head in heads.items()}
+    for player, opponent in permutations(seats) if winner else ():
+        if player in rated_players:
+            theirs = decide.anchor(opponent) or decide.aged(_value(heads[opponent]), idle[opponent])
+            own, won = _value(heads[player]), player == winner
+            fact = decide.rate(game.id, own, opponent, theirs, won=won, idle=idle[player])
+            RATINGS.append(transaction, ids[player], heads[player], [fact])
+
+
+def _idle(replayed: Replayed[PlayerRating] | None, now: int) -> int:
+    return replayed.state.idle_at(max(now, replayed.head.time)) if replayed else 0
 
 
 def _value(replayed: Replayed[PlayerRating] | None) -> Rating:

@@ -20,6 +20,10 @@ class GameRated:
     won: bool
     before: Rating
     after: Rating
+    # By 1, every game was a whole period, and house bots were rated like anyone.
+    rules: int = 1
+    # Milliseconds since the player's last rated game.
+    idle: int = 0
 
 
 @dataclass(frozen=True)

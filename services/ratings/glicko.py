@@ -18,8 +18,13 @@ class Strength:
     volatility: float = 0.06
 
 
-def after_period(player: Strength, results: Sequence[tuple[Strength, float]]) -> Strength:
-    """Each result is an opponent and the score against them, 1 for a win."""
+def after_period(
+    player: Strength, results: Sequence[tuple[Strength, float]], length: float = 1
+) -> Strength:
+    """Each result is an opponent and the score against them, 1 for a win.
+
+    The deviation grows by `length` periods before the results are counted.
+    """
     mu, phi = (player.rating - _CENTRE) / _SCALE, player.deviation / _SCALE
     information = surprise = 0.0
     for opponent, score in results:
@@ -29,8 +34,17 @@ def after_period(player: Strength, results: Sequence[tuple[Strength, float]]) ->
         surprise += weight * (score - expected)
     variance = 1 / information
     volatility = _volatility(player.volatility, phi, variance, variance * surprise)
-    new_phi = 1 / sqrt(1 / (phi**2 + volatility**2) + information)
+    new_phi = 1 / sqrt(1 / (phi**2 + length * volatility**2) + information)
     return Strength(_CENTRE + _SCALE * (mu + new_phi**2 * surprise), _SCALE * new_phi, volatility)
+
+
+def deviation_after(player: Strength, periods: float) -> float:
+    """Of a player who has not played for so long."""
+    return sqrt(player.deviation**2 + periods * (_SCALE * player.volatility) ** 2)
+
+
+def periods_until(player: Strength, deviation: float) -> float:
+    return (deviation**2 - player.deviation**2) / (_SCALE * player.volatility) ** 2
 
 
 def _volatility(sigma: float, phi: float, variance: float, delta: float) -> float:

@@ -33,6 +33,12 @@ def released_wyps(request, tmp_path):
     return program
 
 
+def people_on_the_leaderboard(client):
+    """The house bots' ratings have been corrected since, which moves the ranks."""
+    rows = client.read("/leaderboards/standard", provisional="true")["items"]
+    return [row | {"rank": None} for row in rows if not row["house"]]
+
+
 @pytest.mark.slow
 def test_it_gives_the_same_answers_and_plays_on(released_wyps, tmp_path):
     data = tmp_path / "data"
@@ -55,8 +61,9 @@ def test_it_gives_the_same_answers_and_plays_on(released_wyps, tmp_path):
         paths = [f"/games/{game['id']}" for game in (finished, running, passed)]
         paths += [cup.path, league, f"/tournaments/{division}", f"/players/{ada.name}"]
         paths += [f"{paths[0]}/moves", f"{cup.path}/log", f"{league}/log"]
-        paths += ["/games", "/tournaments", "/leagues", "/leaderboards/standard?provisional=true"]
+        paths += ["/games", "/tournaments", "/leagues"]
         answers = {path: anyone.read(path) for path in paths}
+        leaders = people_on_the_leaderboard(anyone)
         bot_moves = old.metric("wyps_bot_moves_total", level="novice")
 
     with Stack(data) as new:
@@ -64,6 +71,7 @@ def test_it_gives_the_same_answers_and_plays_on(released_wyps, tmp_path):
         for client in (anyone, cup.director, *cup.players):
             client.url = new.url
         assert [path for path in paths if not holds(anyone.read(path), answers[path])] == []
+        assert holds(people_on_the_leaderboard(anyone), leaders)
         assert new.metric("wyps_bot_moves_total", level="novice") == bot_moves > 0
         bob.move(running)
         # The game keeps the first rules, in which a pass may answer a pass.

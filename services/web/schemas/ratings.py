@@ -8,7 +8,9 @@ from wyps._services.web.http.fields import PageQuery, Time, about, one_of
 class RatingSchema(Schema):
     rating = fields.Float(required=True)
     deviation = fields.Float(required=True)
-    games = fields.Integer(required=True)
+    games = fields.Integer(
+        required=True, metadata=about("0 for a house bot, whose rating is fixed.")
+    )
     provisional = fields.Boolean(required=True, metadata=about("The deviation is over 110."))
 
 
@@ -34,3 +36,4 @@ class LeaderSchema(RatingSchema):
 
 class LeaderboardQuery(PageQuery):
     provisional = fields.Boolean(load_default=False, metadata=about("Include provisional ratings."))
+    kind = one_of(("people", "bots"), metadata=about("Only these. Default: both together."))

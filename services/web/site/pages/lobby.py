@@ -33,7 +33,9 @@ def lobby() -> str:
                 _my_games(connection, me),
                 _my_challenges(connection, me) + challenges,
             )
-        leaders = ratings.leaderboard(connection, "standard", {"provisional": True, "limit": 5})
+        leaders = ratings.leaderboard(
+            connection, "standard", {"provisional": True, "kind": "people", "limit": 5}
+        )
         bots = profiles.search(connection, {"prefix": "bot-", "house": True, "limit": 50})
         problem = problems.of_the_day_if_any(connection)
         is_solved = you and problem and solved.among(connection, you.id, [problem["id"]])

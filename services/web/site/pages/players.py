@@ -27,7 +27,8 @@ def leaderboard() -> str:
         if part:
             page = profiles.search(connection, asked_page(PlayersQuery, contains=part))
         else:
-            filter = asked_page(LeaderboardQuery, provisional=not asked("established"))
+            kind = asked("kind") or "people"
+            filter = asked_page(LeaderboardQuery, provisional=not asked("established"), kind=kind)
             page = ratings.leaderboard(connection, variant, filter)
     return render_template("players.html", page=page, variant=variant, part=part)
 
