@@ -6,7 +6,7 @@ from wyps._engine.board import opponent
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
-from wyps._services.games import decide
+from wyps._services.games import decide, declining
 from wyps._services.games.state import GAMES, Game
 from wyps._services.notices.commands import notify, quieten, retract
 from wyps._services.players.names import is_house
@@ -63,7 +63,10 @@ def _notify(transaction: Transaction, replayed: Replayed[Game]) -> None:
     elif invited:
         quieten(transaction.begin(), stream, ["invitation"], [invited])
     if game.reason == "declined" and game.terms.creator:
-        notify(transaction, game.terms.creator, "challenge-declined", stream, 0, other=invited)
+        why = game.decline_cause and declining.SENTENCES[game.decline_cause]
+        notify(
+            transaction, game.terms.creator, "challenge-declined", stream, 0, other=invited, why=why
+        )
     if game.is_over and game.started_at and not game.over_the_board:
         _announce_end(transaction, stream, game)
     if mover is None:

@@ -54,7 +54,8 @@ def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Noti
 
     def text(kind: str, details: Mapping[str, Any]) -> str:
         other, title = names.get(details.get("other", "")), titles.get(details.get("title", ""))
-        return SENTENCES[kind].format_map({**details, "other": other, "title": title})
+        sentence = SENTENCES[kind].format_map({**details, "other": other, "title": title})
+        return f"{sentence} {details['why']}" if details.get("why") else sentence
 
     def id_in(stream: str, kind: str) -> str | None:
         return stream.removeprefix(f"{kind}/") if stream.startswith(f"{kind}/") else None

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Response, request
@@ -89,10 +90,16 @@ def accept_game(caller: str, id: str) -> GameView:
     return _act(commands.accept, id, caller)
 
 
-@route("POST /games/<id>/decline", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
-def decline_game(caller: str, id: str) -> GameView:
-    """Decline an invitation."""
-    return _act(commands.decline, id, caller)
+@route(
+    "POST /games/<id>/decline",
+    schemas.GameSchema,
+    body=schemas.DeclineSchema,
+    signed_in=True,
+    also=STATE_CONFLICT,
+)
+def decline_game(caller: str, id: str, body: dict[str, Any]) -> GameView:
+    """Decline an invitation. The challenger is told the `cause`, if you give one."""
+    return _act(partial(challenges.decline, cause=body["cause"]), id, caller)
 
 
 @route("POST /games/<id>/cancel", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
