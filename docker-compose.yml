@@ -17,6 +17,8 @@ x-mail: &mail
   WYPS_PUBLIC_URL: ${WYPS_PUBLIC_URL:?set WYPS_PUBLIC_URL to the site's address, such as https://wyps.example.org}
   WYPS_SMTP_URL: ${WYPS_SMTP_URL:-}
   WYPS_MAIL_FROM: ${WYPS_MAIL_FROM:-}
+  WYPS_LADDER_GAMES: ${WYPS_LADDER_GAMES:-}
+  WYPS_LADDER_AT_ONCE: ${WYPS_LADDER_AT_ONCE:-}
 
 x-wyps: &wyps
   <<: *hardened

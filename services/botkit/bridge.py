@@ -5,27 +5,43 @@ import math
 import queue
 import threading
 import time
+from contextlib import suppress
 from urllib.parse import urlencode
 
 from wyps._services.botkit.admission import Admission
 from wyps._services.botkit.remote import Refused, Remote, Unreachable
 from wyps._services.botkit.turns import Turns
 from wyps._services.core.projection import Document
+from wyps._services.ladder import terms as ladder
 
 _LONGEST_WAIT_TO_CONNECT = 5.0
 _SECONDS_BETWEEN_COUNTS = 5.0
+
+# The place that is kept for a game of the ladder, which begins without a challenge.
+_LADDER_GAME: Document = {
+    "variant": ladder.VARIANT,
+    "size": ladder.SIZE,
+    "clock": {
+        **dict.fromkeys(("initial", "black", "white"), ladder.CLOCK.initial / 1000),
+        "increment": ladder.CLOCK.increment / 1000,
+    },
+}
 
 log = logging.getLogger("wyps")
 
 
 class Bridge:
-    def __init__(self, remote: Remote, name: str, turns: Turns, admission: Admission) -> None:
+    def __init__(
+        self, remote: Remote, name: str, turns: Turns, admission: Admission, version: str | None
+    ) -> None:
+        """With a `version`, the program plays on the ladder too."""
         self._remote, self._name = remote, name
         self._turns, self._admission = turns, admission
         self._news: queue.Queue[tuple[str, Document] | Refused] = queue.Queue()
         self._challenges: dict[str, Document] = {}
         self._running: dict[str, Document] = {}
-        self._counted_at = self._not_before = -math.inf
+        self._version = version
+        self._counted_at = self._not_before = self._sat_at = -math.inf
 
     def run(self) -> None:
         """For ever, unless the server refuses the account."""
@@ -36,6 +52,11 @@ class Bridge:
                 self._note(self._news.get(block=not has_work, timeout=0.25))
             except queue.Empty:
                 self._work()
+
+    def close(self) -> None:
+        if self._version:
+            with suppress(Unreachable, Refused):
+                self._remote.call("DELETE", "/me/ladder")
 
     def _listen(self) -> None:
         wait = 0.0
@@ -78,16 +99,27 @@ class Bridge:
         if time.monotonic() < self._not_before:
             return
         try:
+            if self._version and time.monotonic() - self._sat_at > ladder.SEAT_SECONDS / 3:
+                self._keep_seat()
             if self._challenges:
                 self._answer(next(iter(self._challenges.values())))
         except Unreachable as error:
             log.warning("the server did not answer: %s; trying again", error)
             self._not_before = time.monotonic() + 1
 
+    def _keep_seat(self) -> None:
+        """While its other games leave no room, the seat lapses."""
+        others = [game for game in self._running_games() if not game.get("ladder")]
+        if self._admission.has_room(_LADDER_GAME, others, self._turns.pace):
+            self._remote.call("PUT", "/me/ladder", {"version": self._version})
+        self._sat_at = time.monotonic()
+
     def _answer(self, game: Document) -> None:
         id = game["id"]
         try:
             others = [other for other in self._running_games() if other["id"] != id]
+            if self._version:
+                others = [_LADDER_GAME, *(other for other in others if not other.get("ladder"))]
             if cause := self._admission.objection(game, others, self._turns.pace):
                 self._remote.call("POST", f"/games/{id}/decline", {"cause": cause})
                 log.info("game %s: declined (%s)", id, cause)

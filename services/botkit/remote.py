@@ -30,6 +30,8 @@ class Remote:
 
     def call(self, method: str, path: str, body: Document | None = None) -> Document:
         with self._open(method, path, body) as response:
+            if response.status == http.HTTPStatus.NO_CONTENT:
+                return {}
             try:
                 return dict(json.load(response))
             except (OSError, http.client.HTTPException) as error:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import time
 from argparse import ArgumentParser, Namespace
@@ -9,9 +10,11 @@ from contextlib import closing
 
 from wyps._engine.variants import VARIANTS
 from wyps._services.botkit.admission import Admission
+from wyps._services.botkit.versions import version_of
 from wyps._services.cli.options import web_address, whole_number
 from wyps._services.cli.think import positive_seconds
 from wyps._services.core.refusals import CannotRun
+from wyps._services.ladder.terms import VERSION_PATTERN, VERSION_RULE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,6 +69,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="games at once (default: as many as the program's pace and their clocks allow)",
     )
+    add("--ladder", action="store_true", help="also be paired on the ladder, a game at a time")
+    add(
+        "--bot-version",
+        metavar="NAME",
+        help="the ladder rates each apart (default: a hash of the command and the files it names)",
+    )
     add(
         "--timeout",
         type=positive_seconds,
@@ -85,7 +94,7 @@ def run(options: Namespace) -> int:
     if not (token and token.isascii() and token.isprintable()):
         raise CannotRun("give a bot account's token in WYPS_TOKEN or with --token")
     require_runnable(options.program)
-    admission = _admission(options)
+    admission, version = _admission(options), _version(options)
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     signal.signal(signal.SIGTERM, _stop)
     remote, me, has_said = Remote(options.url, token), None, False
@@ -104,10 +113,23 @@ def run(options: Namespace) -> int:
             raise CannotRun('this account is a person\'s: sign one up with "bot": true')
         with closing(Turns(remote, options.program, options.concurrency, options.timeout)) as turns:
             turns.start()
-            Bridge(remote, me["name"], turns, admission).run()
+            if version:
+                log.info("on the ladder as version %s", version)
+            with closing(Bridge(remote, me["name"], turns, admission, version)) as bridge:
+                bridge.run()
     except Refused as error:
         raise CannotRun(f"{options.url} refused: {error}") from error
     return 0
+
+
+def _version(options: Namespace) -> str | None:
+    if options.bot_version is None:
+        return version_of(options.program) if options.ladder else None
+    if not options.ladder:
+        raise CannotRun("--bot-version is for --ladder")
+    if not re.match(VERSION_PATTERN, options.bot_version):
+        raise CannotRun(f"--bot-version must be {VERSION_RULE}")
+    return str(options.bot_version)
 
 
 def _admission(options: Namespace) -> Admission:

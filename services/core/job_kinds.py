@@ -19,6 +19,7 @@ class JobKind(Enum):
     REPORT_RESULT = "report-result", "pairings"
     ADVANCE_TOURNAMENT = "advance-tournament", "pairings"
     ADVANCE_LEAGUE = "advance-league", "pairings"
+    PAIR_LADDER = "pair-ladder", "pairings"
     PLAY_BOT = "play-bot", "bots"
     ANSWER = "answer", "bots"
     REVIEW_GAME = "review-game", "bots"

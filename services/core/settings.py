@@ -25,6 +25,13 @@ def _bot_seconds() -> float:
     return seconds
 
 
+def _games(variable: str, default: int) -> int:
+    text = (os.environ.get(variable) or str(default)).strip()
+    if not (text.isdecimal() and len(text) <= 6):
+        raise CannotRun(f"{variable} must be a number of games from 0 to 999999, not {text!r}")
+    return int(text)
+
+
 def _limit_factor() -> float | None:
     text = (os.environ.get("WYPS_RATE_LIMITS") or "on").strip().lower()
     if text == "off":
@@ -57,6 +64,9 @@ class Settings:
     data: Path
     public_url: str | None = None
     bot_seconds: float = field(default_factory=_bot_seconds)
+    # The ladder's budget: games begun in any hour, and games at once.
+    ladder_games: int = field(default_factory=lambda: _games("WYPS_LADDER_GAMES", 300))
+    ladder_at_once: int = field(default_factory=lambda: _games("WYPS_LADDER_AT_ONCE", 2))
     mail_server: MailServer | None = field(default_factory=MailServer.from_environment)
     # What the limits on rates, streams and open games are multiplied by. None lifts them.
     limit_factor: float | None = field(default_factory=_limit_factor)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from wyps._services.core.backend import Transaction
-from wyps._services.core.job_kinds import URGENT, USUAL, JobKind
+from wyps._services.core.job_kinds import URGENT, USUAL, WHEN_IDLE, JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import decide, seeds, slow_seats
 from wyps._services.games.decide import Moment
@@ -61,17 +61,18 @@ def _enqueue_what_follows(transaction: Transaction, replayed: Replayed[Game]) ->
     game, stream, version = replayed.state, replayed.head.stream, replayed.head.version
     has_a_person = not (is_house(game.black) and is_house(game.white))
     if is_house(game.player_to_move):
-        transaction.enqueue(
-            JobKind.PLAY_BOT, stream, version, priority=URGENT if has_a_person else USUAL
-        )
+        priority = WHEN_IDLE if game.terms.ladder else URGENT if has_a_person else USUAL
+        transaction.enqueue(JobKind.PLAY_BOT, stream, version, priority=priority)
     if due := decide.flag_falls_at(game):
         transaction.enqueue(JobKind.WATCH_CLOCK, stream, version, due=due)
-    if has_a_person:
+    if has_a_person and not game.terms.ladder:
         transaction.enqueue(JobKind.NOTIFY_PLAYERS, stream, version)
     if game.is_over and game.clock and has_a_person:
         # Clears away a deadline that may be days off.
         transaction.enqueue(JobKind.WATCH_CLOCK, stream, version)
     if game.is_over and game.terms.rated:
         transaction.enqueue(JobKind.RATE_GAME, stream, version)
+    if game.is_over and game.terms.ladder:
+        transaction.enqueue(JobKind.PAIR_LADDER, stream, version, priority=WHEN_IDLE)
     if game.is_over and game.terms.tournament:
         transaction.enqueue(JobKind.REPORT_RESULT, stream, version)

@@ -58,6 +58,7 @@ def create(
     vacation: bool = True,
     exchange: bool = True,
     lexicon: str | None = None,
+    ladder: bool = False,
 ) -> GameCreated:
     if black == white:
         raise Invalid("you cannot play against yourself")
@@ -76,6 +77,7 @@ def create(
         first_move_within=first_move_within,
         vacation=vacation,
         exchange=exchange,
+        ladder=ladder,
     )
 
 

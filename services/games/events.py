@@ -43,6 +43,7 @@ class GameCreated:
     first_move_within: int | None = None
     vacation: bool = True
     exchange: bool = True
+    ladder: bool = False
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class GameFields(TypedDict):
     white: str | None
     creator: str | None
     tournament: str | None
+    ladder: bool
     ply: int
     moves: list[str]
     # As `Position.to_json` writes it.
@@ -70,6 +71,7 @@ def describe(game: Game) -> GameFields:
         "white": game.white,
         "creator": game.terms.creator,
         "tournament": game.terms.tournament,
+        "ladder": game.terms.ladder,
         "ply": game.ply,
         "moves": list(game.moves),
         "position": game.position.to_json(),

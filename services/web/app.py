@@ -20,6 +20,7 @@ from wyps._services.web.api import (
     directing,
     games,
     imports,
+    ladder,
     leagues,
     lexicons,
     notices,
@@ -44,6 +45,7 @@ from wyps._services.web.site import assets, session, templating
 from wyps._services.web.site import errors as error_pages
 from wyps._services.web.site.pages import account, learning, live, lobby, study
 from wyps._services.web.site.pages import games as game_pages
+from wyps._services.web.site.pages import ladder as ladder_pages
 from wyps._services.web.site.pages import leagues as league_pages
 from wyps._services.web.site.pages import players as player_pages
 from wyps._services.web.site.pages import real_boards as real_board_pages
@@ -53,6 +55,7 @@ from wyps._services.web.site.pages import tournaments as tournament_pages
 _RESOURCES = (
     audit,
     bots,
+    ladder,
     coach,
     games,
     announcements,
@@ -86,6 +89,7 @@ _PAGES = (
     real_board_pages.pages,
     league_pages.pages,
     player_pages.pages,
+    ladder_pages.pages,
     account.pages,
     learning.pages,
     study.pages,

@@ -135,6 +135,7 @@ class GameSchema(QuickSchema):
     white = fields.String(required=True, allow_none=True)
     creator = fields.String(allow_none=True)
     tournament = fields.String(allow_none=True)
+    ladder = fields.Boolean(metadata=about("Paired by the bots' ladder."))
     ply = fields.Integer(required=True, metadata=about("How many moves have been made."))
     moves = fields.List(fields.String(), required=True)
     position = fields.Nested(PositionSchema, required=True)
