@@ -43,6 +43,8 @@ class Exhibition:
             "tutorial": "/learn/3",
             "watch": "/games",
             "players": "/players",
+            "bots": "/players?kind=bots",
+            "ladder": "/ladder",
             "problems": "/problems",
             "problem": "/problems/daily",
             "sign-in": "/sign-in",

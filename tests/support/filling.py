@@ -88,10 +88,11 @@ def _batch(numbers, began):
     return games
 
 
-def fill(database_url, games):
+def fill(database_url, games, *, rate=True):
     """Add so many games among 200 players, half of them against bot-novice.
 
-    Only the log is written: `wyps rebuild` makes the projections.
+    Only the log is written: `wyps rebuild` makes the projections. The ratings follow the first
+    rules, as in a store that the first release wrote.
     """
     with psycopg.connect(database_url, autocommit=True) as connection:
         for id, name in PLAYERS.items():
@@ -107,11 +108,11 @@ def fill(database_url, games):
         batches = [numbers[at : at + _BATCH] for at in range(0, games, _BATCH)]
         ratings = {player: _rating(connection, player) for player in (*PLAYERS, "bot-novice")}
         if len(batches) == 1:
-            _store(connection, _batch(numbers, began), ratings)
+            _store(connection, _batch(numbers, began), rate and ratings)
         else:
             with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
                 for batch in pool.map(_batch, batches, [began] * len(batches)):
-                    _store(connection, batch, ratings)
+                    _store(connection, batch, rate and ratings)
 
 
 def _rating(connection, player):
@@ -124,10 +125,12 @@ def _store(connection, games, ratings):
     rows = []
     for id, players, winner, ended_at, events in games:
         rows += events
+        if not ratings:
+            continue
         before = {player: ratings[player] for player in players}
         for player, opponent in permutations(players):
             (head, own), (_, theirs) = before[player], before[opponent]
-            fact = glicko.rate(id, own, opponent, theirs, won=player == winner)
+            fact = glicko.rate(id, own, opponent, theirs, won=player == winner, rules=1)
             event = Event.after(head, RATINGS.new_event(fact), max(ended_at, head.time))
             ratings[player] = (event.head, fact.after)
             rows.append(_row(event))

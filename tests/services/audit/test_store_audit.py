@@ -18,6 +18,7 @@ from wyps._services.audit import checkpoints
 from wyps._services.core import keys, schema, texts
 from wyps._services.core.backend import Transaction
 from wyps._services.projections.commands import rebuild
+from wyps._services.ratings.commands import rate_game
 
 
 def project(connection):
@@ -158,6 +159,26 @@ def test_a_rating_that_glicko_does_not_give_is_found(terminal, copy):
 
     rewrite(copy.connection, "rating/bot-novice/standard", inflate)
     assert "Glicko-2 gives another rating" in terminal("audit", status=1)
+
+
+def test_ratings_go_on_by_the_new_rules_and_each_event_is_judged_by_its_own(terminal, copy):
+    def house_events():
+        return list(store.read(copy.connection, Head("rating/bot-novice/standard")))
+
+    before = len(house_events())
+    fill(copy.url, 30, rate=False)
+    for stream in store.streams(copy.connection, "game/", "game0"):
+        with ExitStack() as scope:
+            rate_game(Transaction(copy.connection, None, scope), stream)
+    project(copy.connection)
+    terminal("audit")
+    assert len(house_events()) == before
+
+    ends = store.streams(copy.connection, "rating/", "rating0")
+    lasts = (list(store.read(copy.connection, Head(stream)))[-1] for stream in ends)
+    rested = next(event for event in lasts if event.body["idle"] > 3_600_000)
+    rewrite(copy.connection, rested.stream, lambda events: events[-1]["body"].update(idle=0))
+    assert "not the time since the game before" in terminal("audit", status=1)
 
 
 def test_a_stream_that_was_slipped_in_or_deleted_before_any_checkpoint_is_found(terminal, copy):
