@@ -13,7 +13,8 @@ MEASURED = (
     ("casual", "novice", 0.805),
     ("club", "casual", 0.86),
     ("expert", "club", 0.87),
-    ("champion", "expert", 0.90),
+    ("master", "expert", 0.70),
+    ("champion", "master", 0.80),
 )
 _CLUB = 1500
 
