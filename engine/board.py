@@ -33,6 +33,9 @@ class Board:
     neighbours: tuple[int, ...] = field(compare=False, repr=False)
     sides: tuple[int, int, int] = field(compare=False, repr=False)
 
+    def names_in(self, mask: int) -> tuple[str, ...]:
+        return tuple(self.names[cell] for cell in cells_in(mask))
+
     def touch(self, cell: int, other: int) -> bool:
         return bool(self.neighbours[cell] >> other & 1)
 

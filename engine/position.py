@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from wyps._engine.board import COLOURS, Colour, board_of, cells_in, opponent
 from wyps._engine.errors import InvalidPosition, quoted
@@ -14,6 +14,9 @@ from wyps._engine.state import EMPTY, State
 from wyps._engine.supply import without_each
 from wyps._engine.text import picture
 from wyps._engine.variants import VARIANTS, variant_named
+
+if TYPE_CHECKING:
+    from wyps._engine.outcomes import Outcomes
 
 
 @cache
@@ -109,6 +112,23 @@ class Position:
         return self._state.board.size
 
     @property
+    def cells(self) -> tuple[str, ...]:
+        """Every cell of the board, row by row from the top."""
+        return self._state.board.names
+
+    @property
+    def sides(self) -> tuple[tuple[str, ...], ...]:
+        """The cells of the left side, of the right side and of the bottom."""
+        return tuple(map(self._state.board.names_in, self._state.board.sides))
+
+    def neighbours(self, cell: str) -> tuple[str, ...]:
+        """The cells that touch this one."""
+        board = self._state.board
+        if cell not in board.numbers:
+            raise ValueError(f"there is no {quoted(cell)} on a board of size {board.size}")
+        return board.names_in(board.neighbours[board.numbers[cell]])
+
+    @property
     def rack(self) -> str:
         """The stones that the player to move may use."""
         return self._state.rack
@@ -167,7 +187,7 @@ class Position:
     def connection(self, colour: Colour) -> tuple[str, ...]:
         """The cells of this player's group that touches all three sides, if there is one."""
         group = self._state.board.connection(self._state.mask(colour))
-        return tuple(self._state.board.names[cell] for cell in cells_in(group))
+        return self._state.board.names_in(group)
 
     def moves(self, max_length: int | None = None) -> list[Move]:
         """Every legal move. Primes stop at five digits unless `max_length` says otherwise."""
@@ -178,6 +198,19 @@ class Position:
         from wyps._engine import listing
 
         return listing.count(self._state, max_length) + len(self.actions)
+
+    def outcomes(self, max_length: int | None = None) -> list[Move]:
+        """One move for each distinct set of cells gained: that which lays the commonest letters.
+
+        In `modern` one of `actions` comes last, for the empty set.
+        """
+        return self.outcome_arrays(max_length).moves
+
+    def outcome_arrays(self, max_length: int | None = None) -> "Outcomes":
+        """The same outcomes as NumPy arrays, with their distances to a connection."""
+        from wyps._engine.outcomes import Outcomes
+
+        return Outcomes(self._state, max_length, next(iter(self.actions), None))
 
     def check(self, move: str) -> Move:
         """The move in its exact notation. Raises IllegalMove, which says what is wrong."""

@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
-from tests.support.stack import ROOT, Service, eventually
+from tests.support.stack import ROOT, Service, eventually, wyps
 
 
 def examples(page, language):
@@ -75,3 +76,18 @@ def test_the_twenty_line_bot_plays_a_match_and_then_on_the_server(stack, ada, tm
         eventually(lambda: ada.game(game)["ply"])
         assert ada.play_out(game)["reason"] == "connection"
     assert " lost: " not in bot.log.read_text()
+
+
+def test_the_two_ply_bot_has_forty_lines_beats_club_and_plays_modern(tmp_path):
+    (program,) = examples("docs/kit.md", "python")
+    assert len(program.splitlines()) <= 40
+    (tmp_path / "two_ply.py").write_text(program)
+
+    def score(*terms):
+        command = shlex.join([sys.executable, str(tmp_path / "two_ply.py")])
+        options = ("--size", 7, "--seed", 1, "--jobs", 1, "--timeout", 120, "--json")
+        return json.loads(wyps("match", command, "club", *options, *terms).stdout)
+
+    standard, modern = score("--games", 40), score("--games", 1, "--variant", "modern")
+    assert standard["score"] > 0.5
+    assert standard["forfeits"] == modern["forfeits"] == 0

@@ -15,17 +15,34 @@ if TYPE_CHECKING:
     from wyps._engine.errors import IllegalMove, InvalidPosition
     from wyps._engine.game import Game
     from wyps._engine.notation import Move
+    from wyps._engine.outcomes import Outcomes
     from wyps._engine.position import Position
+    from wyps._services.botkit.house import Thought, evaluate, think
 
-__all__ = ["Colour", "Game", "IllegalMove", "InvalidPosition", "Move", "Position"]
+__all__ = [
+    "Colour",
+    "Game",
+    "IllegalMove",
+    "InvalidPosition",
+    "Move",
+    "Outcomes",
+    "Position",
+    "Thought",
+    "evaluate",
+    "think",
+]
 
 _HOMES = {
-    "Colour": "board",
-    "Game": "game",
-    "IllegalMove": "errors",
-    "InvalidPosition": "errors",
-    "Move": "notation",
-    "Position": "position",
+    "Colour": "_engine.board",
+    "Game": "_engine.game",
+    "IllegalMove": "_engine.errors",
+    "InvalidPosition": "_engine.errors",
+    "Move": "_engine.notation",
+    "Outcomes": "_engine.outcomes",
+    "Position": "_engine.position",
+    "Thought": "_services.botkit.house",
+    "evaluate": "_services.botkit.house",
+    "think": "_services.botkit.house",
 }
 
 if not TYPE_CHECKING:
@@ -34,7 +51,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'wyps' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"wyps._engine.{_HOMES[name]}"), name)
+        globals()[name] = getattr(import_module(f"wyps.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -8,8 +8,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import Invalid
 from wyps._services.core.streams import Replayed
 from wyps._services.games import commands, decide
-from wyps._services.games.changes import change
-from wyps._services.games.events import DeclineCause, TimeControl
+from wyps._services.games.events import TimeControl
 from wyps._services.games.state import Game
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
@@ -26,12 +25,6 @@ class Challenge(TypedDict):
     vacation: bool
     exchange: bool
     lexicon: NotRequired[str]
-
-
-def decline(
-    transaction: Transaction, id: str, player: str, cause: DeclineCause | None
-) -> Replayed[Game]:
-    return change(transaction, id, lambda game, _: decide.decline(game, player, cause))
 
 
 def issue(transaction: Transaction, id: str, creator: str, asked: Challenge) -> Replayed[Game]:
