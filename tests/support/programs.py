@@ -29,15 +29,28 @@ def compose():
     return None
 
 
+def kubernetes():
+    """etcd and the API server. They are large, so only the test that needs them installs them."""
+    names = ("etcd", "kube-apiserver")
+    if not all(map(find, names)):
+        for name, package in zip(names, ("etcd", "kubernetes-server"), strict=True):
+            from_conda_forge(name, package)
+    return [find(name) for name in names] if all(map(find, names)) else None
+
+
+def from_conda_forge(name, package):
+    if shutil.which("micromamba"):
+        create = ["micromamba", "create", "-qy", "-p", debian.shelves()[0] / name]
+        subprocess.run([*create, "-c", "conda-forge", package], stdout=sys.__stderr__)
+
+
 def install():
     for name, package in DEBIAN_PACKAGES.items():
         if not find(name) and debian.is_available():
             debian.shelve(name, [package])
     # Debian 12 has only Compose 1. Without either source, the one test that needs it skips.
-    if not compose() and shutil.which("micromamba"):
-        place = debian.shelves()[0] / "docker-compose"
-        create = ["micromamba", "create", "-qy", "-p", place, "-c", "conda-forge"]
-        subprocess.run([*create, "docker-compose"], stdout=sys.stderr)
+    if not compose():
+        from_conda_forge("docker-compose", "docker-compose")
 
 
 if __name__ == "__main__":
