@@ -1,0 +1,94 @@
+"""A platform in network namespaces, whose bot pools the benchmark starts and stops."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import psutil
+import psycopg
+
+from tests.support.client import Client
+from tests.support.network import HOSTS, Network, start_servers
+from tests.support.stack import Service, eventually
+from wyps._events.connection import now
+from wyps._services.core import bot_capacity
+from wyps._services.core.backend import Backend
+from wyps._services.core.ids import new_id
+from wyps._services.core.settings import Settings
+from wyps._services.games import commands, decide
+
+
+class Hosts:
+    def __init__(self, cleanup, data):
+        self._cleanup, self._data, self._network = cleanup, data, Network(cleanup)
+        self.log = data / "log"
+        cleanup.enter_context(self._network.on("servers"))
+        self._env = start_servers(cleanup, data)
+        database, redis = self._env["WYPS_DATABASE_URL"], self._env["WYPS_REDIS_URL"]
+        self._env |= {"WYPS_BOT_SECONDS": "1", "WYPS_RATE_LIMITS": "off"}
+        web = self._start("servers", "web", "--host", HOSTS["servers"], "--data", data)
+        self.player = Client(web.first_line().split()[1]).sign_up()
+        self._start("servers", "worker", "--queue", "projections", "--queue", "deadlines")
+        self.connection = cleanup.enter_context(psycopg.connect(database, autocommit=True))
+        self._backend = cleanup.enter_context(Backend(Settings(database, redis, data)))
+
+    def _start(self, host, *command):
+        with self._network.on(host):
+            service = Service(self.log, *command, env=self._env, cwd=self._data)
+        return self._cleanup.enter_context(service)
+
+    def start_pool(self, host, most):
+        """It waits only if the platform has no bot worker yet."""
+        pool = self._start(host, "worker", "--queue", "bots", "--processes", f"1:{most}")
+        eventually(self.workers, 240)
+        return pool
+
+    def workers(self):
+        return bot_capacity.workers(self.connection)
+
+    def now(self):
+        return now(self.connection)
+
+    def queue_games(self, level, games, variant="standard", size=10):
+        """Of that level against itself."""
+        terms = decide.create(variant, size, "bot-novice", "bot-club", rated=False, clock=None)
+        terms = replace(terms, black=f"bot-{level}", white=f"bot-{level}")
+        self._backend.transact(
+            lambda t: [commands.create(t, new_id(), terms) for _ in range(games)]
+        )
+
+    def awaited(self):
+        """The games in which a bot is to move."""
+        rows = self.connection.execute("SELECT stream FROM jobs WHERE kind = 'play-bot'")
+        return {stream.removeprefix("game/") for (stream,) in rows}
+
+    def drop_turns(self):
+        """Call it with the pools stopped."""
+        self.connection.execute("DELETE FROM jobs WHERE kind = 'play-bot'")
+
+    def replies_since(self, time):
+        """For each bot's move: the seconds since the event before it, and its effort."""
+        return self.connection.execute(
+            """
+            SELECT (reply.time - before.time) / 1000::float, effort::int
+            FROM events AS reply
+            JOIN events AS before
+                ON before.stream = reply.stream AND before.version = reply.version - 1
+            CROSS JOIN json_extract_path_text(reply.canonical::json, 'body', 'effort') AS effort
+            WHERE reply.time > %s AND effort IS NOT NULL
+            """,
+            (time,),
+        ).fetchall()
+
+
+def workers_of(pool):
+    return psutil.Process(pool.process.pid).children()
+
+
+def megabytes(pools):
+    """A shared page counts once."""
+    total = 0
+    for pool in pools:
+        for process in (psutil.Process(pool.process.pid), *workers_of(pool)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total / 1e6

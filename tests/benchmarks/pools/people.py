@@ -1,0 +1,97 @@
+"""Scripted people who play a house bot over HTTP, and one who asks for analyses and reviews."""
+
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support.client import ok
+from wyps import Game, Position
+from wyps._engine.bots.fallback import simple_move
+
+PAUSE_SECONDS = 10
+_LOOK_SECONDS = 0.2
+
+
+def pause(random=random):
+    return PAUSE_SECONDS * random.uniform(0.5, 1.5)
+
+
+def p95(waits):
+    return sorted(waits)[int(0.95 * len(waits))] if waits else 0
+
+
+class Crowd:
+    """They arrive within ten seconds, and play game after game on size 10."""
+
+    def __init__(self, hosts, level, people):
+        self.playing, self.games, self.refusals = set(), 0, 0
+        self._hosts, self._player, self._bot = hosts, hosts.player, f"bot-{level}"
+        self._over, self._awaited = threading.Event(), set()
+        self._analyses, self._reviews = Counter(), []
+        self._pool = ThreadPoolExecutor(people + 2)
+        parts = (self._watch, self._study, *[self._play] * people)
+        self._parts = [self._pool.submit(part) for part in parts]
+
+    def leave(self):
+        self._over.set()
+
+    def join(self):
+        for part in self._parts:
+            part.result()
+        self._pool.shutdown()
+
+    def other_work(self):
+        return f"analyses by status: {dict(self._analyses)}; seconds for reviews: {self._reviews}"
+
+    def _watch(self):
+        """One query for all, since polling over HTTP would take the cores from the bots."""
+        while not self._over.wait(_LOOK_SECONDS):
+            self._awaited = self._hosts.awaited()
+
+    def _play(self):
+        terms = {"variant": "standard", "size": 10, "colour": "black"}
+        wait = random.uniform(0, PAUSE_SECONDS)
+        while not self._over.wait(wait):
+            answer = self._player.post("/games", opponent=self._bot, **terms)
+            if answer.status_code == 503:
+                self.refusals, wait = self.refusals + 1, int(answer.headers["Retry-After"])
+            else:
+                self._play_out(ok(answer, 201))
+                wait = 0
+
+    def _play_out(self, game):
+        id, self.games = game["id"], self.games + 1
+        self.playing.add(id)
+        while game["status"] == "playing" and not self._over.is_set():
+            if game["position"]["to_move"] == "black":
+                ok(self._player.send(game, simple_move(Position.from_json(game["position"]))), 201)
+            while not self._over.wait(2 * _LOOK_SECONDS) and id in self._awaited:
+                pass
+            if not self._over.wait(pause()):
+                game = self._player.game(game)
+        if game["status"] == "playing":
+            self._player.post(f"/games/{id}/resign")
+        self.playing.remove(id)
+
+    def _study(self):
+        """An analysis every three seconds, and one review at a time of a game of ten plies."""
+        friend, review, asked_at = self._player.sign_up(), None, 0
+        while not self._over.wait(3):
+            position = Game.new("standard", 10, seed=random.getrandbits(32)).position
+            position = position.play(simple_move(position))
+            self._analyses[friend.post("/analysis", position=position.to_json()).status_code] += 1
+            if review is None:
+                review, asked_at = self._ask_for_a_review(friend), time.monotonic()
+            elif friend.read(review)["status"] == "done":
+                self._reviews.append(round(time.monotonic() - asked_at))
+                review = None
+
+    def _ask_for_a_review(self, friend):
+        game = friend.start_game(self._player, size=10, rated=False)
+        for mover in (friend, self._player) * 5:
+            game = ok(mover.send(game, simple_move(Position.from_json(game["position"]))), 201)
+        ok(friend.post(f"/games/{game['id']}/resign"))
+        ok(friend.post(path := f"/games/{game['id']}/review"))
+        return path
