@@ -12,13 +12,13 @@ x-servers: &servers
   WYPS_DATABASE_URL: postgresql://wyps:${WYPS_PASSWORD:?set WYPS_PASSWORD to a long secret of letters and digits}@postgres:5432/wyps
   WYPS_REDIS_URL: redis://:${WYPS_PASSWORD:?}@redis:6379/0
   WYPS_LOG_LEVEL: ${WYPS_LOG_LEVEL:-info}
+  WYPS_LADDER_GAMES: ${WYPS_LADDER_GAMES:-}
+  WYPS_LADDER_AT_ONCE: ${WYPS_LADDER_AT_ONCE:-}
 
 x-mail: &mail
   WYPS_PUBLIC_URL: ${WYPS_PUBLIC_URL:?set WYPS_PUBLIC_URL to the site's address, such as https://wyps.example.org}
   WYPS_SMTP_URL: ${WYPS_SMTP_URL:-}
   WYPS_MAIL_FROM: ${WYPS_MAIL_FROM:-}
-  WYPS_LADDER_GAMES: ${WYPS_LADDER_GAMES:-}
-  WYPS_LADDER_AT_ONCE: ${WYPS_LADDER_AT_ONCE:-}
 
 x-wyps: &wyps
   <<: *hardened

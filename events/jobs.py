@@ -15,6 +15,7 @@ from wyps._events.connection import Connection, Statement, one
 
 LEASE_MS = 5_000
 LONGEST_BACKOFF_MS = 300_000
+PRIORITIES = range(10)
 
 _BACKOFF = f"least({LONGEST_BACKOFF_MS}, 250::bigint << least(attempts, 20))"
 _CLAIMABLE = "due <= (SELECT now_ms()) AND leased_until <= (SELECT now_ms())"
@@ -22,7 +23,7 @@ _CLAIMABLE = "due <= (SELECT now_ms()) AND leased_until <= (SELECT now_ms())"
 # deadline of every running game to find that none is due.
 _BY_PRIORITY = "generate_series(0, 9) AS wanted"
 _HELD = "kind = %(kind)s AND stream = %(stream)s AND lease = %(lease)s"
-_JOB = "kind, stream, attempts, requests, lease, version, cause"
+_JOB = "kind, stream, attempts, requests, lease, version, cause, priority"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Job:
     lease: UUID
     version: int
     cause: str | None
+    priority: int
 
 
 class LeaseLost(Exception):
@@ -75,8 +77,12 @@ def enqueuing(requests: Sequence[Request], cause: str | None) -> Statement:
     )
 
 
-def claim(connection: Connection, queue: str, lease_ms: int = LEASE_MS) -> Job | None:
-    """Lease the queue's most urgent due job."""
+def claim(
+    connection: Connection, queue: str, lease_ms: int = LEASE_MS, order: Sequence[int] = PRIORITIES
+) -> Job | None:
+    """Lease the oldest due job of the first priority in `order` that has one."""
+    # Written out, so that each of the few orders in use is a prepared statement with a fixed plan.
+    priorities = f"unnest(ARRAY{[int(priority) for priority in order]}) AS wanted"
     row = connection.execute(
         f"""
         UPDATE jobs
@@ -86,7 +92,7 @@ def claim(connection: Connection, queue: str, lease_ms: int = LEASE_MS) -> Job |
             error = CASE WHEN attempts < 3 OR lease IS NULL THEN error
                          ELSE stream || ': its worker keeps stopping' END
         WHERE (kind, stream) = (
-            SELECT kind, stream FROM {_BY_PRIORITY}, LATERAL (
+            SELECT kind, stream FROM {priorities}, LATERAL (
                 SELECT kind, stream FROM jobs WHERE queue = %s AND priority = wanted
                 AND {_CLAIMABLE} ORDER BY due LIMIT 1 FOR UPDATE SKIP LOCKED
             ) AS first LIMIT 1

@@ -9,12 +9,13 @@ from psycopg import OperationalError
 from psycopg.errors import DiskFull
 
 from wyps._events import jobs
-from wyps._services.core import counters, logs
+from wyps._services.core import bot_capacity, counters, logs
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.database import ReadOnly
 from wyps._services.core.refusals import TryLater
 from wyps._workers.batches import TOGETHER
 from wyps._workers.handlers import Handler
+from wyps._workers.shares import Shares
 
 LONGEST_JOB_SECONDS = 600
 
@@ -40,6 +41,7 @@ class Runner:
         self._working = threading.Lock()
         self._running: Sequence[jobs.Job] = ()
         self._began = 0.0
+        self._shares = Shares(bot_capacity.SHARES if queue == bot_capacity.QUEUE else {})
 
     def drain(self) -> None:
         with self._working:
@@ -66,7 +68,7 @@ class Runner:
 
     def _claim(self) -> list[jobs.Job]:
         with self._backend.connection() as connection:
-            job = jobs.claim(connection, self.queue)
+            job = jobs.claim(connection, self.queue, order=self._shares.order())
             if job and job.kind in TOGETHER:
                 return [job, *jobs.claim_alike(connection, job, _LARGEST_BATCH - 1)]
         return [job] if job else []
@@ -77,6 +79,7 @@ class Runner:
             self._run(batch)
         finally:
             self._running = ()
+            self._shares.charge(batch[0].priority, time.monotonic() - self._began)
         if 2 < len(batch) < _LARGEST_BATCH:
             # Jobs are streaming in. A short wait makes the next batch worth its round trips.
             time.sleep(_GATHERING_SECONDS)

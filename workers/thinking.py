@@ -1,6 +1,7 @@
 """The jobs of the bots' queue: all that needs the kernels."""
 
 from collections.abc import Callable
+from functools import cache
 
 from wyps._engine.bots import player
 from wyps._services.bots import answers
@@ -11,8 +12,14 @@ from wyps._services.study import reviewing
 from wyps._services.study.problems import stocking
 
 
-def warmed_up(backend: Backend) -> dict[JobKind, Callable[[Transaction, str], None]]:
+@cache
+def load_kernels() -> None:
+    """Once, so that a pool's children find it done."""
     player.warm_up()
+
+
+def warmed_up(backend: Backend) -> dict[JobKind, Callable[[Transaction, str], None]]:
+    load_kernels()
     backend.transact(stocking.begin)
     return {
         JobKind.PLAY_BOT: bots.take_turn,

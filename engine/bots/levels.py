@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+# About a tenth of a second on size 10.
+_LEAST_WITH_NO_LIMIT = 1000
+
 
 @dataclass(frozen=True)
 class Level:
@@ -17,6 +20,11 @@ class Level:
     positions: int | None = None
     # Whether it has the network that sees the board. Then only `positions` holds it back.
     sees_board: bool = False
+
+    @property
+    def least_effort(self) -> int:
+        """The positions that it values however busy the server is."""
+        return self.positions or _LEAST_WITH_NO_LIMIT
 
 
 LEVELS = {

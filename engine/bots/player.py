@@ -35,11 +35,13 @@ def think(
     out_of_time: Callable[[], bool] = lambda: False,
     positions: int = MOST_POSITIONS,
     seconds: float = inf,
+    is_hurried: Callable[[], bool] = lambda: False,
 ) -> Thought:
     """With a budget of `positions` and no clock, the same `random` gives the same move.
 
     `seconds` is about when `out_of_time` will say so. It keeps the first look at millions of moves
-    short enough, since that cannot be interrupted.
+    short enough, since that cannot be interrupted. `is_hurried` stops the search too, but only
+    once the level has made its least effort.
     """
     require_a_move(position)
     room = int(min(ROOM, max(_LEAST_ROOM, seconds * _ROOM_A_SECOND)))
@@ -47,7 +49,11 @@ def think(
         return Thought(actions, Effort(len(actions), 1))
     # With one rack of four every move is looked at, so that no win in one is missed.
     room = room if isinstance(state_of(position).supply, OwnRacks) else ROOM
-    return _placing(position, level, random, out_of_time, positions, room)
+
+    def should_stop(valued: int) -> bool:
+        return out_of_time() or (is_hurried() and valued >= level.least_effort)
+
+    return _placing(position, level, random, should_stop, positions, room)
 
 
 def require_a_move(position: Position) -> None:
@@ -70,7 +76,7 @@ def _called_for(
     def value(reply: Position) -> float:
         if reply.winner or not reply.rack:
             return -WIN if reply.winner else 0.0
-        return -_placing(reply, level, random, lambda: True, 1, room).value
+        return -_placing(reply, level, random, lambda _: True, 1, room).value
 
     return sorted(((action, value(after[action])) for action in after), key=lambda pair: -pair[1])
 
@@ -79,18 +85,20 @@ def _placing(
     position: Position,
     level: Level,
     random: np.random.Generator,
-    out_of_time: Callable[[], bool],
+    should_stop: Callable[[int], bool],
     positions: int,
     room: int,
 ) -> Thought:
     positions = max(1, min(positions, level.positions or positions))
     if not level.sees_board or position.variant not in PROVEN:
-        return choosing.choose(position, level, random, out_of_time, min(positions, 5000), room)
+        return choosing.choose(position, level, random, should_stop, min(positions, 5000), room)
     search = Search(position, shipped_network(position.variant).weights, positions)
     # The search looks at a shortlist, so a win or a last escape is looked for among all moves.
     wins = endings(position, room, ALTERNATIVES).wins if search.is_win_in_reach() else []
-    edges = search.run(random, (lambda: True) if wins else out_of_time)[:ALTERNATIVES]
-    ranking = [(spelled(position, edge["move"]), float(edge["value"])) for edge in edges]
+    edges = search.run(random, lambda: bool(wins) or should_stop(search.effort.positions))
+    ranking = [
+        (spelled(position, edge["move"]), float(edge["value"])) for edge in edges[:ALTERNATIVES]
+    ]
     if wins and ranking[0][1] < WIN:
         ranking[:0] = [(move, WIN) for move in wins]
     elif ranking[0][1] == -WIN:

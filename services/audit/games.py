@@ -164,6 +164,7 @@ def _judge_move(game: Game, fact: MovePlayed, seed: bytes | None) -> None:
         exact = game.position.check(fact.move)
     except IllegalMove as error:
         raise Fault(f"move {game.ply + 1}, {fact.move}, is illegal: {error}") from error
+    require(fact.effort is None or is_house(game.player_to_move), "only house bots have an effort")
     require(exact == fact.move, f"the move is written {exact}")
     after = after_judged(game.position, exact)
     _judge_draw(game.id, (*game.moves, fact.move), after, fact.drawn, seed)

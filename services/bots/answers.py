@@ -12,7 +12,7 @@ from wyps._engine.bots.player import think
 from wyps._engine.position import Position, state_of
 from wyps._engine.problems.lines import refutation
 from wyps._engine.problems.proof import Unprovable
-from wyps._services.bots.questions import KEPT_MS
+from wyps._services.bots.questions import KEPT_MS, PATIENCE_SECONDS
 from wyps._services.bots.timing import Timer
 from wyps._services.core.backend import Transaction
 from wyps._services.core.projection import Document
@@ -25,7 +25,8 @@ def answer(transaction: Transaction, id: str) -> None:
     connection = transaction.begin()
     row = connection.execute(
         "SELECT question FROM questions WHERE id = %s AND answer IS NULL AND asked > now_ms() - %s",
-        (id, KEPT_MS),
+        # Nobody is waiting for an older one.
+        (id, 1000 * PATIENCE_SECONDS),
     ).fetchone()
     if row:
         asked = row[0]

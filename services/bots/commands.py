@@ -1,6 +1,7 @@
 """A house bot's turn. It sees the position alone, and moves by the same command as a person."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -14,6 +15,7 @@ from wyps._engine.position import Position
 from wyps._events import jobs
 from wyps._services.bots.preemption import Preemption
 from wyps._services.bots.timing import Timer, share_of_clock
+from wyps._services.core import bot_capacity
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import URGENT, JobKind
 from wyps._services.core.refusals import StateConflict
@@ -22,10 +24,7 @@ from wyps._services.games import queries as game_queries
 from wyps._services.games.state import Game
 from wyps._services.players.names import HOUSE_PREFIX, is_house
 
-# With this many turns waiting a bot thinks half as long, and it never thinks less than a tenth.
-_WAITING_THAT_HALVES = 4
-_LEAST_SHARE = 0.1
-_MOST_COUNTED = 100
+_MOST_COUNTED = 1000
 # A search that has taken this many workers down with it is not tried again.
 _MOST_SEARCHES = 3
 
@@ -39,38 +38,65 @@ def take_turn(transaction: Transaction, stream: str) -> None:
         return
     level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.begin()
     load = jobs.load_around(connection, JobKind.PLAY_BOT.kind, stream, _MOST_COUNTED)
-    timer = Timer(seconds_for(game, transaction.settings.bot_seconds, load))
-    preemption = None if load.priority == URGENT else Preemption(connection, load.priority)
-    searched = None
-    if load.attempts <= _MOST_SEARCHES:
-        searched = _search(game.position, level, timer, preemption)
+    usual = transaction.settings.bot_seconds
+    timer, preemption = Timer(seconds_for(game, usual)), Preemption(connection, load.priority)
+    if load.attempts > _MOST_SEARCHES:
+        searched = None
+    elif game.terms.ladder:
+        # A hurried move would be weaker than the rating that anchors the ladder.
+        searched = _search(game.position, level, timer, preemption, lambda: False)
+        if preemption.is_due:
+            transaction.enqueue(JobKind.PLAY_BOT, stream, priority=load.priority)
+            return
+    else:
+        hurry = Timer(seconds_under_load(usual, load.waiting, bot_capacity.workers(connection)))
+
+        def is_hurried() -> bool:
+            return hurry() or (load.priority != URGENT and preemption())
+
+        searched = _search(game.position, level, timer, lambda: False, is_hurried)
     move, positions = searched or (simple_move(game.position), 0)
     thinking = round(1000 * timer.elapsed)
     # The opponent may have resigned meanwhile.
     with suppress(StateConflict):
-        games.play(transaction, game.id, bot, move, game.ply, thinking)
+        games.play(transaction, game.id, bot, move, game.ply, thinking, effort=positions)
         counts = {"moves": 1, "milliseconds": thinking, "positions": positions}
         for name, amount in (counts | {"fallbacks": int(not searched)}).items():
             transaction.counts[f"bot {name}", level] += amount
 
 
-def seconds_for(game: Game, usual: float, load: jobs.Load) -> float:
-    seconds = usual * max(_LEAST_SHARE, 1 / (1 + load.waiting / _WAITING_THAT_HALVES))
+def seconds_for(game: Game, usual: float) -> float:
     if game.clock is None:
-        return seconds
+        return usual
     left, increment = game.clock.left(game.position.to_move), game.clock.control.increment
-    return min(seconds, share_of_clock(left / 1000, increment / 1000))
+    return min(usual, share_of_clock(left / 1000, increment / 1000))
+
+
+def seconds_under_load(usual: float, waiting: int, workers: int) -> float:
+    """The usual time is shared with the turns that wait for this worker."""
+    return usual / (1 + waiting / max(1, workers))
 
 
 def _search(
-    position: Position, level: str, timer: Timer, preemption: Preemption | None
+    position: Position,
+    level: str,
+    timer: Timer,
+    gives_up: Callable[[], bool],
+    is_hurried: Callable[[], bool],
 ) -> tuple[Move, int] | None:
     def out_of_time() -> bool:
-        return timer() or bool(preemption and preemption())
+        return timer() or gives_up()
 
     try:
         random = np.random.default_rng()
-        thought = player.think(position, LEVELS[level], random, out_of_time, seconds=timer.seconds)
+        thought = player.think(
+            position,
+            LEVELS[level],
+            random,
+            out_of_time,
+            seconds=timer.seconds,
+            is_hurried=is_hurried,
+        )
         return position.check(thought.move), thought.effort.positions
     except OperationalError:
         raise

@@ -8,20 +8,16 @@ from typing import Any, Literal
 from psycopg.types.json import Json
 
 from wyps._engine.position import Position, state_of
+from wyps._services.core import bot_capacity
 from wyps._services.core.backend import Backend, Transaction
-from wyps._services.core.job_kinds import URGENT, JobKind
+from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.projection import Document
-from wyps._services.core.refusals import Refusal
+from wyps._services.core.refusals import Busy
 
 Kind = Literal["moves", "analysis", "defence"]
 
 KEPT_MS = 120_000
-
-_PATIENCE_SECONDS = 10
-
-
-class Unanswered(Refusal):
-    status = 503
+PATIENCE_SECONDS = 10
 
 
 def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Document:
@@ -43,15 +39,15 @@ def ask(backend: Backend, kind: Kind, position: Position, **more: Any) -> Docume
             (id, Json(question)),
         )
         if found.fetchall() == [(True,)]:
-            # After a person's game, and before games among bots.
-            transaction.enqueue(JobKind.ANSWER, id, priority=URGENT + 1)
+            bot_capacity.require_room_for_a_question(transaction.begin())
+            transaction.enqueue(JobKind.ANSWER, id, priority=bot_capacity.QUESTION_PRIORITY)
 
     backend.transact(leave)
     began = time.monotonic()
-    while (waited := time.monotonic() - began) < _PATIENCE_SECONDS:
+    while (waited := time.monotonic() - began) < PATIENCE_SECONDS:
         with backend.connection() as connection:
             row = connection.execute("SELECT answer FROM questions WHERE id = %s", (id,)).fetchone()
         if row and row[0] is not None:
             return dict(row[0])
         time.sleep(0.01 + waited / 10)
-    raise Unanswered("the engine is busy: ask again in a moment")
+    raise Busy("the engine is busy: ask again in a moment", PATIENCE_SECONDS)

@@ -3,6 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from wyps._services.cli.options import add_data, add_listening, data_folder, whole_number
+from wyps._services.stack import sizing
+
+
+def _bot_workers(text: str) -> int | sizing.Pool:
+    return sizing.bot_pool() if text == "auto" else whole_number(0, 64)(text)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,10 +15,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_listening(parser, web_processes="auto")
     parser.add_argument(
         "--bot-workers",
-        type=whole_number(0, 64),
+        type=_bot_workers,
         default=1,
         metavar="N",
-        help="each thinks about one move at a time (default: %(default)s)",
+        help="each thinks about one move at a time; auto follows the work, from one to as many as"
+        " there are cores (default: %(default)s)",
     )
     parser.add_argument("--demo", action="store_true", help="start a tournament of the bots, once")
 

@@ -37,6 +37,16 @@ class Invalid(Refusal):
     status = 422
 
 
+class Busy(Refusal):
+    """There is too much work to take on more."""
+
+    status = 503
+
+    def __init__(self, detail: str, retry_after: int) -> None:
+        super().__init__(detail)
+        self.retry_after = retry_after
+
+
 class CannotRun(Exception):
     """An operator's mistake or a missing part: the command line prints it and stops."""
 

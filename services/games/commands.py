@@ -8,14 +8,14 @@ from itertools import pairwise
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events import fair_bag
 from wyps._events.event import Head
-from wyps._services.core import outages
+from wyps._services.core import bot_capacity, outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import decide, seeds
 from wyps._services.games.changes import append, change, moment, set_hold
 from wyps._services.games.decide import Moment
-from wyps._services.games.events import GameCreated, GameFact
+from wyps._services.games.events import DeclineCause, GameCreated, GameFact
 from wyps._services.games.state import GAMES, Game
 from wyps._services.games.vacations import commands as vacations
 from wyps._services.players.names import is_house
@@ -42,8 +42,11 @@ def create(transaction: Transaction, id: str, terms: GameCreated, delay: int = 0
     """Play starts at once, unless a person has to accept first. The clocks wait for `delay`."""
     if existing := GAMES.find(transaction.begin(), id):
         return existing
-    game = append(transaction, id, None, [terms])
     black, white = terms.black, terms.white
+    is_a_challenge = terms.creator and not (terms.tournament or terms.ladder)
+    if is_a_challenge and (is_house(black) or is_house(white)):
+        bot_capacity.require_room_for_a_game(transaction.begin())
+    game = append(transaction, id, None, [terms])
     if black and white and (terms.tournament or is_house(black) or is_house(white)):
         return _start(
             transaction, game, lambda seed: decide.start(game.state, black, white, seed, delay)
@@ -56,8 +59,10 @@ def accept(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
     return _start(transaction, game, lambda seed: decide.accept(game.state, player, seed))
 
 
-def decline(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
-    return change(transaction, id, lambda game, _: decide.decline(game, player))
+def decline(
+    transaction: Transaction, id: str, player: str, cause: DeclineCause | None = None
+) -> Replayed[Game]:
+    return change(transaction, id, lambda game, _: decide.decline(game, player, cause))
 
 
 def cancel(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
@@ -73,6 +78,7 @@ def play(
     thinking: int = 0,
     received: float | None = None,
     loaded: Replayed[Game] | None = None,
+    effort: int | None = None,
 ) -> MoveOutcome:
     """`thinking` is what a house bot is charged. `received` is the move's `time.monotonic()`."""
     game = loaded or GAMES.load(transaction.reader, id)
@@ -82,7 +88,7 @@ def play(
     if is_past and (known := _earlier_outcome(transaction, game, player, text, ply, arrived)):
         return known
     game, now = _start_vacation_if_flagged(transaction, game, arrived)
-    facts = decide.move(game.state, player, text, ply, now, thinking)
+    facts = decide.move(game.state, player, text, ply, now, thinking, effort)
     moved = append(transaction, id, game, facts)
     if deadline := decide.missed_deadline(game.state, player, ply, facts[0]):
         return MoveOutcome(moved, moved.head, is_new=True, late=Lateness(now.now, deadline))

@@ -121,7 +121,13 @@ def _close_invitation(
 
 
 def move(
-    game: Game, player: str, text: str, ply: int, moment: Moment, thinking: int = 0
+    game: Game,
+    player: str,
+    text: str,
+    ply: int,
+    moment: Moment,
+    thinking: int = 0,
+    effort: int | None = None,
 ) -> list[GameFact]:
     """The move; or, if it came too late, the fall of the flag."""
     colour = _seat(game, player)
@@ -143,7 +149,7 @@ def move(
     if game.clock and is_house(player):
         # Waiting for a free worker is the platform's delay, not the bot's.
         spent = min(spent, thinking, game.clock.left(colour))
-    return [MovePlayed(str(exact), drawn, spent, moment.outage, ending, moment.waited)]
+    return [MovePlayed(str(exact), drawn, spent, moment.outage, ending, moment.waited, effort)]
 
 
 def repeats(before: Game, player: str, text: str, stored: str) -> bool:

@@ -72,6 +72,8 @@ class MovePlayed:
     ending: Ending | None
     # How long before the event's time the move arrived. Neither clock pays for that.
     waited: int = 0
+    # For a house bot, the positions that it valued.
+    effort: int | None = None
 
 
 @dataclass(frozen=True)

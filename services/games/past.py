@@ -44,6 +44,7 @@ def moves_of(steps: Sequence[Step]) -> list[Document]:
                     "placed": {c: stone for c, stone in laid if not before.position.letter_at(c)},
                     "turned": list(move.turned),
                     "drawn": fact.drawn,
+                    "effort": fact.effort,
                 }
             )
     return moves

@@ -14,7 +14,7 @@ from psycopg import OperationalError
 
 from wyps._events import jobs, unsigned_heads
 from wyps._events.connection import Connection
-from wyps._services.core import counters, outages, presence
+from wyps._services.core import bot_capacity, counters, outages, presence
 from wyps._services.core.backend import Backend
 from wyps._services.core.job_kinds import QUEUES, JobKind
 from wyps._services.notices.smtp import Outcome
@@ -104,6 +104,13 @@ def _bots(connection: Connection) -> Iterator[Metric]:
     seconds = {level: total / 1000 for level, total in milliseconds.items()}
     yield _family("bot_moves_total", "Moves by house bots.", "level", moves)
     yield _family("bot_thinking_seconds_total", "Time that they thought.", "level", seconds)
+    positions = counters.totals(connection, "bot positions")
+    yield _family("bot_positions_total", "Positions that they valued.", "level", positions)
+    yield GaugeMetricFamily(
+        "wyps_bot_workers_wanted",
+        "How many bot workers the work that is due calls for.",
+        bot_capacity.workers_wanted(connection),
+    )
     meaning = "Moves for which a bot fell back on a simpler way to choose."
     yield _family("bot_fallbacks_total", meaning, "level", fallbacks, moves)
 

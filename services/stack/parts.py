@@ -11,6 +11,7 @@ from wyps._services.core import keys
 from wyps._services.core.job_kinds import QUEUES, JobKind
 from wyps._services.core.refusals import CannotRun
 from wyps._services.core.settings import Settings
+from wyps._services.stack.sizing import Pool
 from wyps._services.stack.supervisor import Part
 
 # -P keeps the current folder out of the search for modules.
@@ -29,7 +30,11 @@ def web(settings: Settings, listener: socket.socket, processes: int) -> Part:
     )
 
 
-def worker(settings: Settings, queue: str) -> Part:
+def worker(settings: Settings, queue: str, pool: Pool | None = None) -> Part:
+    """With a `pool`, the bots' queue gets that in place of one process."""
+    if pool and queue == JobKind.PLAY_BOT.queue:
+        command = [*_PYTHON, "wyps._workers.pool", str(pool.least), str(pool.most)]
+        return Part("worker", command, _environment(settings), queue)
     if queue == _MAIL and settings.mail_server and not settings.public_url:
         raise CannotRun("mail needs WYPS_PUBLIC_URL, for the links in it")
     return Part("worker", [*_PYTHON, "wyps._workers", queue], _environment(settings), queue)

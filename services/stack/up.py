@@ -18,6 +18,7 @@ from wyps._services.core.settings import Settings
 from wyps._services.stack import parts, ports, servers
 from wyps._services.stack.folder import DataFolder
 from wyps._services.stack.redis import why_not_answering
+from wyps._services.stack.sizing import Pool
 from wyps._services.stack.supervisor import Supervisor, stop_leftovers
 
 
@@ -27,7 +28,7 @@ class Plan:
     port: int
     public_url: str | None
     web_processes: int
-    bot_workers: int
+    bot_workers: int | Pool
     demo: bool
 
 
@@ -68,9 +69,12 @@ def _start_platform(
 ) -> None:
     url = ports.local_url(listener)
     address = plan.public_url or url
-    queues = parts.queues_to_serve(settings, plan.bot_workers)
+    bots = plan.bot_workers
+    count, pool = (1, bots) if isinstance(bots, Pool) else (bots, None)
+    queues = parts.queues_to_serve(settings, count)
     # Mail needs an address for its links, even if it is only the local one.
-    supervisor.start(*(parts.worker(replace(settings, public_url=address), q) for q in queues))
+    linked = replace(settings, public_url=address)
+    supervisor.start(*(parts.worker(linked, queue, pool) for queue in queues))
     supervisor.start(parts.web(settings, listener, plan.web_processes))
     with psycopg.connect(settings.database_url, autocommit=True) as connection:
         pings = [jobs.Request(ping_kind(queue), queue, "", 0, URGENT, 0) for queue in queues]

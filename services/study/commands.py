@@ -1,7 +1,8 @@
 """Asking for a game's review."""
 
 from wyps._services.core.backend import Transaction
-from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
+from wyps._services.core.bot_capacity import REVIEW_PRIORITY, require_room_for_a_review
+from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import StateConflict
 from wyps._services.games import queries as games
 
@@ -16,4 +17,5 @@ def request_review(transaction: Transaction, id: str) -> None:
         "INSERT INTO reviews VALUES (%s, '[]', false) ON CONFLICT DO NOTHING", (game.id,)
     )
     if added.rowcount:
-        transaction.enqueue(JobKind.REVIEW_GAME, game.id, priority=WHEN_IDLE - 1)
+        require_room_for_a_review(transaction.begin())
+        transaction.enqueue(JobKind.REVIEW_GAME, game.id, priority=REVIEW_PRIORITY)

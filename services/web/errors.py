@@ -9,7 +9,7 @@ from psycopg import OperationalError
 from werkzeug.exceptions import HTTPException
 
 from wyps._services.core import database
-from wyps._services.core.refusals import Refusal
+from wyps._services.core.refusals import Busy, Refusal
 from wyps._services.core.tables.table import BadTable, Unclear
 from wyps._services.web.http.routes import ERROR_TYPE
 
@@ -32,7 +32,10 @@ def answer(status: int, detail: str, **more: object) -> Response:
 
 
 def _refused(refusal: Refusal) -> Response:
-    return answer(refusal.status, str(refusal))
+    response = answer(refusal.status, str(refusal))
+    if isinstance(refusal, Busy):
+        response.headers["Retry-After"] = str(refusal.retry_after)
+    return response
 
 
 def _bad_table(refusal: BadTable) -> Response:

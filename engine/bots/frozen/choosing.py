@@ -17,7 +17,7 @@ def choose(
     position: Position,
     level: Level,
     random: np.random.Generator,
-    out_of_time: Callable[[], bool],
+    should_stop: Callable[[int], bool],
     positions: int,
     room: int,
 ) -> Thought:
@@ -36,7 +36,7 @@ def choose(
         seeming = np.where(first.ends_game, 100 * first.values, first.values + blur)
         order, values, effort = np.argsort(-seeming), first.values, Effort(1, 1)
     else:
-        order, values, effort = Search(scene, network, first, random).run(positions, out_of_time)
+        order, values, effort = Search(scene, network, first, random).run(positions, should_stop)
     ranking = [(scene.move(choices, row), float(values[row])) for row in order[:ALTERNATIVES]]
     return Thought(ranking, effort)
 

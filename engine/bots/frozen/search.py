@@ -58,14 +58,16 @@ class Search:
         self._positions = self._depth = 1
 
     def run(
-        self, positions: int, out_of_time: Callable[[], bool]
+        self, positions: int, should_stop: Callable[[int], bool]
     ) -> tuple[Integers, Floats, Effort]:
         """The indices of the first options, best first, and the value of each index."""
         root = self._root
         is_obvious = len(root.values) == 1 or root.values[0] == WIN
         positions = 1 if is_obvious else positions
         # A step that meets the end of the game values no new position.
-        while self._positions < positions and root.steps < 4 * positions and not out_of_time():
+        while self._positions < positions and root.steps < 4 * positions:
+            if should_stop(self._positions):
+                break
             self._step(root, 1)
             if root.value > FORCED and root.visits[root.values.argmax()] >= _VISITS_TO_BE_SURE:
                 break

@@ -16,11 +16,11 @@ route = Routes("coach", "Reviews of finished games, and the analysis board.")
     "POST /games/<id>/review",
     schemas.ReviewSchema,
     signed_in=True,
-    also={409: "The game is not over, or has no moves."},
+    also={409: "The game is not over, or has no moves.", 503: "Too many reviews are waiting."},
     limits=[HEAVY_WRITES],
 )
 def ask_for_review(caller: str, id: str) -> queries.Review:
-    """Ask for a review. It is made once, when the workers have time."""
+    """Ask for a review. It is made once, in a share of the bot workers' time."""
 
     backend().transact(lambda transaction: commands.request_review(transaction, id))
     return get_review(id)

@@ -52,6 +52,9 @@ def _act(
     return _shown(backend().transact(lambda transaction: command(transaction, id, caller)))
 
 
+_BOTS_ARE_BUSY = {503: "The house bots cannot play another game at their strength."}
+
+
 @route(
     "POST /games",
     schemas.GameSchema,
@@ -59,6 +62,7 @@ def _act(
     body=schemas.NewGameSchema,
     signed_in=True,
     parameters=[IDEMPOTENCY_KEY],
+    also=_BOTS_ARE_BUSY,
     limits=[OPEN_GAMES],
 )
 def create_game(caller: str, body: challenges.Challenge) -> GameView:
@@ -99,7 +103,7 @@ def accept_game(caller: str, id: str) -> GameView:
 )
 def decline_game(caller: str, id: str, body: dict[str, Any]) -> GameView:
     """Decline an invitation. The challenger is told the `cause`, if you give one."""
-    return _act(partial(challenges.decline, cause=body["cause"]), id, caller)
+    return _act(partial(commands.decline, cause=body["cause"]), id, caller)
 
 
 @route("POST /games/<id>/cancel", schemas.GameSchema, signed_in=True, also=STATE_CONFLICT)
@@ -118,7 +122,7 @@ def resign_game(caller: str, id: str) -> GameView:
     "POST /games/<id>/rematch",
     schemas.GameSchema,
     signed_in=True,
-    also={409: "The game is not over, or is a tournament's."},
+    also={409: "The game is not over, or is a tournament's.", **_BOTS_ARE_BUSY},
     limits=[OPEN_GAMES],
 )
 def ask_for_rematch(caller: str, id: str) -> GameView:

@@ -9,6 +9,7 @@ from wyps._engine.problems.problem import GOALS, GRADES, Line, Problem
 from wyps._services.bots import questions
 from wyps._services.core.paging import Page, PageFilter
 from wyps._services.core.projection import Document
+from wyps._services.core.refusals import Busy
 from wyps._services.study.problems import queries, solved, solving
 from wyps._services.study.problems.queries import ProblemFilter, ProblemView
 from wyps._services.web.http.context import backend
@@ -129,7 +130,7 @@ def mark_problems_solved(caller: str, body: dict[str, Any]) -> Document:
 def _refutation(position: Position) -> Line | None:
     try:
         line = questions.ask(backend(), "defence", position)["line"]
-    except questions.Unanswered:
+    except Busy:
         return None
     return Line(**line) if line else None
 

@@ -201,6 +201,10 @@ class PlayedMoveSchema(Schema):
     placed = fields.Dict(fields.String(), fields.String(), required=True)
     turned = fields.List(fields.String(), required=True)
     drawn = fields.String(required=True, metadata=about("From the bag, after the move."))
+    effort = fields.Integer(
+        allow_none=True,
+        metadata=about("The positions that a house bot valued; null for anyone else."),
+    )
 
 
 class PlayedMovesSchema(Schema):

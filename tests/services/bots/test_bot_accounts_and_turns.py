@@ -1,19 +1,21 @@
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
 from tests.support.client import PASSWORD, Client, legal_moves, ok, refused
 from tests.support.stack import Service, eventually, wyps
 from wyps._engine.bots import player
-from wyps._events.jobs import Load
+from wyps._engine.bots.levels import LEVELS
+from wyps._events import jobs, store
 from wyps._services.bots import commands
 from wyps._services.core import counters
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import new_id
 from wyps._services.core.settings import Settings
 from wyps._services.games import commands as games
-from wyps._services.games import decide
+from wyps._services.games import decide, past
 from wyps._services.games.events import TimeControl
 from wyps._services.games.queries import current
 from wyps._services.players import commands as accounts
@@ -225,9 +227,41 @@ def test_a_turn_that_has_killed_three_workers_is_not_searched_again(backend, con
 def test_bots_think_less_as_turns_queue_up_and_as_their_clock_runs_low(backend):
     untimed = start(backend, "bot-champion", "bot-club")
     hurried = start(backend, "bot-champion", "bot-club", TimeControl(2000, 0))
-    shares = [commands.seconds_for(untimed, 1, Load(5, 1, waiting)) for waiting in (0, 4, 100)]
-    assert shares == [1, 0.5, 0.1]
-    assert commands.seconds_for(hurried, 1, Load(5, 1, 0)) == 0.1
+    shares = [commands.seconds_under_load(1, *load) for load in ((0, 1), (9, 1), (9, 9), (1, 0))]
+    assert shares == [1, 0.1, 0.5, 0.5]
+    assert (commands.seconds_for(untimed, 1), commands.seconds_for(hurried, 1)) == (1, 0.1)
+
+
+def effort_of_one_turn(backend, connection, seconds):
+    backend.settings = replace(backend.settings, bot_seconds=seconds)
+    run_one_turn(backend)
+    moves = store.streams(connection, "game/", "game0")
+    steps = (past.steps_of(connection, stream.removeprefix("game/")) for stream in moves)
+    return [move["effort"] for each in steps for move in past.moves_of(each)]
+
+
+def test_a_long_line_leaves_the_champion_its_least_effort_and_the_move_records_it(
+    backend, connection
+):
+    start(backend, "bot-champion", accounts.register(connection, "ada"))
+    connection.execute(
+        "INSERT INTO jobs (kind, queue, stream, version, priority, due)"
+        " SELECT 'play-bot', 'bots', 'later/' || n, 0, 0, now_ms() FROM generate_series(1, 999) n"
+    )
+    connection.execute("UPDATE jobs SET due = 0 WHERE starts_with(stream, 'game/')")
+    player.warm_up()
+    [effort] = effort_of_one_turn(backend, connection, 20)
+    assert 0 <= effort - LEVELS["champion"].least_effort <= 16
+
+
+def test_a_ladder_turn_gives_way_to_other_work_and_is_taken_again(backend, connection, monkeypatch):
+    ada = accounts.register(connection, "ada")
+    terms = decide.create("standard", 7, "bot-champion", ada, rated=False, clock=None, ladder=True)
+    backend.transact(lambda t: games.create(t, new_id(), terms))
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "has_more_urgent", lambda *_: True)
+        assert effort_of_one_turn(backend, connection, 20) == []
+    assert len(effort_of_one_turn(backend, connection, 0.01)) == 1
 
 
 def test_a_modern_game_with_every_kind_of_move_goes_through_the_api(ada, bob):

@@ -51,6 +51,8 @@ TABLE = {
     "DELETE /me/email": own(None, 200),
     "DELETE /me/email/pending": own(None, 200),
     "PATCH /me/vacation": own({}, 200),
+    "PUT /me/ladder": own({"version": "1"}, 403),
+    "DELETE /me/ladder": own(None, 204),
     "POST /games": own({"opponent": "PLAYER", **BOARD}, 201),
     "POST /games/{id}/accept": refused(),
     "POST /games/{id}/decline": refused(),
