@@ -34,9 +34,7 @@ def test_a_pool_follows_the_work_and_loses_no_turn(stack, database, connection, 
         return connection.execute(f"SELECT count(*) FROM {query}").fetchone()[0]
 
     def queue_games(backend):
-        terms = decide.create(
-            "standard", 7, "bot-champion", "bot-champion", rated=False, clock=None
-        )
+        terms = decide.create("standard", 7, "bot-champion", "bot-master", rated=False, clock=None)
         for _ in range(12):
             backend.transact(lambda t: commands.create(t, new_id(), terms))
 

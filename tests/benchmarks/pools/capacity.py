@@ -1,12 +1,12 @@
 """The people whom one core serves: a turn's measured cost, in a simulated line."""
 
 import heapq
+import time
 from bisect import bisect
 from random import Random
 
 from tests.benchmarks.pools.hosts import workers_of
 from tests.benchmarks.pools.people import PAUSE_SECONDS, p95, pause
-from tests.support.stack import eventually
 from wyps._engine.bots.levels import LEVELS
 from wyps._services.bots.commands import seconds_under_load
 
@@ -19,7 +19,8 @@ def cost_of_a_turn(hosts, level):
     (worker,) = workers_of(pool)
     since, before = hosts.now(), sum(worker.cpu_times()[:2])
     hosts.queue_games(level, GAMES)
-    eventually(lambda: len(hosts.awaited()) <= GAMES // 2, 600)
+    while len(hosts.awaited()) > GAMES // 2:
+        time.sleep(0.2)
     seconds, turns = sum(worker.cpu_times()[:2]) - before, len(hosts.replies_since(since))
     pool.stop()
     hosts.drop_turns()

@@ -69,12 +69,12 @@ class Hosts:
         """For each bot's move: the seconds since the event before it, and its effort."""
         return self.connection.execute(
             """
-            SELECT (reply.time - before.time) / 1000::float, effort::int
-            FROM events AS reply
-            JOIN events AS before
-                ON before.stream = reply.stream AND before.version = reply.version - 1
-            CROSS JOIN json_extract_path_text(reply.canonical::json, 'body', 'effort') AS effort
-            WHERE reply.time > %s AND effort IS NOT NULL
+            SELECT (time - before) / 1000::float, effort FROM (
+                SELECT time, (body->>'effort')::int AS effort,
+                    lag(time) OVER (PARTITION BY stream ORDER BY version) AS before
+                FROM events, json_to_record(canonical::json) AS (time bigint, body json)
+                WHERE starts_with(stream, 'game/')
+            ) AS timed WHERE time > %s AND effort IS NOT NULL
             """,
             (time,),
         ).fetchall()
