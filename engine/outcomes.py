@@ -129,7 +129,8 @@ def _gathered(placements: Bytes, rows: Integers) -> tuple[Bytes, Integers]:
 
 def _counting(lengths: Integers) -> Integers:
     """For [2, 3] it gives [0, 1, 0, 1, 2]."""
-    return np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
+    starts: Integers = np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.arange(len(starts)) - starts
 
 
 @cache
