@@ -87,6 +87,8 @@ services:
     environment:
       <<: [*servers, *mail]
       WYPS_RATE_LIMITS: ${WYPS_RATE_LIMITS:-on}
+      WYPS_ORGANISING: ${WYPS_ORGANISING:-everyone}
+      WYPS_ROSTERS: ${WYPS_ROSTERS:-everyone}
       # Its port is not published, so only this file's own containers can reach it.
       WYPS_TRUSTED_PROXIES: 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16
     networks: [default, edge]

@@ -11,6 +11,7 @@ from wyps._services.core.job_kinds import JobKind, ping_kind
 from wyps._services.games.notices import notify_players
 from wyps._services.games.vacations import commands as vacations
 from wyps._services.ladder import commands as ladder
+from wyps._services.moderation import cheating
 from wyps._services.notices import mail, smtp
 from wyps._services.privacy import retention
 from wyps._services.projections import commands as projections
@@ -31,6 +32,7 @@ def ready_for(backend: Backend, queue: str, watcher: Watcher | None = None) -> d
         JobKind.ADVANCE_TOURNAMENT: tournaments.advance,
         JobKind.ADVANCE_LEAGUE: leagues.advance,
         JobKind.PAIR_LADDER: ladder.pair,
+        JobKind.SETTLE_SANCTION: cheating.settle,
         JobKind.NOTIFY_PLAYERS: notify_players,
         JobKind.WATCH_VACATION: vacations.watch,
         JobKind.MAIL_NOTICES: mail.send_notices,

@@ -45,7 +45,9 @@ def judged(stream: Iterable[Event]) -> list[Step]:
         with blaming(event):
             fact = GAMES.fact(event)
             if steps:
-                _judge(steps[-1], fact, event.time, seed)
+                _judge_author(steps, fact)
+                if not _restores(steps, fact):
+                    _judge(steps[-1], fact, event.time, seed)
                 after = GAMES.evolve(steps[-1].after, fact, event.time)
             else:
                 after = _created(event, fact)
@@ -86,6 +88,27 @@ def _created(event: Event, fact: GameFact) -> Game:
     return GAMES.begin(GAMES.id_of(event.stream), fact, event.time)
 
 
+def _judge_author(steps: Sequence[Step], fact: GameFact) -> None:
+    """Outside a tournament only a moderator changes a result: to annul it, or to bring it back."""
+    if not (isinstance(fact, GameEnded | GameRuled) and fact.act):
+        return
+    game, outcome = steps[-1].after, fact.ending if isinstance(fact, GameEnded) else fact
+    require(not game.terms.tournament, "a tournament's game is ruled on by its tournament")
+    require(not game.colour_of(fact.act.by), "a moderator rules on a game of their own")
+    is_annulment = (outcome.winner, outcome.reason) == (None, "annulled")
+    require(is_annulment or _restores(steps, fact), "a moderator gives a result that it never had")
+
+
+def _restores(steps: Sequence[Step], fact: GameFact) -> bool:
+    """Whether it gives an annulled game the very result that the annulment took away."""
+    game = steps[-1].after
+    if not (isinstance(fact, GameRuled) and (fact.act or game.terms.tournament)):
+        return False
+    before = next(step.after for step in reversed(steps) if step.after.reason != "annulled")
+    had = (before.winner, before.reason)
+    return game.reason == "annulled" and before.is_over and had == (fact.winner, fact.reason)
+
+
 def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
     game = last.after
     if isinstance(fact, RealBoardFact) or game.over_the_board:
@@ -123,7 +146,9 @@ def _judge(last: Step, fact: GameFact, time: int, seed: bytes | None) -> None:
             )
             require(due == [fact], "an invitation is declined or cancelled")
         case GameRuled():
-            require(game.terms.tournament, "a game outside a tournament has no director")
+            require(
+                game.terms.tournament or fact.act, "a game outside a tournament has no director"
+            )
             require(fact.reason in _BY_A_DIRECTOR, f"no director rules by {fact.reason}")
             require(fact.reason != "annulled" or not fact.winner, "an annulled game has no winner")
         case ClockHeld() | ClockReleased():
@@ -203,7 +228,7 @@ def _judge_ending(game: Game, fact: GameEnded, moment: Moment) -> None:
     require(reason != "time", "it gives a false result: that player's time had not run out")
     is_known = reason in (*_WITH_NO_WINNER, *_BY_A_DIRECTOR, "deadline")
     require(
-        game.terms.tournament and is_known,
+        (game.terms.tournament or fact.act) and is_known,
         f"it gives a false result: nothing here ends the game by {reason}",
     )
     require(not (winner and reason in _WITH_NO_WINNER), f"a game that is {reason} has no winner")

@@ -20,6 +20,7 @@ class JobKind(Enum):
     ADVANCE_TOURNAMENT = "advance-tournament", "pairings"
     ADVANCE_LEAGUE = "advance-league", "pairings"
     PAIR_LADDER = "pair-ladder", "pairings"
+    SETTLE_SANCTION = "settle-sanction", "pairings"
     PLAY_BOT = "play-bot", "bots"
     ANSWER = "answer", "bots"
     REVIEW_GAME = "review-game", "bots"

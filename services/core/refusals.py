@@ -47,6 +47,12 @@ class Busy(Refusal):
         self.retry_after = retry_after
 
 
+class TooMany(Busy):
+    """The caller is over a limit."""
+
+    status = 429
+
+
 class CannotRun(Exception):
     """An operator's mistake or a missing part: the command line prints it and stops."""
 

@@ -53,6 +53,13 @@ def _trusted_proxies() -> tuple[IPv4Network | IPv6Network, ...]:
         raise CannotRun(f"WYPS_TRUSTED_PROXIES must list addresses or networks: {error}") from None
 
 
+def _open_to(variable: str) -> str:
+    text = (os.environ.get(variable) or "everyone").strip().lower()
+    if text not in ("everyone", "named"):
+        raise CannotRun(f"{variable} must be everyone or named, not {text!r}")
+    return text
+
+
 def public_url_in_environment() -> str | None:
     return os.environ.get("WYPS_PUBLIC_URL", "").strip().rstrip("/") or None
 
@@ -71,6 +78,9 @@ class Settings:
     # What the limits on rates, streams and open games are multiplied by. None lifts them.
     limit_factor: float | None = field(default_factory=_limit_factor)
     trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = field(default_factory=_trusted_proxies)
+    # Who may do these: everyone, or the accounts that the operator has named as organisers.
+    organising: str = field(default_factory=lambda: _open_to("WYPS_ORGANISING"))
+    rosters: str = field(default_factory=lambda: _open_to("WYPS_ROSTERS"))
 
     @classmethod
     def from_environment(cls) -> Self:

@@ -10,6 +10,7 @@ from wyps._events.connection import Connection
 
 # An erased account's name is this and a new id.
 ERASED = "erased-"
+HIDDEN = "[hidden by a moderator]"
 
 
 def keep(connection: Connection, text: str) -> str:
@@ -32,16 +33,39 @@ def is_text_of(digest: str, salt: bytes | None, text: str) -> bool:
     return len(salt) == 16 and sha256(salt + text.encode()).hexdigest() == digest
 
 
-def read(connection: Connection, hashes: Iterable[str | None]) -> dict[str, str]:
+def read(
+    connection: Connection, hashes: Iterable[str | None], *, hidden_too: bool = False
+) -> dict[str, str]:
     rows = connection.execute(
-        "SELECT hash, text FROM texts WHERE hash = ANY(%s)", ([h for h in set(hashes) if h],)
+        "SELECT hash, text, hidden FROM texts WHERE hash = ANY(%s)",
+        ([h for h in set(hashes) if h],),
     )
-    return dict(rows.fetchall())
+    return {digest: HIDDEN if hidden and not hidden_too else text for digest, text, hidden in rows}
+
+
+def set_hidden(connection: Connection, hashes: Iterable[str], cause: str | None) -> bool:
+    """With no cause they are shown again. False if that changes nothing."""
+    changed = connection.execute(
+        "UPDATE texts SET hidden = %s WHERE hash = ANY(%s) AND hidden IS DISTINCT FROM %s",
+        (cause, list(hashes), cause),
+    )
+    return bool(changed.rowcount)
+
+
+def show_hidden_by(connection: Connection, cause: str) -> None:
+    connection.execute("UPDATE texts SET hidden = NULL WHERE hidden = %s", (cause,))
+
+
+def hidden_among(connection: Connection, hashes: Iterable[str]) -> set[str]:
+    query = "SELECT hash FROM texts WHERE hash = ANY(%s) AND hidden IS NOT NULL"
+    return {digest for (digest,) in connection.execute(query, (list(hashes),))}
 
 
 def with_salts(connection: Connection, hashes: Iterable[str]) -> dict[str, dict[str, str | None]]:
+    """Without the hidden ones. A record verifies with or without any text."""
     rows = connection.execute(
-        "SELECT hash, salt, text FROM texts WHERE hash = ANY(%s) ORDER BY hash", (list(hashes),)
+        "SELECT hash, salt, text FROM texts WHERE hash = ANY(%s) AND hidden IS NULL ORDER BY hash",
+        (list(hashes),),
     )
     return {digest: {"salt": salt and salt.hex(), "text": text} for digest, salt, text in rows}
 
@@ -50,7 +74,9 @@ def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str
     """The changes that a director asks for, with a new `name` replaced by its hash."""
     changes = {field: value for field, value in body.items() if field != "reason"}
     if "name" in changes:
-        is_same = read(connection, [current]).get(current) == changes["name"]
+        # Sending a hidden name again must not show it.
+        shown = (read(connection, [current], hidden_too=too).get(current) for too in (False, True))
+        is_same = changes["name"] in shown
         changes["name"] = current if is_same else keep(connection, changes["name"])
     return changes
 

@@ -7,9 +7,9 @@ from wyps._engine.board import COLOURS, Colour
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import Invalid
 from wyps._services.core.streams import Replayed
-from wyps._services.games import commands, decide
+from wyps._services.games import commands, consent, decide
 from wyps._services.games.events import TimeControl
-from wyps._services.games.state import Game
+from wyps._services.games.state import GAMES, Game
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.players import queries as players
 
@@ -32,6 +32,10 @@ def issue(transaction: Transaction, id: str, creator: str, asked: Challenge) -> 
     opponent = players.named_in(connection, asked["opponent"])
     if opponent and players.is_erased(connection, opponent):
         raise Invalid("opponent: that account has been erased")
+    # A request that is sent again must not be held to a limit that it has just reached itself.
+    if existing := GAMES.find(connection, id):
+        return existing
+    consent.require_may_challenge(transaction, creator, opponent, rated=asked["rated"])
     colour = secrets.choice(COLOURS) if asked["colour"] == "random" else asked["colour"]
     black, white = (creator, opponent) if colour == "black" else (opponent, creator)
     terms = decide.create(

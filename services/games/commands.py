@@ -12,7 +12,7 @@ from wyps._services.core import bot_capacity, outages
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
-from wyps._services.games import decide, seeds
+from wyps._services.games import consent, decide, seeds
 from wyps._services.games.changes import append, change, moment, set_hold
 from wyps._services.games.decide import Moment
 from wyps._services.games.events import DeclineCause, GameCreated, GameFact
@@ -56,6 +56,7 @@ def create(transaction: Transaction, id: str, terms: GameCreated, delay: int = 0
 
 def accept(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
     game = GAMES.load(transaction.begin(), id)
+    consent.require_may_accept(transaction.begin(), game.state, player)
     return _start(transaction, game, lambda seed: decide.accept(game.state, player, seed))
 
 

@@ -29,6 +29,14 @@ class Ending:
 
 
 @dataclass(frozen=True)
+class ModeratorsAct:
+    """Who changed the result of a game outside a tournament. Inside one, its stream says that."""
+
+    by: str
+    reason: str  # The salted hash of the text.
+
+
+@dataclass(frozen=True)
 class GameCreated:
     variant: str
     size: int
@@ -80,6 +88,7 @@ class MovePlayed:
 class GameEnded:
     ending: Ending
     outage: int = 0
+    act: ModeratorsAct | None = None
 
 
 @dataclass(frozen=True)
@@ -101,10 +110,11 @@ class TimeAdded:
 
 @dataclass(frozen=True)
 class GameRuled:
-    """A director changes the result of a game that is over. Play never resumes."""
+    """A director or moderator changes the result of a game that is over. Play never resumes."""
 
     winner: Colour | None
     reason: str
+    act: ModeratorsAct | None = None
 
 
 @dataclass(frozen=True)

@@ -204,6 +204,68 @@ def agendas(connection: Connection, players: Iterable[str]) -> dict[str, Agenda]
     return found
 
 
+def invitations_by(connection: Connection, creator: str, to: str | None = None) -> list[Game]:
+    """Their challenges that are waiting: to one player, or else to anyone."""
+    waiting = _invitations_with(connection, [creator, to or creator])
+    return [game for game in waiting if game.terms.creator == creator]
+
+
+def invitations_to(connection: Connection, player: str) -> list[Game]:
+    waiting = _invitations_with(connection, [player, player])
+    return [game for game in waiting if game.terms.creator != player]
+
+
+def _invitations_with(connection: Connection, both: list[str]) -> list[Game]:
+    """A new game has no row yet, and may be one of them."""
+    rows = connection.execute(
+        "SELECT stream FROM games"
+        " WHERE status = 'invited' AND %s IN (black, white) AND %s IN (black, white)"
+        f" UNION SELECT stream FROM ({_BEHIND}) AS behind"
+        " WHERE NOT EXISTS (SELECT FROM games WHERE games.stream = behind.stream)",
+        both,
+    )
+    found = GAMES.find_all(connection, [GAMES.id_of(stream) for (stream,) in rows.fetchall()])
+    games = (replayed.state for replayed in found.values())
+    return [game for game in games if game.status == "invited" and all(map(game.colour_of, both))]
+
+
+def have_played(connection: Connection, player: str, other: str) -> bool:
+    """Whether both have moved in a game against each other."""
+    found = connection.execute(
+        "SELECT FROM games WHERE (black, white) IN ((%(one)s, %(other)s), (%(other)s, %(one)s))"
+        " AND (document->>'ply')::integer >= 2 LIMIT 1",
+        {"one": player, "other": other},
+    )
+    return found.fetchone() is not None
+
+
+def ids_played_by(connection: Connection, player: str, since: int) -> list[str]:
+    """The games that have started, and had not ended by then. The latest to end comes first."""
+    behind = [GAMES.id_of(stream) for (stream,) in connection.execute(_BEHIND).fetchall()]
+    changed = (replayed.state for replayed in GAMES.find_all(connection, behind).values())
+    endings = {g.id: g.ended_at for g in changed if g.started_at and g.colour_of(player)}
+    rows = connection.execute(
+        "SELECT stream, (document->>'ended_at')::bigint FROM games"
+        " WHERE %s IN (black, white) AND document->>'started_at' IS NOT NULL",
+        (player,),
+    )
+    endings = {GAMES.id_of(stream): ended for stream, ended in rows} | endings
+    latest_first = sorted(((ended or 2**62, id) for id, ended in endings.items()), reverse=True)
+    return [id for ended, id in latest_first if ended >= since]
+
+
+def oldest_first(connection: Connection, ids: Sequence[str]) -> list[tuple[str, str | None]]:
+    """These games in the order of their ends, each with its tournament."""
+    rows = connection.execute(
+        "SELECT stream, tournament FROM games WHERE stream = ANY(%s)"
+        " ORDER BY (document->>'ended_at')::bigint, stream",
+        (list(map(GAMES.stream, ids)),),
+    )
+    found = {GAMES.id_of(stream): tournament for stream, tournament in rows}
+    new = [(id, current(connection, id).terms.tournament) for id in ids if id not in found]
+    return [*found.items(), *new]
+
+
 def unfinished_of(connection: Connection, player: str) -> list[Game]:
     condition = "status IN ('invited', 'playing') AND %s IN (black, white)"
     games = _matching_or_behind(connection, condition, player)

@@ -15,6 +15,7 @@ from wyps._services.games import queries as game_queries
 from wyps._services.ladder import decide, queries, terms
 from wyps._services.ladder.strengths import Contender
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
 from wyps._services.players.names import is_house
 from wyps._services.ratings import anchors
 
@@ -27,6 +28,7 @@ def sit(transaction: Transaction, player: str, version: str) -> None:
     connection, settings = transaction.begin(), transaction.settings
     if not players.is_bot(connection, player):
         raise NotAllowed("the ladder is for accounts that are marked as bots")
+    sanctions.require_none(connection, player, "cheating", "play on the ladder")
     if not (settings.ladder_games and settings.ladder_at_once):
         raise StateConflict("the operator has closed this server's ladder")
     connection.execute(

@@ -10,6 +10,7 @@ from wyps._services.games import queries as games
 from wyps._services.games.queries import GameView
 from wyps._services.ladder.strengths import Contender, Strength, Wins, fit
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
 from wyps._services.players.names import is_house
 from wyps._services.ratings import anchors
 
@@ -65,9 +66,12 @@ def standings(connection: Connection) -> Ladder:
 
 
 def results(connection: Connection) -> tuple[Wins, ...]:
+    """Without the games of a bot that has a sanction for cheating."""
+    cheats = (sanctions.in_force_sql(seat, "cheating") for seat in ("black", "white"))
     rows = connection.execute(
         "SELECT black, black_version, white, white_version, winner, count(*) FROM ladder_games"
-        " WHERE winner IS NOT NULL GROUP BY 1, 2, 3, 4, 5 ORDER BY max(created) DESC, 1, 2, 3, 4, 5"
+        f" WHERE winner IS NOT NULL AND NOT ({' OR '.join(cheats)})"
+        " GROUP BY 1, 2, 3, 4, 5 ORDER BY max(created) DESC, 1, 2, 3, 4, 5"
     )
     found = []
     for row in rows:

@@ -1,11 +1,14 @@
 """Reports to the moderators. Only they and its author can read one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from wyps._events.connection import one
+from wyps._events.connection import Connection, one
 from wyps._services.core.backend import Transaction
-from wyps._services.core.refusals import StateConflict
+from wyps._services.core.refusals import NotFound, StateConflict
+from wyps._services.notices import commands as notices
+from wyps._services.players import roles
 
 Kind = Literal["player", "game", "tournament", "league", "message", "announcement", "appeal"]
 
@@ -42,4 +45,39 @@ def file(transaction: Transaction, reporter: str, subject: Subject, reason: str)
     waiting = "SELECT count(*) FROM reports WHERE reporter = %s AND closed IS NULL"
     if one(connection.execute(waiting, (reporter,)))[0] > MOST_OPEN:
         raise StateConflict(f"you have {MOST_OPEN} reports open: wait for a moderator to answer")
+    for moderator in roles.holders(connection, "moderator").keys() - {subject.player, reporter}:
+        notices.notify(transaction, moderator, "report-filed", f"report/{id}", 0)
     return int(id)
+
+
+def close(transaction: Transaction, moderator: str, id: int, answer: str | None) -> None:
+    connection = transaction.begin()
+    row = connection.execute(
+        "SELECT reporter, closed_by FROM reports"
+        " WHERE id = %s AND player IS DISTINCT FROM %s FOR UPDATE",
+        (id, moderator),
+    ).fetchone()
+    if row is None:
+        raise NotFound("there is no such report")
+    reporter, closed_by = row
+    if closed_by not in (None, moderator):
+        raise StateConflict("another moderator has closed this report")
+    connection.execute(
+        "UPDATE reports SET closed = coalesce(closed, now_ms()), closed_by = %s,"
+        " answer = coalesce(%s, answer) WHERE id = %s",
+        (moderator, answer, id),
+    )
+    notices.settle(connection, f"report/{id}", "report-filed")
+    notices.notify(transaction, reporter, "report-answered", f"report/{id}", 0)
+
+
+def redact(connection: Connection, edit: Callable[[str], str]) -> None:
+    """Pass every text of every report through `edit`."""
+    for id, *written in connection.execute(
+        "SELECT id, reason, quote, answer FROM reports"
+    ).fetchall():
+        if (edited := [text and edit(text) for text in written]) != written:
+            connection.execute(
+                "UPDATE reports SET reason = %s, quote = %s, answer = %s WHERE id = %s",
+                (*edited, id),
+            )

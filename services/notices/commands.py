@@ -9,6 +9,8 @@ from wyps._services.players.names import is_house
 from wyps._services.players.queries import is_present_sql
 
 IN_THE_DIGEST = "your-move"
+# The kinds that any player can cause another to get.
+_SENT = ["invitation", "message", "entered", "imported", "co-director", "announcement"]
 
 
 def notify(
@@ -70,6 +72,19 @@ def settle(connection: Connection, stream: str, kind: str, about: str | None = N
         " AND (%(about)s::text IS NULL OR details ->> 'other' = %(about)s)",
         {"stream": stream, "kind": kind, "about": about},
     )
+
+
+def delete_sent_by(connection: Connection, sender: str, to: str | None = None) -> None:
+    """From one inbox, or from all."""
+    connection.execute(
+        "DELETE FROM notices WHERE kind = ANY(%(kinds)s) AND details ->> 'other' = %(sender)s"
+        + (" AND player = %(to)s" if to else ""),
+        {"kinds": _SENT, "sender": sender, "to": to},
+    )
+
+
+def delete_inbox(connection: Connection, player: str) -> None:
+    connection.execute("DELETE FROM notices WHERE player = %s", (player,))
 
 
 def mark_read(connection: Connection, player: str, ids: list[int] | None) -> None:

@@ -31,6 +31,14 @@ SENTENCES = {
     "confirm-result": "{other} says that {colour} won your game in {title}. Please confirm it.",
     "cancelled": "{title} has been cancelled.",
     "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
+    "message": "{other} has written to you in your game.",
+    "refund": "{other} cheated: your games against them are annulled, and your rating is refunded.",
+    "games-restored": "The sanction on {other} is lifted, so your games against them count again.",
+    "sanctioned": "A moderator has sanctioned your account for {cause}.",
+    "sanction-lifted": "A moderator has lifted the sanction on your account for {cause}.",
+    "name-hidden": "A moderator has hidden your name. You are {other}, and can sign in as that.",
+    "report-filed": "A report is waiting for the moderators.",
+    "report-answered": "A moderator has dealt with your report.",
 }
 
 COLUMNS = "id, kind, stream, details, created, is_read"

@@ -2,7 +2,7 @@
 
 from psycopg.errors import UniqueViolation
 
-from wyps._events.connection import Connection
+from wyps._events.connection import Connection, one
 from wyps._services.core.refusals import Invalid, StateConflict
 from wyps._services.players import codes, names, roles, tokens
 from wyps._services.players import queries as players
@@ -14,6 +14,11 @@ def set_suspended(connection: Connection, name: str, *, suspended: bool) -> None
         " WHERE id = %s",
         (suspended, _person(connection, name)),
     )
+
+
+def is_suspended(connection: Connection, player: str) -> bool:
+    query = "SELECT suspended IS NOT NULL FROM players WHERE id = %s"
+    return bool(one(connection.execute(query, (player,)))[0])
 
 
 def suspended(connection: Connection) -> list[str]:

@@ -94,9 +94,16 @@ def unclaimed_among(connection: Connection, ids: Iterable[str]) -> list[str]:
 
 
 def sign_in(backend: Backend, name: str, password: str, label: str | None = None) -> Session:
+    """A name that a moderator has hidden serves too, until someone else takes it."""
     with backend.connection() as connection:
         id, name, stored = connection.execute(
-            "SELECT id, name, password_hash FROM players WHERE name_key = %s", (names.key_of(name),)
+            """
+            SELECT id, name, password_hash FROM players WHERE id = coalesce(
+                (SELECT id FROM players WHERE name_key = %(key)s),
+                (SELECT player FROM hidden_names WHERE name_key = %(key)s LIMIT 1)
+            )
+            """,
+            {"key": names.key_of(name)},
         ).fetchone() or ("", "", None)
     if not passwords.matches(stored, password):
         raise NotSignedIn("the name or the password is wrong")

@@ -21,6 +21,7 @@ from wyps._services.core.refusals import StateConflict
 from wyps._services.games import commands as games
 from wyps._services.games.queries import unfinished_of
 from wyps._services.players import commands as accounts
+from wyps._services.players import hidden_names
 from wyps._services.privacy import holdings, mentions
 
 
@@ -41,7 +42,8 @@ def erase(transaction: Transaction, player: str) -> None:
             transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
         )
     _give_up_games(transaction, player)
-    mentions.strike_out(connection, player, name, alias, [*in_leagues, *in_tournaments])
+    for known_as in filter(None, (name, hidden_names.of(connection, player))):
+        mentions.strike_out(connection, player, known_as, alias, [*in_leagues, *in_tournaments])
     holdings.delete_rows_of(connection, player)
     # Mail that is waiting, whose last error may quote the address.
     jobs.cancel_for(connection, player)

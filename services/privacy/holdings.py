@@ -14,7 +14,7 @@ from wyps._services.games import queries as games
 _TEXT_FIELDS = ("name", "reason")
 _SECRET = re.compile("hash|secret")
 # Rows about a player that are somebody else's, or the moderators'. Erasure deletes them too.
-_CONFIDENTIAL = {("reports", "player")}
+_CONFIDENTIAL = {("blocks", "blocked"), ("moderator_log", "player"), ("reports", "player")}
 
 
 def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:
@@ -49,7 +49,8 @@ def everything(connection: Connection, player: str) -> Document:
     tournaments, leagues = (
         search.streams_mentioning(connection, k, player) for k in ("tournament", "league")
     )
-    written = texts.read(connection, texts_in(connection, [*tournaments, *leagues], player))
+    hashes = texts_in(connection, [*tournaments, *leagues], player)
+    written = texts.read(connection, hashes, hidden_too=True)
     own = [
         f"vacation/{player}",
         *store.streams(connection, f"rating/{player}/", f"rating/{player}0"),

@@ -13,6 +13,7 @@ from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.refusals import NotFound
 from wyps._services.games import queries as games
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
 from wyps._services.players.names import HOUSE_PREFIX, is_house
 from wyps._services.ratings import anchors
 from wyps._services.ratings.decide import MILLION, anchor, counts
@@ -87,6 +88,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
         WHERE variant = %(variant)s AND games > 0 AND (rating, stream) < (%(rating)s, %(stream)s)
           AND (%(provisional)s OR NOT {provisional_sql("%(now)s")})
           AND NOT starts_with(player, %(house)s) AND {players.is_present_sql("player")}
+          AND NOT {sanctions.in_force_sql("ratings.player", "cheating")}
           AND (%(bots)s::boolean IS NULL OR {players.is_bot_sql("player")} = %(bots)s)
         ORDER BY rating DESC, stream DESC LIMIT %(limit)s + 1
         """,

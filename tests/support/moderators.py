@@ -1,6 +1,6 @@
-"""Moderators, for tests."""
+"""Moderators, and what their tests look at."""
 
-from tests.support.client import Client
+from tests.support.client import Client, ok
 from wyps._services.players import administration
 
 
@@ -10,3 +10,17 @@ def new_moderator(stack):
     with stack.connect() as connection:
         administration.set_role(connection, moderator.name, "moderator", held=True)
     return moderator
+
+
+def sanction(moderator, player, kind, reason="Seen and judged", **more):
+    """Gives the path at which it is lifted."""
+    path = f"/players/{player.name}/sanctions"
+    return f"{path}/{ok(moderator.post(path, kind=kind, reason=reason, **more), 201)['id']}/lift"
+
+
+def upload(director, path, *names):
+    return director.request("POST", f"{path}/roster", data="\n".join(("Name", *names)).encode())
+
+
+def notices(player, kind):
+    return [notice for notice in player.read_all("/inbox") if notice["kind"] == kind]

@@ -66,6 +66,12 @@ def remove(
     )
 
 
+def set_hidden(connection: Connection, id: int, *, hidden: bool) -> bool:
+    """False if it was so already."""
+    query = "UPDATE announcements SET hidden = %s WHERE id = %s AND hidden <> %s"
+    return bool(connection.execute(query, (hidden, id, hidden)).rowcount)
+
+
 def redact(connection: Connection, streams: Sequence[str], edit: Callable[[str], str]) -> None:
     """Pass the text of every announcement in these competitions through `edit`."""
     rows = connection.execute(

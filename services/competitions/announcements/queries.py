@@ -4,8 +4,13 @@ from typing import Any, TypedDict
 
 from wyps._events import store
 from wyps._events.connection import Connection
+from wyps._services.core import texts
+from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import StreamKind
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
+
+_BY_AN_ABUSER = sanctions.hides_sql("announcements.author", "announcements.created")
 
 
 class Announcement(TypedDict):
@@ -13,6 +18,7 @@ class Announcement(TypedDict):
     by: str
     text: str
     pinned: bool
+    hidden: bool
     created_at: int
 
 
@@ -25,15 +31,30 @@ def of_competition(
     return listed(connection, streams.stream(id))
 
 
-def listed(connection: Connection, stream: str) -> list[Announcement]:
+def stored(connection: Connection, id: int) -> tuple[str, str, str]:
+    """Its competition's stream, its author's id and its text."""
+    query = "SELECT stream, author, text FROM announcements WHERE id = %s"
+    if (row := connection.execute(query, (id,)).fetchone()) is None:
+        raise NotFound("there is no such announcement")
+    return row[0], row[1], row[2]
+
+
+def listed(connection: Connection, stream: str, *, hidden_too: bool = False) -> list[Announcement]:
     """The pinned ones first, then the newest."""
     rows = connection.execute(
-        "SELECT id, author, text, pinned, created FROM announcements WHERE stream = %s"
-        " ORDER BY pinned DESC, id DESC",
+        f"SELECT id, author, text, pinned, hidden OR {_BY_AN_ABUSER}, created FROM announcements"
+        " WHERE stream = %s ORDER BY pinned DESC, id DESC",
         (stream,),
     ).fetchall()
     names = players.names_of(connection, (row[1] for row in rows))
     return [
-        Announcement(id=id, by=names[author], text=text, pinned=pinned, created_at=created)
-        for id, author, text, pinned, created in rows
+        Announcement(
+            id=id,
+            by=names[author],
+            text=texts.HIDDEN if hidden and not hidden_too else text,
+            pinned=pinned and not hidden,
+            hidden=hidden,
+            created_at=created,
+        )
+        for id, author, text, pinned, hidden, created in rows
     ]

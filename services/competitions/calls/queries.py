@@ -6,6 +6,9 @@ from wyps._events.connection import Connection
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
+
+_BY_AN_ABUSER = sanctions.hides_sql("director_calls.player", "director_calls.created")
 
 
 class Call(TypedDict):
@@ -34,7 +37,8 @@ def _open_in(
     connection: Connection, tournaments: list[str], reader: str, *, sees_all: bool
 ) -> list[Call]:
     rows = connection.execute(
-        "SELECT id, game, player, message, created, tournament FROM director_calls"
+        f"SELECT id, game, player, CASE WHEN NOT {_BY_AN_ABUSER} THEN message END, created,"
+        " tournament FROM director_calls"
         " WHERE tournament = ANY(%s) AND closed IS NULL AND (%s OR player = %s) ORDER BY id",
         (tournaments, sees_all, reader),
     ).fetchall()

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from wyps._events import store
 from wyps._events.connection import Connection, now
+from wyps._services.competitions import consent
 from wyps._services.competitions.imports import decide, matching
 from wyps._services.competitions.imports.matching import Match
 from wyps._services.competitions.imports.past import PastResults
@@ -100,6 +101,7 @@ def import_results(transaction: Transaction, request: Request) -> Outcome:
     id, seen = new_id(), preview(connection, request)
     listings = [Listing(match["number"], match["player"], None) for match in seen["players"]]
     seeds, made = rosters.find_or_register(connection, listings, TOURNAMENTS.stream(id), director)
+    consent.require_willing(connection, director, seeds)
     pinned = lexicons.with_lexicon_pinned(connection, vars(request.wishes))
     wishes = replace(
         request.wishes, name=texts.keep(connection, request.title), lexicon=pinned["lexicon"]

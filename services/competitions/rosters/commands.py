@@ -6,6 +6,7 @@ from typing import Generic, Literal, TypedDict
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import commands as competitions
+from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import (
     CompetitionKind,
@@ -54,6 +55,7 @@ def upload(
     connection = transaction.begin()
     before = kind.streams.load(connection, id).state
     require_director(before, director)
+    consent.require_may_use_rosters(connection, transaction.settings, director)
     _require_room(connection, kind, before, director, listings)
     seeds, made = find_or_register(connection, listings, kind.streams.stream(id), director)
     after = competitions.enter_listed(transaction, kind, id, director, seeds)

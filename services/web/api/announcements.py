@@ -33,6 +33,7 @@ class PinSchema(Schema):
 class AnnouncementSchema(NewAnnouncementSchema):
     id = fields.Integer(required=True)
     by = fields.String(required=True)
+    hidden = fields.Boolean(metadata=about("By a moderator."))
     created_at = Time(required=True)
 
 

@@ -7,6 +7,7 @@ from flask import request
 from marshmallow import Schema, fields, validate
 
 from wyps._engine.variants import VARIANTS
+from wyps._services.competitions import consent
 from wyps._services.competitions.imports import commands, reading
 from wyps._services.competitions.imports.past import MOST_PLAYERS, DateOrder
 from wyps._services.competitions.rosters.commands import issue_claims
@@ -91,6 +92,10 @@ _REFUSALS = {
 
 
 def _asked(caller: str, query: dict[str, Any]) -> commands.Request:
+    # Here, since the operator's own `wyps import` is not limited.
+    with backend().connection() as connection:
+        consent.require_may_organise(connection, backend().settings, caller)
+        consent.require_may_use_rosters(connection, backend().settings, caller)
     request.max_content_length = LARGEST_FILE
     return reading.request_for(uploaded_file(), caller, **query)
 

@@ -58,6 +58,7 @@ ACCOUNTS = PerAddress(Rate("sign-ups and sign-ins from this address", 2_000, 120
 DOWNLOADS = PerAddress(Rate("large downloads from this address", 1_000, 120))
 QUESTIONS = PerAddress(Rate("questions for the bots from this address", 1_000, 1_200))
 HEAVY_WRITES = PerToken(Rate("uploads, new events and analyses by this account", 200, 60))
+MESSAGES = PerToken(Rate("messages by this account", 20, 20))
 OPEN_GAMES = OpenGames(500)
 # Below the server's 10,000 connections, so that spectators cannot crowd out the players.
 STREAMS = OpenStreams(from_one_address=4_000, in_all=8_000)

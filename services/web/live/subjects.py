@@ -17,6 +17,7 @@ from wyps._events.store import version_sql
 from wyps._services.competitions import stamps as competitions
 from wyps._services.core.backend import Backend
 from wyps._services.games import stamps as games
+from wyps._services.games.chat import queries as chat
 from wyps._services.players.stamps import NAMES
 from wyps._services.study import stamps as study
 from wyps._services.web.live.hub import Topic
@@ -49,6 +50,7 @@ KINDS = {
     "board": _Kind(version_sql(f"'game/' || {_ID}")),
     # These are empty while there is none.
     "calls": _Kind(f"left(md5({competitions.calls_sql(_ID)}), 12)"),
+    "chat": _Kind(f"left(md5({chat.stamp_sql(_ID)}), 12)", pause=0.5),
     "rated": _Kind(f"nullif({count_sql('rating', 'game', _ID)}, 0)"),
     "review": _Kind(study.review_sql(_ID)),
 }

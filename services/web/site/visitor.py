@@ -55,8 +55,9 @@ def _holder_of(token: str) -> Visitor | None:
     return Visitor(*account, told["unread"], turns, running, text, told["moderator"])
 
 
-def required() -> Visitor:
-    return current() or abort(redirect(f"/sign-in?{urlencode({'next': request.path})}"))
+def required(*, keeping_query: bool = False) -> Visitor:
+    here = request.full_path if keeping_query else request.path
+    return current() or abort(redirect(f"/sign-in?{urlencode({'next': here})}"))
 
 
 def required_moderator() -> Visitor:

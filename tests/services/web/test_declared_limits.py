@@ -23,6 +23,7 @@ ROUTES = {
         "POST /tournaments/import/preview",
         "POST /analysis",
         "POST /games/<id>/review",
+        "POST /reports",
     ],
     "DOWNLOADS": [
         "GET /tournaments/<id>/record",
@@ -33,6 +34,7 @@ ROUTES = {
         "GET /me/data",
     ],
     "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
+    "MESSAGES": ["POST /games/<id>/messages"],
     "OPEN_GAMES": ["POST /games", "POST /games/<id>/rematch"],
     "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live"],
     "OWN_PASSWORD": ["PUT /me/password", "PUT /me/email", "DELETE /me"],

@@ -1,10 +1,12 @@
-"""Every writing route, tried by a stranger, another player and another tournament's director."""
+"""Every writing route, tried by each kind of stranger, and by a moderator."""
 
 import json
 from collections import defaultdict
 
 from tests.support.client import PASSWORD, ok
+from tests.support.moderators import new_moderator
 from tests.support.scene import Scene
+from wyps._services.players import administration
 
 BOARD = {"variant": "standard", "size": 7}
 POSITION = {**BOARD, "black": {}, "white": {}, "to_move": "black", "rack": "CAT", "pool": ""}
@@ -27,7 +29,8 @@ def public(body, status):
     return body, (status, status, status)
 
 
-# The body, and the statuses for a stranger, a fellow entrant, and a director of something else.
+# The body, and the statuses for a stranger, a fellow entrant, and a director of something else,
+# who is also a named organiser and was once a moderator.
 TABLE = {
     "POST /players": public({"name": "PLAYER", "password": PASSWORD}, 409),
     "POST /guests": public(None, 201),
@@ -60,6 +63,18 @@ TABLE = {
     "POST /games/{id}/resign": refused(),
     "POST /games/{id}/rematch": refused(),
     "POST /games/{id}/moves": refused({"move": "A:a1", "ply": 0}),
+    "POST /games/{id}/messages": refused({"text": "Mine"}),
+    "PUT /me/blocks/{name}": own(None, 200),
+    "DELETE /me/blocks/{name}": own(None, 200),
+    "PATCH /me/preferences": own({}, 200),
+    "POST /reports": own(ABOUT_A_PLAYER, 201),
+    "POST /reports/{number}/close": refused(),
+    "POST /players/{name}/sanctions": refused({"kind": "abuse", **WHY}),
+    "POST /players/{name}/sanctions/{sanction}/lift": refused(WHY),
+    "POST /players/{name}/suspend": refused(),
+    "POST /players/{name}/reinstate": refused(),
+    "POST /players/{name}/free-name": refused(),
+    "POST /hide": refused({"player": "PLAYER", "hidden": False}),
     "POST /games/{id}/review": own(None, 409),
     "POST /positions": public({"position": POSITION}, 200),
     "POST /analysis": own({"position": POSITION}, 200),
@@ -117,6 +132,29 @@ TABLE = {
     "DELETE /tokens/current": own(None, 204),
 }
 
+# What is refused to a moderator too: playing and speaking for others, and handing out accounts.
+NOT_FOR_MODERATORS = {
+    *(
+        f"POST /games/{{id}}/{act}"
+        for act in ("accept", "decline", "cancel", "resign", "rematch", "moves", "messages")
+    ),
+    *(
+        f"POST /{kind}/{{id}}/{act}"
+        for kind in ("tournaments", "leagues")
+        for act in ("roster", "roster/preview", "claims", "appeals")
+    ),
+    "POST /tournaments/{id}/games/{game}/report",
+    "POST /tournaments/{id}/calls",
+    "DELETE /tournaments/{id}/calls/{number}",
+}
+
+
+def status_for(actor, route, scene, **known):
+    method, path = route.split()
+    path = path.format_map(defaultdict(lambda: "0", scene.parameters_of(path), **known))
+    sent = json.dumps(TABLE[route][0] or {}).replace("PLAYER", scene.player.name)
+    return actor.request(method, path, data=sent.replace("GAME", scene.cup_game)).status_code
+
 
 def test_the_table_has_every_writing_route(api):
     documented = {
@@ -132,7 +170,10 @@ def test_nobody_writes_what_is_not_theirs(stack):
     victim = scene.player
     seats = scene.cup.game_of(victim)
     fellow = next(p for p in scene.cup.players if p.name not in (seats["black"], seats["white"]))
-    rival = scene.anyone.sign_up()
+    rival = new_moderator(stack)
+    with stack.connect() as connection:
+        administration.set_role(connection, rival.name, "moderator", held=False)
+        administration.set_role(connection, rival.name, "organiser", held=True)
     own_cup = ok(rival.post("/tournaments", name="Other", format="swiss", **BOARD), 201)["id"]
     token_id = victim.read("/tokens")["items"][0]["token_id"]
     games = [scene.game["id"], scene.invitation["id"], scene.cup_game]
@@ -140,7 +181,8 @@ def test_nobody_writes_what_is_not_theirs(stack):
     def what_is_theirs():
         logs = [f"/tournaments/{scene.cup.id}/log", f"/leagues/{scene.league}/log"]
         logs += [path.replace("/log", "/announcements") for path in logs]
-        logs += [f"/tournaments/{scene.cup.id}/calls"]
+        logs += [f"/tournaments/{scene.cup.id}/calls", f"/games/{scene.game['id']}/messages"]
+        logs += ["/me/blocks", "/me/preferences", f"/players/{victim.name}/sanctions"]
         return [victim.read(path) for path in ("/me", "/tokens", *logs)] + [
             victim.read(f"/games/{id}")["version"] for id in games
         ]
@@ -148,14 +190,22 @@ def test_nobody_writes_what_is_not_theirs(stack):
     before, statuses = what_is_theirs(), defaultdict(tuple)
     ruling = f"/tournaments/{own_cup}/games/{scene.cup_game}/ruling"
     assert rival.post(ruling, winner="black", **WHY).status_code == 404
-    for route, (body, _) in TABLE.items():
-        method, path = route.split()
-        path = path.format_map(
-            defaultdict(lambda: "0", scene.parameters_of(path), token_id=token_id)
-        )
+    for route in TABLE:
         for actor in (scene.anyone, fellow, rival):
-            sent = json.dumps(body or {}).replace("PLAYER", victim.name)
-            sent = sent.replace("GAME", scene.cup_game)
-            statuses[route] += (actor.request(method, path, data=sent).status_code,)
+            statuses[route] += (status_for(actor, route, scene, token_id=token_id),)
     assert statuses == {route: expected for route, (_, expected) in TABLE.items()}
     assert what_is_theirs() == before
+
+
+def test_a_moderator_overrules_but_acts_for_no_player_and_not_while_suspended(stack):
+    scene, moderator = Scene(stack), new_moderator(stack)
+    guarded = [route for route, (body, due) in TABLE.items() if (body, due) == refused(body)]
+    # These two ask for the caller's own password.
+    guarded = [route for route in guarded if route not in ("PUT /me/password", "DELETE /me")]
+    with stack.connect() as connection:
+        administration.set_suspended(connection, moderator.name, suspended=True)
+        assert {status_for(moderator, route, scene) for route in guarded} == {403}
+        administration.set_suspended(connection, moderator.name, suspended=False)
+    statuses = {route: status_for(moderator, route, scene) for route in guarded}
+    assert {route for route, status in statuses.items() if status == 403} == NOT_FOR_MODERATORS
+    assert max(statuses.values()) < 500

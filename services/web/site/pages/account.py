@@ -6,9 +6,10 @@ from flask import Blueprint, Response, render_template, request
 
 from wyps._events.connection import now
 from wyps._services.games.vacations import queries as vacations
+from wyps._services.moderation import sanctioning
 from wyps._services.notices import mailboxes
 from wyps._services.notices import queries as notices
-from wyps._services.players import tokens
+from wyps._services.players import blocks, preferences, tokens
 from wyps._services.web.api.notices import InboxQuery
 from wyps._services.web.http.context import backend
 from wyps._services.web.site import visitor
@@ -56,6 +57,11 @@ def settings() -> str:
         mailbox = mailboxes.of(connection, player.id)
         vacation = vacations.read(connection, player.id, now(connection))
         live = tokens.live(connection, player.id)
+        chosen, blocked = (
+            preferences.of(connection, player.id),
+            blocks.listed(connection, player.id),
+        )
+        sanctions = sanctioning.of_player(connection, player.id)
     return render_template(
         "account/settings.html",
         player=player,
@@ -63,6 +69,9 @@ def settings() -> str:
         sends_mail=backend().settings.mail_server is not None,
         vacation=vacation,
         tokens=live,
+        preferences=chosen,
+        blocked=blocked,
+        sanctions=sanctions,
     )
 
 

@@ -2,6 +2,7 @@
 
 from flask import render_template
 
+from wyps._services.competitions import consent
 from wyps._services.competitions.summaries import Heading
 from wyps._services.competitions.tournaments.terms import TIEBREAKS
 from wyps._services.core.refusals import NotAllowed
@@ -13,8 +14,9 @@ LISTED_ON_A_PAGE = 30
 
 
 def form_for_new(kind: str) -> str:
-    visitor.required()
+    organiser = visitor.required()
     with backend().connection() as connection:
+        consent.require_may_organise(connection, backend().settings, organiser.id)
         listed = lexicons.listed(connection)
     return render_template(f"{kind}/new.html", lexicons=listed, tiebreaks=TIEBREAKS)
 

@@ -8,12 +8,12 @@ from wyps._services.competitions.calls import queries as calls
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core import outages
 from wyps._services.core.paging import Page
-from wyps._services.games import queries
+from wyps._services.games import queries, rulings
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import queries as ratings
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
-from wyps._services.web.site import drawing, next_round, snapshots, turns, visitor
+from wyps._services.web.site import chat, drawing, next_round, snapshots, turns, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.pages import real_boards
 
@@ -50,6 +50,8 @@ def game(id: str) -> str:
         time = now(connection)
         since = game["clock"] and game["clock"]["running_since"]
         credited = outages.latest(connection, since, _MOST_OUTAGES) if since else []
+        is_annulled = game["reason"] == "annulled" and not game["tournament"]
+        annulment = rulings.standing(connection, id) if is_annulled else None
     if game["over_the_board"] and game["tournament"]:
         return real_boards.game_page(id, game["tournament"])
     colour = next((colour for colour, player in seats.items() if me and player == me.id), None)
@@ -77,6 +79,8 @@ def game(id: str) -> str:
         tournament=tournament,
         directs=tournament and visitor.may_direct(tournament),
         call=call,
+        chat=colour and chat.for_page(game, seats, colour, time),
+        annulment=annulment,
         site=site(),
     )
 

@@ -5,6 +5,7 @@ from flask import Blueprint, render_template
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core.paging import Page
 from wyps._services.games import queries as games
+from wyps._services.players import blocks
 from wyps._services.players import queries as players
 from wyps._services.ratings import profiles
 from wyps._services.ratings import queries as ratings
@@ -13,6 +14,7 @@ from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.games import GamesQuery
 from wyps._services.web.schemas.players import PlayersQuery
 from wyps._services.web.schemas.ratings import LeaderboardQuery
+from wyps._services.web.site import visitor
 from wyps._services.web.site.address import asked, asked_id, asked_page
 
 pages = Blueprint("player_pages", __name__)
@@ -36,8 +38,10 @@ def leaderboard() -> str:
 @pages.get("/players/<name>")
 def profile(name: str) -> str:
     filters = {field: asked(field) for field in ("opponent", "result", "variant")}
+    me = visitor.current()
     with backend().connection() as connection:
         player = profiles.read(connection, name)
+        is_blocked = me and blocks.has_blocked(connection, me.id, player["id"])
         rated = player["ratings"]
         variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
         changes = ratings.history(connection, player["id"], variant, {"limit": 200})
@@ -51,6 +55,7 @@ def profile(name: str) -> str:
     return render_template(
         "profile.html",
         player=player,
+        is_blocked=is_blocked,
         variant=variant,
         changes=changes.items,
         trophies=trophies.items,

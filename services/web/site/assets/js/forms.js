@@ -31,8 +31,8 @@ async function submit(form, button) {
   keys.delete(form);
   if (options.session) await startSession(answer);
   // After signing in, `then` comes from the address bar, and must not be given the token.
-  const filledIn = (text) => text.replace(/\{(\w+)\}/g, (whole, name) => (options.session ? whole : answer[name]));
-  if (options.then) return leaveFor(filledIn(options.then));
+  const filledIn = (text, as = String) => text.replace(/\{(\w+)\}/g, (whole, name) => (options.session ? whole : as(answer[name])));
+  if (options.then) return leaveFor(filledIn(options.then, encodeURIComponent));
   form.dispatchEvent(new CustomEvent("answered", { detail: answer, bubbles: true }));
   form.reset();
   if (options.outcome) form.append(html("p", { class: "outcome", role: "status" }, filledIn(options.outcome)));

@@ -53,7 +53,7 @@ export function idleQuestion(position, action, stake) {
 export function ending({ position, winner, reason, viewer, declined }, names = COLOUR_NAMES) {
   if (!winner) {
     const cause = { declined: `The challenge was declined. ${declined?.text ?? ""}`.trim(), cancelled: "It was cancelled.",
-      annulled: "The director annulled the game.", expired: "Nobody answered the challenge in time.",
+      annulled: "The game was annulled.", expired: "Nobody answered the challenge in time.",
       ruling: "The director ruled that nobody scores.", deadline: "The season's deadline came first." }[reason];
     return ["No result", cause ?? `It ended without a winner: ${reason}.`, "over"];
   }

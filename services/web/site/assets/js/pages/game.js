@@ -123,6 +123,7 @@ byId("resign").onclick = reporting(async () => {
 });
 byId("to-now").onclick = () => goTo(game.ply);
 byId("record").ontoggle = render;
+if (byId("chat")) document.addEventListener("refreshed", reporting(async () => (await import("../game/chat.js")).tellOfMessage()));
 for (const id of ["ply-link", "picture-link"]) byId(id).onfocus = ({ target }) => target.select();
 
 render();

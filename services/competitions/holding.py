@@ -1,0 +1,35 @@
+"""The competitions that hold certain players, as the log has them now."""
+
+from collections.abc import Collection, Iterable
+
+from wyps._events import jobs
+from wyps._events.connection import Connection
+from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
+
+
+def tournaments_with(transaction: Transaction, players: Collection[str]) -> list[Tournament]:
+    """Those in which one of them is entered, or has a row in the table."""
+    connection, listed = transaction.begin(), "SELECT stream FROM tournaments WHERE entrants && %s"
+    ids = _ids(connection, TOURNAMENTS.name, listed, players, transaction.changes)
+    found = (replayed.state for replayed in TOURNAMENTS.find_all(connection, ids).values())
+    return [each for each in found if any(player in players for player in each.by_rating())]
+
+
+def leagues_with(transaction: Transaction, players: Collection[str]) -> list[League]:
+    connection, listed = transaction.begin(), "SELECT stream FROM leagues WHERE members && %s"
+    ids = _ids(connection, LEAGUES.name, listed, players, transaction.changes)
+    found = (replayed.state for replayed in LEAGUES.find_all(connection, ids).values())
+    return [each for each in found if any(player in players for player in each.members)]
+
+
+def _ids(
+    connection: Connection, kind: str, listed: str, players: Collection[str], changed: Iterable[str]
+) -> list[str]:
+    """A row that is behind says nothing, so those streams are looked at too."""
+    behind = jobs.streams_awaiting(JobKind.PROJECT.kind, f"{kind}/")
+    rows = connection.execute(f"{listed} UNION {behind}", (list(players),))
+    streams = {stream for (stream,) in rows} | {s for s in changed if s.startswith(f"{kind}/")}
+    return sorted(stream.partition("/")[2] for stream in streams)

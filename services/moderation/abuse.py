@@ -1,0 +1,59 @@
+"""What a sanction for abuse clears away.
+
+Messages, announcements and calls are hidden by the queries that read them, while it is in force.
+"""
+
+from wyps._events import search
+from wyps._services.competitions import written
+from wyps._services.competitions.acts import Act
+from wyps._services.competitions.leagues import commands as leagues
+from wyps._services.competitions.leagues import decide as league_rules
+from wyps._services.competitions.leagues.events import LeagueFact
+from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.tournaments import commands as tournaments
+from wyps._services.competitions.tournaments import directing
+from wyps._services.competitions.tournaments.events import TournamentFact
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
+from wyps._services.core import texts
+from wyps._services.core.backend import Transaction
+from wyps._services.games import blocking
+from wyps._services.games import queries as games
+from wyps._services.notices import commands as notices
+from wyps._services.players.sanctions import Sanction
+
+
+def impose(transaction: Transaction, sanction: Sanction) -> None:
+    connection, player = transaction.begin(), sanction.player
+    for game in games.invitations_by(connection, player):
+        blocking.close_invitation(transaction, game.id, player)
+    notices.delete_sent_by(connection, player)
+    in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
+    in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
+    own = written.by_or_about(
+        connection, [*in_leagues, *in_tournaments], player, since=sanction.since
+    )
+    texts.set_hidden(connection, own - texts.hidden_among(connection, own), sanction.id)
+    _cancel_open(transaction, sanction, in_leagues, in_tournaments)
+
+
+def _cancel_open(
+    transaction: Transaction, sanction: Sanction, in_leagues: list[str], in_tournaments: list[str]
+) -> None:
+    """One that is being played has other people's games in it, so a moderator decides on that."""
+    act = Act(sanction.moderator, sanction.reason, as_moderator=True)
+
+    def is_theirs_and_open(competition: League | Tournament) -> bool:
+        return competition.status == "open" and competition.director == sanction.player
+
+    def cancel_league(league: League) -> list[LeagueFact]:
+        return league_rules.cancel(league, act) if is_theirs_and_open(league) else []
+
+    def cancel_tournament(tournament: Tournament) -> list[TournamentFact]:
+        return directing.cancel(tournament, act) if is_theirs_and_open(tournament) else []
+
+    for id in map(LEAGUES.id_of, in_leagues):
+        if is_theirs_and_open(LEAGUES.load(transaction.begin(), id).state):
+            leagues.change(transaction, id, cancel_league)
+    for id in map(TOURNAMENTS.id_of, in_tournaments):
+        if is_theirs_and_open(TOURNAMENTS.load(transaction.begin(), id).state):
+            tournaments.change(transaction, id, cancel_tournament)
