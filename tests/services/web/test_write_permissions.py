@@ -145,6 +145,7 @@ NOT_FOR_MODERATORS = {
     ),
     "POST /tournaments/{id}/games/{game}/report",
     "POST /tournaments/{id}/calls",
+    "PUT /me/ladder",
     "DELETE /tournaments/{id}/calls/{number}",
 }
 
