@@ -94,7 +94,6 @@ def _judge_author(steps: Sequence[Step], fact: GameFact) -> None:
         return
     game, outcome = steps[-1].after, fact.ending if isinstance(fact, GameEnded) else fact
     require(not game.terms.tournament, "a tournament's game is ruled on by its tournament")
-    require(not game.colour_of(fact.act.by), "a moderator rules on a game of their own")
     is_annulment = (outcome.winner, outcome.reason) == (None, "annulled")
     require(is_annulment or _restores(steps, fact), "a moderator gives a result that it never had")
 

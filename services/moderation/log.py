@@ -10,8 +10,8 @@ from wyps._services.players.queries import name_sql
 Action = Literal[
     "suspended",
     "reinstated",
-    "sanctioned for cheating",
-    "sanctioned for abuse",
+    "imposed a sanction for cheating on",
+    "imposed a sanction for abuse on",
     "lifted a sanction on",
     "freed a name from the roster of",
     "hid the name of",

@@ -5,6 +5,7 @@ from typing import Literal, NotRequired, TypedDict
 from wyps._events.connection import Connection, one
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.refusals import NotFound
+from wyps._services.games.state import Game
 from wyps._services.moderation.reports import Kind
 from wyps._services.players.queries import name_sql
 
@@ -82,11 +83,11 @@ def read(connection: Connection, id: int) -> Report:
     return report
 
 
-def is_game_reported(connection: Connection, reader: str, game: str) -> bool:
-    """The game itself, or a message in it. Only then can a moderator read its messages."""
+def is_game_reported(connection: Connection, reader: str, game: Game) -> bool:
+    """It or a message in it, by one of its players. Only then can a moderator read its messages."""
     found = connection.execute(
         "SELECT count(*) FROM reports WHERE kind IN ('game', 'message') AND path = %(path)s"
-        f" AND {_NOT_ABOUT_THE_READER}",
-        {"path": f"/games/{game}", "reader": reader},
+        f" AND reporter = ANY(%(seats)s) AND {_NOT_ABOUT_THE_READER}",
+        {"path": f"/games/{game.id}", "seats": [game.black, game.white], "reader": reader},
     )
     return bool(one(found)[0])

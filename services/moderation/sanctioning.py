@@ -55,10 +55,10 @@ def impose(
     sanctions.save(connection, sanction)
     if kind == "cheating":
         cheating.impose(transaction, sanction)
-        log.note(connection, moderator, "sanctioned for cheating", player, reason)
+        log.note(connection, moderator, "imposed a sanction for cheating on", player, reason)
     else:
         abuse.impose(transaction, sanction)
-        log.note(connection, moderator, "sanctioned for abuse", player, reason)
+        log.note(connection, moderator, "imposed a sanction for abuse on", player, reason)
     notify(transaction, player, "sanctioned", f"sanction/{sanction.id}", 0, cause=kind)
     stamps.outdate_pages(connection)
     return sanction

@@ -25,8 +25,12 @@ def restore(connection: Connection, player: str) -> bool:
     if (name := of(connection, player)) is None:
         return False
     administration.rename(connection, queries.name_of(connection, player), name)
-    connection.execute("DELETE FROM hidden_names WHERE player = %s", (player,))
+    forget(connection, player)
     return True
+
+
+def forget(connection: Connection, player: str) -> None:
+    connection.execute("DELETE FROM hidden_names WHERE player = %s", (player,))
 
 
 def of(connection: Connection, player: str) -> str | None:

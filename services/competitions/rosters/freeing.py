@@ -9,7 +9,7 @@ from wyps._services.core.ids import new_id
 from wyps._services.games import blocking
 from wyps._services.games import queries as games
 from wyps._services.notices import commands as notices
-from wyps._services.players import codes
+from wyps._services.players import codes, hidden_names
 from wyps._services.players import commands as accounts
 
 
@@ -51,5 +51,6 @@ def _free(transaction: Transaction, player: str) -> None:
         blocking.close_invitation(transaction, game.id, player)
     accounts.erase(connection, player, f"unclaimed-{new_id()}")
     codes.withdraw(connection, player, "claim")
+    hidden_names.forget(connection, player)
     notices.delete_inbox(connection, player)
     connection.execute("DELETE FROM roster_accounts WHERE player = %s", (player,))

@@ -41,11 +41,11 @@ class MessagesSchema(Schema):
     also={403: "The caller is not playing in this game."},
 )
 def list_messages(caller: str, id: str) -> Messages:
-    """List them, oldest first. A moderator can too, once the game or a message is reported."""
+    """List them, oldest first. A moderator can too, once a player has reported the game or one."""
     with backend().connection() as connection:
         game = games.current(connection, id)
         is_judging = not game.colour_of(caller) and roles.is_moderator(connection, caller)
-        if is_judging and queue.is_game_reported(connection, caller, game.id):
+        if is_judging and queue.is_game_reported(connection, caller, game):
             return {"items": queries.listed(connection, game.id, hidden_too=True)}
         queries.opponent_of(game, caller)
         return {"items": queries.listed(connection, game.id)}

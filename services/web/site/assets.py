@@ -20,7 +20,7 @@ _TYPES |= {".woff2": "font/woff2"}
 _IMPORT = re.compile(r'^import (?:[^;]* from )?"(\.[^"]+)";', re.MULTILINE)
 _MARGIN = re.compile(r"^ *(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
 # In CSS. The space in `--name: ;` is its value.
-_SPARE_SPACE = re.compile(r"(?<=[{;:]) (?!;)| (?=[{}])")
+_SPARE_SPACE = re.compile(r"(?<=[{;:,>]) (?![;)])| (?=[{}>])|(?<! );(?= ?})")
 LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 

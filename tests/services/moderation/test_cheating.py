@@ -141,6 +141,12 @@ def test_running_competitions_go_on_without_the_cheat(stack, api, moderator):
     assert faults_in(stack, cup) == faults(stack, f"league/{league}") == []
 
 
+def test_a_moderator_can_be_among_the_opponents(stack, moderator, ada):
+    game = beat(ada, moderator)
+    sanction(moderator, ada, "cheating")
+    assert (ada.game(game)["reason"], faults(stack, f"game/{game['id']}")) == ("annulled", [])
+
+
 def test_a_game_between_two_cheats_stays_annulled_until_both_are_cleared(moderator, ada, bob):
     game = beat(ada, bob)
     first, second = (sanction(moderator, player, "cheating") for player in (ada, bob))

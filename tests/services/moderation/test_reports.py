@@ -18,6 +18,7 @@ def test_each_kind_of_thing_is_reported_queued_and_answered(stack, moderator, ad
     (note,) = ok(cup.direct("announcements", text="Rude note"), 201)["items"]
     game = rude.start_game(ada)["id"]
     (message,) = ok(rude.post(f"/games/{game}/messages", text="Rude word"), 201)["items"]
+    ok(moderator.post("/reports", game=game, reason="I am curious"), 201)
     refused(moderator.get(f"/games/{game}/messages"), 403)
     subjects = {"player": rude.name, "game": game, "tournament": cup.id, "league": league}
     subjects |= {"message": message["id"], "announcement": note["id"]}

@@ -4,8 +4,10 @@ import threading
 import pytest
 
 from tests.support.client import longest_move, ok
+from tests.support.moderators import new_moderator, sanction
 from tests.support.organiser import Cup
 from tests.support.stack import Stack, wyps
+from wyps._services.core.texts import HIDDEN
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +21,13 @@ def story(tmp_path_factory):
         game = ada.start_game(bob)
         move = longest_move(game)
         saved = ok(ada.send(game, move), 201)
+        moderator, cheat = new_moderator(old), ada.sign_up()
+        annulled = bob.move(cheat.move(cheat.start_game(bob)))["id"]
+        ok(bob.post(f"/games/{annulled}/resign"))
+        ok(cheat.post(f"/games/{annulled}/messages", text="Easy"), 201)
+        ok(bob.post("/reports", game=annulled, reason="Too easy"), 201)
+        ok(moderator.post("/hide", tournament=cup.id))
+        moderation = moderator, sanction(moderator, cheat, "cheating"), annulled
         done = threading.Event()
 
         def keep_playing():
@@ -33,11 +42,11 @@ def story(tmp_path_factory):
         assert backup.returncode == 0, backup.stderr
         bob.move(saved)
         (folder / "kept.txt").write_bytes(bob.get("/checkpoints/latest").content)
-    return folder, cup, game, move, saved
+    return folder, cup, game, move, saved, moderation
 
 
 def test_a_restored_platform_passes_the_audit_says_so_and_carries_on(story):
-    folder, cup, game, move, saved = story
+    folder, cup, game, move, saved, moderation = story
     assert (folder / "backup.zip").stat().st_mode & 0o077 == 0
     restored = wyps("restore", folder / "backup.zip", "--data", folder / "new")
     assert restored.returncode == 0, restored.stderr
@@ -49,6 +58,15 @@ def test_a_restored_platform_passes_the_audit_says_so_and_carries_on(story):
         assert ok(ada.send(game, move))["receipt"] == saved["receipt"]
         assert bob.move(saved)["ply"] == 2
         assert cup.play_out()["status"] == "finished"
+        moderator, lift, annulled = moderation
+        moderator.url = new.url
+        assert [report["reason"] for report in moderator.read_all("/reports")] == ["Too easy"]
+        said = ok(bob.post(f"/games/{annulled}/messages", text="Was it?"), 201)["items"]
+        assert [message["text"] for message in said] == ["Easy", "Was it?"]
+        assert wyps("rebuild", "--data", new.data).returncode == 0
+        assert (cup.now()["name"], bob.read(f"/games/{annulled}")["reason"]) == (HIDDEN, "annulled")
+        ok(moderator.post(lift, reason="A mistake"))
+        assert bob.read(f"/games/{annulled}")["reason"] == "resignation"
         audit = wyps("audit", "--data", new.data)
         assert audit.returncode == 0, audit.stdout + audit.stderr
         notice = restored.stdout.partition("\n\n")[2]

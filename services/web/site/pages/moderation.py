@@ -106,7 +106,9 @@ def game(id: str) -> str:
     moderator = visitor.required_moderator()
     with backend().connection() as connection:
         game = games.read(connection, id)
-        is_reported = queue.is_game_reported(connection, moderator.id, id)
+        is_reported = queue.is_game_reported(
+            connection, moderator.id, games.current(connection, id)
+        )
         messages = chat.listed(connection, id, hidden_too=True) if is_reported else None
     return render_template("moderation/game.html", game=game, messages=messages)
 
