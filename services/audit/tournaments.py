@@ -20,6 +20,7 @@ from wyps._services.competitions.tournaments import (
     effects,
     entries,
     events,
+    finality,
     interruptions,
     log,
     progress,
@@ -162,6 +163,7 @@ def _judge(
     judge_round: Callable[[Tournament, Pairing], None],
 ) -> None:
     state = found.state
+    finality.require_open_to(state, fact)
     match fact:
         case events.PlayerEntered(act=None):
             entries.join(state, fact.player, fact.rating)
@@ -215,6 +217,8 @@ def _judge(
             require(state.status == "finished", "the tournament had not finished")
         case events.ResultsImported():
             real_boards.judge_import(state, fact)
+        case events.ResultsDeclaredFinal():
+            require(finality.declare_final(state, fact.act), "they were final already")
         # `judged` checks the author of an act, and `evolve` that it refers to something real.
         case (
             events.TournamentCreated()
@@ -364,6 +368,7 @@ def _follow_into_games(
             | events.DeadlinePassed()
             | events.TournamentEnded()
             | events.TournamentReopened()
+            | events.ResultsDeclaredFinal()
         ):
             pass
         case _:

@@ -11,8 +11,9 @@ from wyps._services.audit.leagues import Seasons
 from wyps._services.audit.pairings import PAIRERS
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
+from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
 from wyps._services.competitions.tournaments.standings import standings
-from wyps._services.competitions.tournaments.state import BY_HAND
+from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
 from wyps._services.games import real_boards
 from wyps._services.games.events import (
     ClockHeld,
@@ -255,12 +256,25 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
     report.established.append(
         f"Every result{of} is its game's own, or is listed below as a director's ruling."
     )
-    report.lists[f"Standings{of}, recomputed"] = [
+    report.lists[f"Standings{of}, recomputed"] = _table(state, voice)
+    if rulings_of(state)["podium_changed"]:
+        report.established.append(f"Rulings changed the podium{of}: both tables are below.")
+        report.lists[f"The table{of} as it was played"] = _table(as_played(state), voice)
+    if state.final_at:
+        report.established.append(
+            f"The results{of} were declared final, {written_time(state.final_at)}. "
+            "Any later change is a moderator's."
+        )
+    report.lists[f"Rulings and other acts of the directors{of}"] = _rulings(found.rulings, voice)
+
+
+def _table(state: Tournament, voice: Voice) -> list[str]:
+    return [
         f"{row.rank:>3}. {voice.name(row.player)}: {counted(row.points, 'point')}"
         + "".join(f", {name} {value:g}" for name, value in row.tiebreaks.items())
+        + (f" ({counted(row.ruled, 'result')} ruled)" if row.ruled else "")
         for row in standings(state)
     ]
-    report.lists[f"Rulings and other acts of the directors{of}"] = _rulings(found.rulings, voice)
 
 
 def _add_season(report: Report, found: Seasons, voice: Voice, number: int) -> None:
@@ -298,4 +312,8 @@ def _rulings(rulings: Iterable[Ruling], voice: Voice) -> list[str]:
         when = f"{written_time(ruling.event.time)}, event {ruling.event.version}"
         author = voice.name(act.by) + (", as a moderator," if act.as_moderator else "")
         lines.append(f"{when}: {author} {what}{game}{own}{reason}")
+        for change in entry.changes:
+            lines.append(
+                "    {label}: from {old} to {new}".format_map(change.view(voice.name, voice.text))
+            )
     return lines

@@ -7,6 +7,7 @@ from typing import Literal, NotRequired, TypedDict
 
 from wyps._events.connection import Connection
 from wyps._events.event import Event
+from wyps._services.competitions.changes import Change, ChangeView
 from wyps._services.competitions.labels import label_of
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
@@ -34,6 +35,11 @@ class Entry:
     what: str
     players: tuple[str, ...] = ()
     more: Involvement = field(default_factory=lambda: Involvement(own_game=False))
+    changes: tuple[Change, ...] = ()
+
+
+# It gets the state before the fact, or None before the first.
+Describe = Callable[[State | None, Fact], Entry]
 
 
 class LogLine(Involvement):
@@ -43,12 +49,14 @@ class LogLine(Involvement):
     by: str
     as_moderator: bool
     what: str
+    changes: list[ChangeView]
     reason: str | None
 
 
 class LogFilter(PageFilter):
     order: NotRequired[Literal["oldest", "newest"]]
     game: NotRequired[str]
+    version: NotRequired[int]
 
 
 def changed_terms(before: object, after: object) -> str:
@@ -64,10 +72,10 @@ def public_log(
     connection: Connection,
     kind: StreamKind[State, Fact],
     id: str,
-    describe: Callable[[State | None, Fact], Entry],
+    describe: Describe[State, Fact],
     wanted: LogFilter,
 ) -> Page[LogLine]:
-    """The acts in a stream, by default oldest first. `describe` gets the state before each."""
+    """The acts in a stream, by default oldest first."""
     (after,) = read_cursor(wanted["after"], tuple[int]) if "after" in wanted else (None,)
     backwards = wanted.get("order") == "newest"
     found = deque[tuple[Event, Act, Entry]](maxlen=wanted["limit"] + 1)
@@ -75,6 +83,7 @@ def public_log(
     for event, fact, replayed in kind.steps(connection, id):
         is_beyond = after is None or (event.version < after if backwards else event.version > after)
         is_wanted = is_beyond and wanted.get("game") in (None, getattr(fact, "game", None))
+        is_wanted = is_wanted and wanted.get("version") in (None, event.version)
         if (act := getattr(fact, "act", None)) and is_wanted:
             found.append((event, act, describe(before, fact)))
             if len(found) > wanted["limit"] and not backwards:
@@ -85,8 +94,12 @@ def public_log(
     if backwards:
         found.reverse()
     mentioned = (player for _, act, entry in found for player in (act.by, *entry.players))
-    names = players.names_of(connection, mentioned)
-    reasons = texts.read(connection, (act.reason for _, act, _ in found))
+    values = [value for *_, entry in found for c in entry.changes for value in (c.old, c.new)]
+    names = players.names_of(connection, [*mentioned, *(p for v in values for p in v.players)])
+    written = texts.read(connection, [act.reason for _, act, _ in found] + [v.text for v in values])
+
+    def text_of(digest: str) -> str:
+        return written.get(digest, "")
 
     def line(event: Event, act: Act, entry: Entry) -> LogLine:
         return {
@@ -96,7 +109,8 @@ def public_log(
             "by": names[act.by],
             "as_moderator": act.as_moderator,
             "what": entry.what.format(*(names[player] for player in entry.players)),
-            "reason": reasons.get(act.reason or ""),
+            "changes": [change.view(names.__getitem__, text_of) for change in entry.changes],
+            "reason": written.get(act.reason or ""),
             **entry.more,
         }
 

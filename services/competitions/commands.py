@@ -21,6 +21,7 @@ from wyps._services.core.streams import Replayed
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.notices.commands import notify
 from wyps._services.players import queries as players
+from wyps._services.players import roles
 from wyps._services.ratings import queries as ratings
 
 # Each player's id, with a rating for seeding or None for their own.
@@ -54,6 +55,7 @@ def _append(
 ) -> Replayed[State]:
     after = before
     for fact in facts:
+        kind.require_open_to(after.state, fact)
         after = kind.streams.append(transaction, before.state.id, after, [fact])
         kind.carry_out(transaction, after, fact)
     return after
@@ -82,7 +84,10 @@ def act_in(
     connection = transaction.begin()
     require_director_or_moderator(connection, competition, director)
     kept = reason and texts.keep(connection, reason)
-    return Act(director, kept, as_moderator=director not in competition.directors)
+    as_moderator = director not in competition.directors or (
+        competition.is_final and roles.is_moderator(connection, director)
+    )
+    return Act(director, kept, as_moderator)
 
 
 def create(

@@ -43,6 +43,10 @@ class Competition(Protocol):
     @property
     def directors(self) -> tuple[str, ...]: ...
 
+    @property
+    def is_final(self) -> bool:
+        """Whether only a moderator can change its results."""
+
     def active(self) -> list[str]:
         """Those who are in it now."""
 
@@ -92,6 +96,8 @@ class CompetitionKind(Generic[State, Fact]):
     due_at: Callable[[Transaction, State], int | None]
     # Further decisions that are made, in this order, after every change.
     consequences: Sequence[Callable[[Transaction, State], Sequence[Fact]]] = ()
+    # Refuses a fact that its author may not cause, whichever decision it came from.
+    require_open_to: Callable[[State, Fact], None] = lambda *_: None
     # Called last, with the states before and after the whole change.
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 

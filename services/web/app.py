@@ -13,6 +13,7 @@ from wyps._services.core.settings import Settings
 from wyps._services.web import api_browser, background, errors, probes
 from wyps._services.web.api import (
     announcements,
+    appeals,
     audit,
     bots,
     calls,
@@ -72,6 +73,7 @@ _RESOURCES = (
     rosters,
     tournaments,
     directing,
+    appeals,
     trophies,
     vacations,
 )

@@ -11,7 +11,7 @@ from wyps._services.competitions.leagues import decide, events, placement
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments import commands as tournaments
-from wyps._services.competitions.tournaments import directing, entries
+from wyps._services.competitions.tournaments import directing, entries, finality
 from wyps._services.competitions.tournaments.events import (
     DirectorsNamed,
     TournamentCreated,
@@ -21,6 +21,7 @@ from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournamen
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
 
@@ -45,6 +46,19 @@ def order_start(
 ) -> list[LeagueFact]:
     """A decision for `change`. It needs the divisions, to know who would be dropped."""
     return decide.order_start(league, act, season, _divisions(transaction, league))
+
+
+def declare_final(transaction: Transaction, league: League, act: Act) -> list[LeagueFact]:
+    """A decision for `change`, whose facts are all in the divisions that have finished."""
+
+    def declare(division: Tournament) -> list[TournamentFact]:
+        return finality.declare_final(division, act) if division.status == "finished" else []
+
+    ids = [division.tournament for season in league.seasons for division in season.divisions]
+    divisions = [tournaments.change(transaction, id, declare).state for id in ids]
+    if not any(division.is_final for division in divisions):
+        raise StateConflict("results can be declared final once a division has finished")
+    return []
 
 
 def advance(transaction: Transaction, stream: str) -> None:

@@ -3,6 +3,11 @@
 from typing import assert_never
 
 from wyps._services.competitions.acts import Entry, changed_terms, named_directors
+from wyps._services.competitions.changes import (
+    change_of,
+    change_of_players,
+    changes_of_terms,
+)
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.state import League
 
@@ -12,18 +17,25 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
         return Entry("created the league")
     match fact:
         case events.LeagueTermsChanged():
-            return Entry(changed_terms(before.terms, fact.terms))
+            changes = changes_of_terms(before.terms, fact.terms)
+            return Entry(changed_terms(before.terms, fact.terms), changes=changes)
         case events.LeagueDirectorsNamed():
-            return Entry(*named_directors(fact.co_directors))
+            changes = change_of_players("co_directors", before.co_directors, fact.co_directors)
+            return Entry(*named_directors(fact.co_directors), changes=changes)
         case events.MemberJoined():
-            return Entry(f"entered {{}}, seeded at {fact.rating}", (fact.player,))
+            changes = change_of(
+                "seeded_at", before.members.get(fact.player, fact.rating), fact.rating
+            )
+            return Entry(f"entered {{}}, seeded at {fact.rating}", (fact.player,), changes=changes)
         case events.MemberLeft():
             division = before.division_of(fact.player) if before.status == "playing" else None
             own_game = bool(division and set(division.players) & set(before.directors))
-            return Entry("removed {}", (fact.player,), {"own_game": own_game})
+            changes = change_of("entry", before.former.get(fact.player, "entered"), fact.cause)
+            return Entry("removed {}", (fact.player,), {"own_game": own_game}, changes)
         case events.SeededByHand():
             order = ", ".join(["{}"] * len(fact.players)) or "by rating"
-            return Entry(f"seeded the first season: {order}", fact.players)
+            changes = change_of_players("seeding", before.by_hand, fact.players, "by rating")
+            return Entry(f"seeded the first season: {order}", fact.players, changes=changes)
         case events.StartOrdered():
             return Entry(f"started season {len(before.seasons) + 1}")
         case events.LeagueEnded():

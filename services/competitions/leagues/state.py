@@ -48,6 +48,11 @@ class League:
         return self.status in ("finished", "cancelled")
 
     @property
+    def is_final(self) -> bool:
+        """A league's results are those of its divisions."""
+        return False
+
+    @property
     def divisions(self) -> tuple[Division, ...]:
         return self.seasons[-1].divisions if self.seasons else ()
 

@@ -10,6 +10,7 @@ from wyps._services.competitions.tournaments import (
     directing,
     effects,
     entries,
+    finality,
     progress,
     recurrence,
     reseating,
@@ -25,6 +26,7 @@ from wyps._services.core.ids import derived_id
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
+from wyps._services.games.state import Game
 from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
 
@@ -80,20 +82,31 @@ def ruling(
 ) -> list[TournamentFact]:
     """A decision for `change`. It needs the game, to know who had moved in it."""
     directing.require_open_to_rulings(tournament, game)
-    so_far = effects.result_of(games.current(transaction.begin(), game))
-    return directing.rule(tournament, act, game, so_far, winner, forfeit)
+    played = games.current(transaction.begin(), game)
+    ruled = directing.rule(tournament, act, game, effects.result_of(played), winner, forfeit)
+    return [*_unreported(tournament, played), *ruled]
+
+
+def annulment(
+    transaction: Transaction, tournament: Tournament, act: Act, game: str, replay: bool
+) -> list[TournamentFact]:
+    """A decision for `change`."""
+    facts = directing.annul(tournament, act, game, replay, transaction.now)
+    return facts and [*_unreported(tournament, games.current(transaction.begin(), game)), *facts]
+
+
+def _unreported(tournament: Tournament, game: Game) -> list[TournamentFact]:
+    """The result of a game that has only just ended. Without it a ruling would seem to end it."""
+    is_new = game.is_over and game.id not in tournament.results
+    return [ResultRecorded(game.id, effects.result_of(game))] if is_new else []
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
     game = games.current(transaction.begin(), game_stream)
 
-    def record(tournament: Tournament) -> list[TournamentFact]:
-        # A ruling records its own result, under the lock that we hold, so it would be here.
-        is_known = game.id in tournament.results
-        return [] if is_known else [ResultRecorded(game.id, effects.result_of(game))]
-
     if game.terms.tournament and game.is_over:
-        change(transaction, game.terms.tournament, record)
+        # A ruling records its own result, under the lock that `change` takes.
+        change(transaction, game.terms.tournament, lambda t: _unreported(t, game))
 
 
 def advance(transaction: Transaction, stream: str) -> None:
@@ -136,5 +149,6 @@ TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(
         lambda _, tournament: entries.withdraw_absentees(tournament),
         effects.end_games_that_cannot_go_on,
     ),
+    require_open_to=finality.require_open_to,
     after_change=_after_change,
 )

@@ -93,6 +93,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             | events.TournamentEnded()
             | events.TournamentReopened()
             | events.ResultsImported()
+            | events.ResultsDeclaredFinal()
         ):
             pass
         case _:
@@ -239,6 +240,7 @@ def _tell_players(
             | events.TournamentReopened()
             | events.GameTakenToBoard()
             | events.ResultsImported()
+            | events.ResultsDeclaredFinal()
         ):
             pass
         case _:

@@ -268,6 +268,11 @@ class TournamentReopened:
 
 
 @dataclass(frozen=True)
+class ResultsDeclaredFinal:
+    act: Act
+
+
+@dataclass(frozen=True)
 class GameTakenToBoard:
     game: str
     table: int | None
@@ -327,6 +332,7 @@ TournamentFact = (
     | TournamentReopened
     | GameTakenToBoard
     | ResultsImported
+    | ResultsDeclaredFinal
 )
 
 FACTS: dict[str, type[TournamentFact]] = {
@@ -357,4 +363,5 @@ FACTS: dict[str, type[TournamentFact]] = {
     "tournament-reopened": TournamentReopened,
     "game-taken-to-board": GameTakenToBoard,
     "results-imported": ResultsImported,
+    "results-declared-final": ResultsDeclaredFinal,
 }

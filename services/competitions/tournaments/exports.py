@@ -5,10 +5,11 @@ import io
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from wyps._services.competitions.tournaments import rulings
 from wyps._services.competitions.tournaments.events import Format, TieBreak
 from wyps._services.competitions.tournaments.formats import trf
 from wyps._services.competitions.tournaments.scores import Score, report_of
-from wyps._services.competitions.tournaments.standings import Standing
+from wyps._services.competitions.tournaments.standings import Standing, standings
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.views import CrossTableRow, ScoreView
 
@@ -52,6 +53,7 @@ def cross_table(table: Table) -> list[CrossTableRow]:
             points=score.points,
             played=score.played,
             finished=score.finished,
+            ruled=score.ruled,
         )
 
     return [
@@ -82,7 +84,47 @@ def _sheet(table: Table) -> list[list[str | float]]:
         place: list[str | float] = [row["line"], row["rank"], row["player"], row["rating"]]
         return [*place, row["points"], *row["tiebreaks"].values(), *map(_cell, row["results"])]
 
-    return [["line", "rank", "player", "rating", "points", *tiebreaks, *rounds], *map(line, rows)]
+    heading: list[str | float] = ["line", "rank", "player", "rating", "points", *tiebreaks, *rounds]
+    sheet = [heading, *map(line, rows)]
+    if not (_notes_on_rulings(table) or any(row.ruled for row in table.rows)):
+        return sheet
+    return [[*cells, *more] for cells, more in zip(sheet, _columns_of_rulings(table), strict=True)]
+
+
+def _columns_of_rulings(table: Table) -> list[list[str | float]]:
+    """Columns of their own, so that the cells of the rounds read the same with or without them."""
+    played = {row.player: row for row in standings(rulings.as_played(table.tournament))}
+    columns: list[list[str | float]] = [["ruled", "rank as played", "points as played", "note"]]
+    for row in table.rows:
+        then, note = played[row.player], "" if columns[1:] else " ".join(_notes_on_rulings(table))
+        columns.append([_rounds_ruled(table, row.player), then.rank, then.points, note])
+    return columns
+
+
+def _rounds_ruled(table: Table, player: str) -> str:
+    rounds = dict.fromkeys(score.round for score in table.scores[player] if score.ruled)
+    return ", ".join(f"round {round}" for round in rounds)
+
+
+def _notes_on_rulings(table: Table) -> list[str]:
+    ruled = rulings.rulings_of(table.tournament)
+    notes = ["Rulings changed the podium."] if ruled["podium_changed"] else []
+    if (former := ruled["tiebreaks_at_start"]) is not None:
+        old, new = (", ".join(t) or "none" for t in (former, table.tournament.terms.tiebreaks))
+        notes.append(f"The tie-breaks were changed after the start, from {old} to {new}.")
+    return notes
+
+
+def _comments_on_rulings(table: Table) -> list[str]:
+    """FIDE's format has no mark for a ruling. Players are named by their start numbers."""
+    numbers = {player: number for number, player in enumerate(table.scores, 1)}
+    return _notes_on_rulings(table) + [
+        f"Round {score.round}: the result of {numbers[player]} against "
+        f"{numbers[score.opponent or '']} was ruled."
+        for player, own in table.scores.items()
+        for score in own
+        if score.ruled and score.colour == "black"
+    ]
 
 
 def as_csv(table: Table) -> bytes:
@@ -137,7 +179,7 @@ def as_trf(table: Table) -> bytes:
         replace(row, cells=tuple(trf.Cell() if c.result == " " else c for c in row.cells))
         for row in report.rows
     )
-    report = replace(report, rows=rows, comment=comment)
+    report = replace(report, rows=rows, comment="\n".join([comment, *_comments_on_rulings(table)]))
     return trf.write(_with_particulars(report, tournament)).encode()
 
 

@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
-from wyps._services.competitions.acts import Entry, changed_terms, named_directors
-from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.acts import Entry, Involvement, changed_terms, named_directors
+from wyps._services.competitions.tournaments import changes, events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
 
@@ -13,8 +13,11 @@ def entry(before: Tournament | None, fact: TournamentFact) -> Entry:
         return Entry("created the tournament")
     what, players = _wording(before, fact)
     touched = _games_touched(before, fact)
-    own_game = any({pair.black, pair.white} & set(before.directors) for pair in touched)
-    return Entry(what, players, {"game": getattr(fact, "game", None), "own_game": own_game})
+    act = getattr(fact, "act", None)
+    in_charge = {*before.directors, *([act.by] if act else [])}
+    own_game = any({pair.black, pair.white} & in_charge for pair in touched)
+    more = Involvement(game=getattr(fact, "game", None), own_game=own_game)
+    return Entry(what, players, more, changes.made_by(before, fact))
 
 
 def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
@@ -54,6 +57,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.PlayInterrupted()
             | events.TournamentReopened()
             | events.ResultsImported()
+            | events.ResultsDeclaredFinal()
         ):
             return []
         case _:
@@ -102,6 +106,8 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             return "moved {} against {} to a real board", (pair.black, pair.white or "")
         case events.ResultsImported():
             return "imported the results from a file", ()
+        case events.ResultsDeclaredFinal():
+            return "declared the results final", ()
         case events.TournamentEnded():
             return f"{fact.status} the tournament", ()
         case (

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
+from wyps._services.competitions.tournaments.rulings import rulings_of
 from wyps._services.competitions.tournaments.standings import podium, standings
 from wyps._services.competitions.tournaments.state import BY_HAND, TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.views import EntrantView, PairingView, ProposalView
@@ -34,6 +35,7 @@ def _pairings(tournament: Tournament, pairs: Sequence[Pair]) -> list[PairingView
             winner=result.winner if result else None,
             reason=result.reason if result else None,
             replaces=replaced.get(pair.game or ""),
+            ruled=pair.game in tournament.before_rulings,
             over_the_board=tournament.is_over_the_board(pair.game or ""),
             table=tournament.taken_to_boards.get(pair.game or "", tables.get(pair.black)),
         )
@@ -124,6 +126,8 @@ def describe(tournament: Tournament) -> Document:
         ],
         "standings": [row.view(row.player) for row in rows],
         "podium": podium(tournament, rows),
+        "final_at": tournament.final_at,
+        **rulings_of(tournament),
     }
 
 
@@ -140,4 +144,4 @@ def _columns(tournament: Tournament) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns, shape=2)
+PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns, shape=3)

@@ -4,14 +4,14 @@ from typing import cast
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
-from wyps._services.competitions.tournaments import exports, log, reseating
+from wyps._services.competitions.tournaments import exports, log, reseating, rulings
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.scores import scores_of
 from wyps._services.competitions.tournaments.standings import standings, up_to_round
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.views import (
-    CrossTableRow,
+    CrossTableView,
     EntrantView,
     PairingView,
     StandingView,
@@ -68,6 +68,15 @@ def search(
     return cast(Page[TournamentSummary], page)
 
 
+def directed_with(connection: Connection, director: str, player: str) -> list[str]:
+    """The ids of those that this player is in and that one directs, divisions included."""
+    rows = connection.execute(
+        "SELECT stream FROM tournaments WHERE directors @> ARRAY[%s] AND entrants @> ARRAY[%s]",
+        (director, player),
+    )
+    return [TOURNAMENTS.id_of(stream) for (stream,) in rows]
+
+
 def heading(connection: Connection, id: str) -> TournamentHeading:
     """Its name, directors and version, without the cost of naming the whole field."""
     (tournament,) = summaries.with_names(connection, [_projected(connection, id)])
@@ -100,29 +109,35 @@ def current_standings(connection: Connection, id: str) -> list[StandingView]:
     return [{**row, "player": names[row["player"]]} for row in rows]
 
 
-def table_after(connection: Connection, id: str, round: int | None = None) -> TableView:
+def table_after(
+    connection: Connection, id: str, round: int | None = None, as_played: bool = False
+) -> TableView:
     tournament = TOURNAMENTS.load(connection, id).state
     if round is not None and round > len(tournament.rounds):
         raise Invalid(f"round: the tournament has reached only round {len(tournament.rounds)}")
-    then = tournament if round is None else up_to_round(tournament, round)
+    then = rulings.as_played(tournament) if as_played else tournament
+    then = then if round is None else up_to_round(then, min(round, len(then.rounds)))
     names = players.names_of(connection, then.entrants)
     return TableView(
         round=len(then.rounds),
         complete=not (then.unfinished() or knockout.next_games(then)),
         standings=[row.view(names[row.player]) for row in standings(then)],
+        **rulings.rulings_of(tournament),
     )
 
 
-def results(connection: Connection, id: str) -> exports.Table:
+def results(connection: Connection, id: str, as_played: bool = False) -> exports.Table:
     """All that the cross table and the exported files are made from."""
     tournament = TOURNAMENTS.load(connection, id).state
     title = texts.read(connection, [tournament.terms.name]).get(tournament.terms.name, "")
     names = players.names_of(connection, tournament.entrants)
-    return exports.Table(tournament, title, names, standings(tournament), scores_of(tournament))
+    shown = rulings.as_played(tournament) if as_played else tournament
+    return exports.Table(shown, title, names, standings(shown), scores_of(shown))
 
 
-def cross_table(connection: Connection, id: str) -> list[CrossTableRow]:
-    return exports.cross_table(results(connection, id))
+def cross_table(connection: Connection, id: str, as_played: bool = False) -> CrossTableView:
+    rows = exports.cross_table(results(connection, id, as_played))
+    return CrossTableView(rows=rows, **rulings.rulings_of(TOURNAMENTS.load(connection, id).state))
 
 
 def is_too_late_to_reseat(connection: Connection, id: str, game: str) -> bool:

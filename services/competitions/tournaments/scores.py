@@ -19,6 +19,7 @@ class Score:
     points: int = 0
     played: bool = False
     finished: bool = True
+    ruled: bool = False
 
 
 def scores_of(tournament: Tournament) -> dict[str, list[Score]]:
@@ -33,6 +34,7 @@ def scores_of(tournament: Tournament) -> dict[str, list[Score]]:
                 continue
             result, winner = tournament.results.get(pair.game or ""), tournament.winner_of(pair)
             played, finished = bool(result and result.played), result is not None
+            ruled = pair.game in tournament.before_rulings
             sides: tuple[tuple[str, str, Colour], ...] = (
                 (pair.black, pair.white, "black"),
                 (pair.white, pair.black, "white"),
@@ -40,7 +42,7 @@ def scores_of(tournament: Tournament) -> dict[str, list[Score]]:
             for player, other, colour in sides:
                 points = int(winner == player)
                 scores[player].append(
-                    Score(round, other, colour, pair.game, points, played, finished)
+                    Score(round, other, colour, pair.game, points, played, finished, ruled)
                 )
         width = max(width + 1, *map(len, scores.values()))
         for own in scores.values():

@@ -19,6 +19,7 @@ class Standing:
     player: str
     points: int
     games: int
+    ruled: int
     rank: int = 1
     tiebreaks: dict[str, float] = field(default_factory=dict)
     # The last criterion that parted this player from someone. None if the rank is shared.
@@ -29,6 +30,7 @@ class Standing:
             player=name,
             points=self.points,
             games=self.games,
+            ruled=self.ruled,
             rank=self.rank,
             tiebreaks=self.tiebreaks,
             decided_by=self.decided_by,
@@ -45,7 +47,9 @@ def standings(tournament: Tournament) -> list[Standing]:
         survived = knockout.rounds_survived(tournament)
         criteria = {"round-reached": lambda _: survived}
     rows = {
-        player: Standing(player, measures.points[player], sum(s.played for s in own))
+        player: Standing(
+            player, measures.points[player], sum(s.played for s in own), sum(s.ruled for s in own)
+        )
         for player, own in scores.items()
     }
     groups = [list(rows)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, assert_never
 
+from wyps._services.competitions.acts import Act
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
     LeavingCause,
@@ -16,6 +17,7 @@ from wyps._services.competitions.tournaments.events import (
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
+from wyps._services.games.real_boards import REPORTED
 
 Status = Literal["open", "playing", "finished", "cancelled"]
 Item = TypeVar("Item")
@@ -84,6 +86,11 @@ class Tournament:
     taken_to_boards: Mapping[str, int | None] = field(default_factory=dict)
     imported_at: int | None = None
     last_day: int | None = None
+    # For each game that was ruled on: its own result, or None if a ruling ended it.
+    before_rulings: Mapping[str, Result | None] = field(default_factory=dict)
+    ruled_by_moderators: frozenset[str] = frozenset()
+    tiebreaks_at_start: tuple[events.TieBreak, ...] | None = None
+    final_at: int | None = None
 
     @property
     def directors(self) -> tuple[str, ...]:
@@ -92,6 +99,10 @@ class Tournament:
     @property
     def is_over(self) -> bool:
         return self.status in ("finished", "cancelled")
+
+    @property
+    def is_final(self) -> bool:
+        return self.final_at is not None
 
     def require_not_over(self) -> None:
         if self.is_over:
@@ -191,6 +202,7 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
                 seeding=fact.seeding,
                 planned_rounds=fact.rounds,
                 rules=fact.rules,
+                tiebreaks_at_start=state.terms.tiebreaks,
             )
         case events.RoundProposed():
             fate = None if fact.act else state.hand_pairings
@@ -206,10 +218,15 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
         case events.MatchReseated():
             return _reseated(state, fact, time)
         case events.ResultRecorded():
+            if fact.act:
+                state = _ruled(state, fact.game, fact.result, fact.act)
             return _with_result(state, fact.game, fact.result, time)
+        case events.GameAnnulled() if fact.replay:
+            state = _to_be_replayed(state, {fact.game: fact.replay})
+            return _replayed(_with_result(state, fact.game, ANNULLED, time), fact.game, fact.replay)
         case events.GameAnnulled():
-            state = _with_result(state, fact.game, ANNULLED, time)
-            return _replayed(state, fact.game, fact.replay) if fact.replay else state
+            state = _ruled(state, fact.game, ANNULLED, fact.act)
+            return _with_result(state, fact.game, ANNULLED, time)
         case events.PauseSet():
             return replace(state, paused=fact.paused)
         case events.ClocksSet():
@@ -238,6 +255,8 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
             return replace(state, taken_to_boards={**state.taken_to_boards, fact.game: fact.table})
         case events.ResultsImported():
             return _imported(state, fact, time)
+        case events.ResultsDeclaredFinal():
+            return replace(state, final_at=time)
         case events.TournamentCreated():
             raise UnknownEvent(f"tournament {state.id} is created twice")
         case _:
@@ -284,6 +303,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | events.TournamentReopened()
             | events.GameTakenToBoard()
             | events.ResultsImported()
+            | events.ResultsDeclaredFinal()
         ):
             return False
         case _:
@@ -368,8 +388,6 @@ def _reseated(state: Tournament, fact: events.MatchReseated, time: int) -> Tourn
 
 def _round_replayed(state: Tournament, fact: events.RoundReplayed, time: int) -> Tournament:
     gone = {*fact.annulled, *fact.taken_back}
-    for game in sorted(gone):
-        state = _with_result(state, game, ANNULLED, time)
     kept = len(state.rounds) if state.terms.all_at_once else fact.round
     successors = {frozenset((pair.black, pair.white)): pair.game for pair in fact.pairs}
     replays = {
@@ -378,6 +396,9 @@ def _round_replayed(state: Tournament, fact: events.RoundReplayed, time: int) ->
         for pair in [state.pair_of(game)]
         if (replay := successors.get(frozenset((pair.black, pair.white))))
     }
+    state = _to_be_replayed(state, replays)
+    for game in sorted(gone):
+        state = _with_result(state, game, ANNULLED, time)
     state = replace(
         state,
         rounds=state.rounds[:kept],
@@ -411,6 +432,28 @@ def _with_result(state: Tournament, game: str, result: Result, time: int) -> Tou
             state = _with_entrant(state, player, no_shows=no_shows)
     last = state.last_result_at if game in state.results else time
     return replace(state, results={**state.results, game: result}, last_result_at=last)
+
+
+def _ruled(state: Tournament, game: str, result: Result, act: Act) -> Tournament:
+    """Before the result is changed. A result that a director enters first is the game's own."""
+    if result.reason == REPORTED and game not in state.results:
+        return state
+    own = state.before_rulings.get(game, state.results.get(game))
+    ruled = {**state.before_rulings, game: own}
+    if own == result:
+        del ruled[game]
+    by_moderators = state.ruled_by_moderators | ({game} if act.as_moderator else set())
+    return replace(state, before_rulings=ruled, ruled_by_moderators=by_moderators)
+
+
+def _to_be_replayed(state: Tournament, replays: Mapping[str, str]) -> Tournament:
+    """A replay that takes the place of a result counts as a ruling on that result."""
+    replaced = {
+        replay: own
+        for game, replay in replays.items()
+        if (own := state.before_rulings.get(game, state.results.get(game)))
+    }
+    return replace(state, before_rulings={**state.before_rulings, **replaced})
 
 
 def _imported(state: Tournament, fact: events.ResultsImported, time: int) -> Tournament:

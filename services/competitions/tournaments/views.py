@@ -52,6 +52,7 @@ class PairingView(TypedDict):
     winner: Colour | None
     reason: str | None
     replaces: str | None
+    ruled: bool
     over_the_board: bool
     table: int | None
 
@@ -78,12 +79,21 @@ class StandingView(TypedDict):
     player: str
     points: int
     games: int
+    ruled: int
     rank: int
     tiebreaks: dict[str, float]
     decided_by: str | None
 
 
-class TournamentView(TournamentSummary):
+class RulingsView(TypedDict):
+    ruled_games: int
+    # Only if they have been changed since.
+    tiebreaks_at_start: list[str] | None
+    podium_changed: bool
+
+
+class TournamentView(TournamentSummary, RulingsView):
+    final_at: int | None
     version: int
     paused: bool
     interrupted_at: int | None
@@ -98,7 +108,7 @@ class TournamentView(TournamentSummary):
     standings: list[StandingView]
 
 
-class TableView(TypedDict):
+class TableView(RulingsView):
     round: int
     complete: bool
     standings: list[StandingView]
@@ -113,12 +123,17 @@ class ScoreView(TypedDict):
     points: int
     played: bool
     finished: bool
+    ruled: bool
 
 
 class CrossTableRow(StandingView):
     line: int
     rating: int
     results: list[ScoreView]
+
+
+class CrossTableView(RulingsView):
+    rows: list[CrossTableRow]
 
 
 class Trophy(TypedDict):

@@ -10,7 +10,13 @@ from typing import Concatenate, ParamSpec
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.summaries import Summary
-from wyps._services.competitions.tournaments import commands, directing, progress, round_replays
+from wyps._services.competitions.tournaments import (
+    commands,
+    directing,
+    finality,
+    progress,
+    round_replays,
+)
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
@@ -143,7 +149,7 @@ def annul_game(caller: str, id: str, game: str, body: Body) -> Summary:
         caller,
         id,
         body,
-        lambda t, state, act: directing.annul(state, act, game, body["replay"], t.now),
+        lambda t, state, act: commands.annulment(t, state, act, game, body["replay"]),
     )
 
 
@@ -153,3 +159,9 @@ def replay_round(caller: str, id: str, round: int, body: Body) -> Summary:
     return TOURNAMENTS.directed(
         caller, id, body, lambda t, state, act: round_replays.replay(t, state, act, round)
     )
+
+
+@director_route("POST /final", ActSchema)
+def declare_results_final(caller: str, id: str, body: Body) -> Summary:
+    """Declare a finished tournament's results final. Only a moderator can change them then."""
+    return _decided(caller, id, body, finality.declare_final)

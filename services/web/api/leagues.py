@@ -22,7 +22,7 @@ from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.schemas import leagues as schemas
-from wyps._services.web.schemas.competitions import LogEntrySchema, LogQuery
+from wyps._services.web.schemas.competitions import ActSchema, LogEntrySchema, LogQuery
 
 route = Routes("leagues", "Seasons of divisions, with promotion and relegation.")
 
@@ -92,3 +92,9 @@ def start_league(caller: str, id: str, body: Body) -> Summary:
         body,
         lambda t, league, act: commands.order_start(t, league, act, body["season"]),
     )
+
+
+@LEAGUES.writing(route, "POST /final", ActSchema)
+def declare_league_results_final(caller: str, id: str, body: Body) -> Summary:
+    """Declare final the results of every division that has finished."""
+    return LEAGUES.directed(caller, id, body, commands.declare_final)

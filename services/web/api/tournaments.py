@@ -17,7 +17,7 @@ from wyps._services.competitions.tournaments import (
 from wyps._services.competitions.tournaments.events import TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.views import (
-    CrossTableRow,
+    CrossTableView,
     TableView,
     TournamentSummary,
     TournamentView,
@@ -61,23 +61,24 @@ def get_tournament(id: str) -> TournamentView:
         return queries.read(connection, id)
 
 
-@route("GET /tournaments/<id>/standings", schemas.TableSchema, query=schemas.RoundQuery)
+@route("GET /tournaments/<id>/standings", schemas.TableSchema, query=schemas.TableQuery)
 def get_standings(id: str, query: dict[str, Any]) -> TableView:
     """Read the standings after any round, with later corrections to those rounds counted."""
     with backend().connection() as connection:
         return queries.table_after(connection, id, **query)
 
 
-@route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema)
-def get_cross_table(id: str) -> dict[str, list[CrossTableRow]]:
+@route("GET /tournaments/<id>/crosstable", schemas.CrossTableSchema, query=schemas.AsPlayedQuery)
+def get_cross_table(id: str, query: dict[str, bool]) -> CrossTableView:
     """Read the standings, with every player's result in every round."""
     with backend().connection() as connection:
-        return {"rows": queries.cross_table(connection, id)}
+        return queries.cross_table(connection, id, **query)
 
 
 @route(
     "GET /tournaments/<id>/export.<format>",
     None,
+    query=schemas.AsPlayedQuery,
     limits=[DOWNLOADS],
     responses={
         200: {
@@ -86,14 +87,15 @@ def get_cross_table(id: str) -> dict[str, list[CrossTableRow]]:
         }
     },
 )
-def export_tournament(id: str, format: str) -> Response:
+def export_tournament(id: str, format: str, query: dict[str, bool]) -> Response:
     """Download the cross table as `csv` or `xlsx`, or FIDE's report file as `trf`."""
     if format not in _EXPORTS:
         raise NotFound("a tournament can be exported as csv, xlsx or trf")
     write, media_type = _EXPORTS[format]
     with backend().connection() as connection:
-        table = queries.results(connection, id)
-    disposition = f'attachment; filename="tournament-{table.tournament.id}.{format}"'
+        table = queries.results(connection, id, **query)
+    name = f"tournament-{table.tournament.id}{'-as-played' if query.get('as_played') else ''}"
+    disposition = f'attachment; filename="{name}.{format}"'
     return Response(write(table), mimetype=media_type, headers={"Content-Disposition": disposition})
 
 

@@ -76,6 +76,7 @@ class StandingSchema(Schema):
     player = fields.String(required=True)
     points = fields.Integer(required=True)
     games = fields.Integer(metadata=about("Played, so without byes and forfeits."))
+    ruled = fields.Integer(metadata=about("How many of their results were ruled."))
     tiebreaks = fields.Dict(fields.String(), fields.Float())
     decided_by = fields.String(allow_none=True, metadata=about("Null if the rank is shared."))
 
@@ -91,12 +92,20 @@ class CompetitionSummarySchema(Schema):
     deadline_rule = one_of(get_args(DeadlineRule))
 
 
+class ChangeSchema(Schema):
+    field = fields.String(required=True, metadata=about("A term, or `result`, `pairings`, etc."))
+    label = fields.String(required=True, metadata=about("What the site calls that."))
+    old = fields.String(required=True, metadata=about("In words."))
+    new = fields.String(required=True)
+
+
 class LogEntrySchema(Schema):
     version = fields.Integer(required=True)
     time = Time(required=True)
     type = fields.String(required=True)
     by = fields.String(required=True)
     what = fields.String(required=True)
+    changes = fields.List(fields.Nested(ChangeSchema))
     reason = fields.String(required=True, allow_none=True)
     game = fields.String(allow_none=True)
     as_moderator = fields.Boolean(metadata=about("Its author overruled the directors."))
@@ -106,6 +115,7 @@ class LogEntrySchema(Schema):
 class LogQuery(PageQuery):
     order = one_of(("oldest", "newest"), metadata=about("Which come first. Default: the oldest."))
     game = text(64, metadata=about("Only the acts on this game."))
+    version = fields.Integer(metadata=about("Only the act with this version."))
 
 
 class CompetitionsQuery(PageQuery):

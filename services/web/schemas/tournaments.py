@@ -160,6 +160,7 @@ class PairingSchema(Schema):
     reason = fields.String(allow_none=True, metadata=about("Null while the game is running."))
     match = fields.Integer(allow_none=True, metadata=about("Its place in a knockout round."))
     replaces = fields.String(allow_none=True, metadata=about("The annulled game that it replays."))
+    ruled = fields.Boolean(metadata=about("A ruling gave, changed or replaced its result."))
     over_the_board = fields.Boolean()
     table = fields.Integer(allow_none=True, metadata=about("The number of its real board."))
 
@@ -202,7 +203,18 @@ class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
     last_day = Time(allow_none=True, metadata=about("If imported. `starts_at` is its first."))
 
 
-class TournamentSchema(TournamentSummarySchema):
+class RulingsSchema(Schema):
+    ruled_games = fields.Integer(metadata=about("How many results were ruled."))
+    tiebreaks_at_start = fields.List(
+        fields.String(), allow_none=True, metadata=about("Null unless they were changed later.")
+    )
+    podium_changed = fields.Boolean(
+        metadata=about("It has finished, and `as_played` gives another.")
+    )
+
+
+class TournamentSchema(TournamentSummarySchema, RulingsSchema):
+    final_at = Time(allow_none=True, metadata=about("When its results were declared final."))
     version = fields.Integer(required=True)
     paused = fields.Boolean()
     interrupted_at = Time(
@@ -225,7 +237,17 @@ class RoundQuery(Schema):
     round = fields.Integer(validate=validate.Range(0, 9999), metadata=about("Default: the latest."))
 
 
-class TableSchema(Schema):
+class AsPlayedQuery(Schema):
+    as_played = fields.Boolean(
+        metadata=about("Without rulings, and by the tie-breaks of the start.")
+    )
+
+
+class TableQuery(RoundQuery, AsPlayedQuery):
+    pass
+
+
+class TableSchema(RulingsSchema):
     round = fields.Integer(required=True)
     complete = fields.Boolean(required=True, metadata=about("Every game so far has its result."))
     standings = fields.List(fields.Nested(StandingSchema), required=True)
@@ -240,6 +262,7 @@ class ScoreSchema(Schema):
     points = fields.Integer(required=True)
     played = fields.Boolean(required=True)
     finished = fields.Boolean(required=True)
+    ruled = fields.Boolean()
 
 
 class CrossTableRowSchema(StandingSchema):
@@ -248,7 +271,7 @@ class CrossTableRowSchema(StandingSchema):
     results = fields.List(fields.Nested(ScoreSchema), required=True)
 
 
-class CrossTableSchema(Schema):
+class CrossTableSchema(RulingsSchema):
     rows = fields.List(fields.Nested(CrossTableRowSchema), required=True)
 
 

@@ -33,12 +33,19 @@ def entrants(tournament: TournamentView) -> LongTable[EntrantView]:
     return LongTable([*by_rating, *tournament["pending"]], lambda entrant: (entrant["name"],))
 
 
-def standings(snapshot: Snapshot, tournament: TournamentView, round: int | None) -> LongTable[Row]:
+def tiebreaks(tournament: TournamentView, as_played: bool) -> list[str]:
+    former = tournament["tiebreaks_at_start"]
+    return former if as_played and former is not None else tournament["tiebreaks"]
+
+
+def standings(
+    snapshot: Snapshot, tournament: TournamentView, round: int | None, as_played: bool = False
+) -> LongTable[Row]:
     table = tournament["standings"]
-    if round is not None:
-        table = snapshot.read(queries.table_after, tournament["id"], round)["standings"]
+    if round is not None or as_played:
+        table = snapshot.read(queries.table_after, tournament["id"], round, as_played)["standings"]
     gone = {e["name"]: e["status"] for e in tournament["entrants"] if e["status"] != "entered"}
-    rows = tables.explained(table, tournament["tiebreaks"])
+    rows = tables.explained(table, tiebreaks(tournament, as_played))
     podium = tournament["podium"]
     marked = [
         {**row, "absence": gone.get(row["player"]), "has_trophy": row["player"] in podium}
@@ -60,8 +67,8 @@ def _pairings_of(tournament: TournamentView, round: int) -> list[PairingView]:
     return tournament["rounds"][round - 1]["pairings"] if round else []
 
 
-def cross_table(snapshot: Snapshot, tournament: TournamentView) -> LongTable[Row]:
-    rows = snapshot.read(queries.cross_table, tournament["id"])
+def cross_table(snapshot: Snapshot, tournament: TournamentView, as_played: bool) -> LongTable[Row]:
+    rows = snapshot.read(queries.cross_table, tournament["id"], as_played)["rows"]
     if tournament["format"] != "round-robin":
         return LongTable(rows, player_in)
     return LongTable([{**row, "against": _by_opponent(row, len(rows))} for row in rows], player_in)

@@ -34,7 +34,7 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         "POST /roster/preview": {},
         "POST /announcements": {"text": "Lunch"},
     }
-    plain = "start pairings/redo pause resume clocks/stop clocks/restart roster claims"
+    plain = "start final pairings/redo pause resume clocks/stop clocks/restart roster claims"
     acts |= {f"POST /{name}": {} for name in plain.split()}
     root = "/api/v1/tournaments/{id}"
     documented = {
@@ -43,7 +43,7 @@ def test_nobody_else_can_do_any_of_it(stack, api):
         for method in methods
         if path.startswith(root) and method in ("post", "put", "patch", "delete")
     }
-    open_to_players = {"POST /join", "POST /withdraw", "POST /games/{game}/report"}
+    open_to_players = {"POST /join", "POST /withdraw", "POST /games/{game}/report", "POST /appeals"}
     tested_with_the_site = {act for act in documented if "/calls" in act or "{number}" in act}
     assert documented == {*acts, *tested_with_the_site, *open_to_players}
 

@@ -101,6 +101,8 @@ TABLE = {
     "POST /tournaments/{id}/games/{game}/ruling": refused({"winner": "black", **WHY}),
     "POST /tournaments/{id}/games/{game}/annul": refused(WHY),
     "POST /tournaments/{id}/rounds/{round}/replay": refused(WHY),
+    "POST /tournaments/{id}/final": refused(),
+    "POST /tournaments/{id}/appeals": ({"version": 1, **WHY}, (401, 201, 403)),
     "POST /tournaments/{id}/roster": refused(),
     "POST /tournaments/{id}/roster/preview": refused(),
     "POST /tournaments/{id}/announcements": refused({"text": "Mine"}),
@@ -119,6 +121,8 @@ TABLE = {
     "POST /leagues/{id}/remove": refused(ABOUT_A_PLAYER),
     "POST /leagues/{id}/admit": refused(ABOUT_A_PLAYER),
     "POST /leagues/{id}/cancel": refused(WHY),
+    "POST /leagues/{id}/final": refused(),
+    "POST /leagues/{id}/appeals": refused({"version": 1, **WHY}),
     "POST /leagues/{id}/roster": refused(),
     "POST /leagues/{id}/roster/preview": refused(),
     "POST /leagues/{id}/announcements": refused({"text": "Mine"}),
@@ -134,6 +138,7 @@ TABLE = {
 
 # What is refused to a moderator too: playing and speaking for others, and handing out accounts.
 NOT_FOR_MODERATORS = {
+    "POST /leagues/{id}/appeals",
     *(
         f"POST /games/{{id}}/{act}"
         for act in ("accept", "decline", "cancel", "resign", "rematch", "moves", "messages")

@@ -50,7 +50,7 @@ def winner(tournament: Tournament, games: list[Pair]) -> str | None:
     if is_abandoned(tournament, games):
         return None
     present = [p for p in (games[0].black, games[0].white) if tournament.is_active(p)]
-    return _first_to_enough(tournament, games) or (present[0] if len(present) == 1 else None)
+    return first_to_enough(tournament, games) or (present[0] if len(present) == 1 else None)
 
 
 def is_abandoned(tournament: Tournament, games: list[Pair]) -> bool:
@@ -63,7 +63,7 @@ def is_abandoned(tournament: Tournament, games: list[Pair]) -> bool:
     return statuses == {"removed"} or not ("entered" in statuses or (result and result.played))
 
 
-def _first_to_enough(tournament: Tournament, games: list[Pair]) -> str | None:
+def first_to_enough(tournament: Tournament, games: list[Pair]) -> str | None:
     wins: Counter[str] = Counter()
     for player in filter(None, map(tournament.winner_of, games)):
         wins[player] += 1
@@ -77,7 +77,7 @@ def is_superfluous(tournament: Tournament, game: str) -> bool:
     if tournament.terms.format != "knockout":
         return False
     match, round = tournament.pair_of(game).match, tournament.rounds[tournament.round_of(game) - 1]
-    return bool(_first_to_enough(tournament, [pair for pair in round if pair.match == match]))
+    return bool(first_to_enough(tournament, [pair for pair in round if pair.match == match]))
 
 
 def next_games(tournament: Tournament) -> list[Pair]:
@@ -104,7 +104,7 @@ def reseatings(tournament: Tournament) -> list[MatchReseated]:
         return []
     instead: dict[str | None, str | None] = {}
     for games in matches(tournament, round - 1).values():
-        won = _first_to_enough(tournament, games)
+        won = first_to_enough(tournament, games)
         if (abandoned := is_abandoned(tournament, games)) or won:
             instead |= dict.fromkeys((games[0].black, games[0].white), None if abandoned else won)
     found = []

@@ -79,9 +79,10 @@ class Report:
 
 def write(report: Report) -> str:
     lines = [f"012 {_on_one_line(report.title)}", f"062 {len(report.rows)}"]
-    notes = {"042": report.start_date, "052": report.end_date, "###": report.comment}
-    notes |= {"092": report.kind, "212": report.tiebreaks}
-    lines += [f"{code} {_on_one_line(text)}" for code, text in notes.items() if text]
+    notes = [("042", report.start_date), ("052", report.end_date)]
+    notes += [("###", line) for line in report.comment.splitlines()]
+    notes += [("092", report.kind), ("212", report.tiebreaks)]
+    lines += [f"{code} {_on_one_line(text)}" for code, text in notes if text]
     for row in report.rows:
         # The field is four wide, so from 100 points it has no decimal.
         points = f"{sum(_POINTS.get(cell.result, 0) for cell in row.cells):.1f}"[:4].rstrip(".")

@@ -143,8 +143,9 @@ def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> Lo
 @pages.get("/leagues/<id>/log")
 def log(id: str) -> str:
     league = _read(id)
+    wanted = asked_page(LogQuery, order="newest", version=asked("version"))
     with backend().connection() as connection:
-        page = queries.directors_log(connection, id, asked_page(LogQuery, order="newest"))
+        page = queries.directors_log(connection, id, wanted)
     return _page("log", league, page=page)
 
 

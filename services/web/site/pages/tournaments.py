@@ -15,7 +15,7 @@ from wyps._services.core.refusals import NotFound
 from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.competitions import LogQuery
-from wyps._services.web.schemas.tournaments import RoundQuery, TournamentsQuery
+from wyps._services.web.schemas.tournaments import AsPlayedQuery, RoundQuery, TournamentsQuery
 from wyps._services.web.site import snapshots, tables, tournament_tables, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.pages.competitions import (
@@ -107,19 +107,33 @@ def asked_round(tournament: TournamentView) -> int:
     return number if rounds else 0
 
 
+def _asked_as_played() -> bool:
+    return bool(checked(AsPlayedQuery, as_played=asked("as_played")).get("as_played"))
+
+
 @pages.get("/tournaments/<id>")
 def standings(id: str) -> str:
     tournament, snapshot, me = read_followed(id), _snapshot(id), visitor.name()
     round = checked(RoundQuery, round=asked("round")).get("round")
+    as_played = _asked_as_played()
     table = snapshot.once(
-        ("standings", round), lambda: tournament_tables.standings(snapshot, tournament, round)
+        ("standings", round, as_played),
+        lambda: tournament_tables.standings(snapshot, tournament, round, as_played),
     )
     if not tournament["rounds"]:
         entrants = snapshot.once("entrants", lambda: tournament_tables.entrants(tournament))
         return framed("standings", tournament, rows=entrants.page(me))
     is_knockout = tournament["format"] == "knockout"
     bracket = snapshot.once("bracket", lambda: tables.bracket(tournament)) if is_knockout else []
-    return framed("standings", tournament, rows=table.page(me), bracket=bracket, round=round)
+    return framed(
+        "standings",
+        tournament,
+        rows=table.page(me),
+        bracket=bracket,
+        round=round,
+        as_played=as_played,
+        tiebreaks=tournament_tables.tiebreaks(tournament, as_played),
+    )
 
 
 @pages.get("/tournaments/<id>/pairings")
@@ -151,15 +165,19 @@ def boards(id: str) -> str:
 @pages.get("/tournaments/<id>/crosstable")
 def cross_table(id: str) -> str:
     tournament, snapshot = read_followed(id), _snapshot(id)
-    table = snapshot.once("cross", lambda: tournament_tables.cross_table(snapshot, tournament))
-    return framed("crosstable", tournament, rows=table.page(visitor.name()))
+    as_played = _asked_as_played()
+    table = snapshot.once(
+        ("cross", as_played), lambda: tournament_tables.cross_table(snapshot, tournament, as_played)
+    )
+    return framed("crosstable", tournament, rows=table.page(visitor.name()), as_played=as_played)
 
 
 @pages.get("/tournaments/<id>/log")
 def log(id: str) -> str:
     tournament = read_followed(id)
+    wanted = asked_page(LogQuery, order="newest", game=asked("game"), version=asked("version"))
     with backend().connection() as connection:
-        page = queries.directors_log(connection, id, asked_page(LogQuery, order="newest"))
+        page = queries.directors_log(connection, id, wanted)
     return framed("log", tournament, page=page)
 
 
