@@ -82,6 +82,14 @@ def count_sql(kind: str, field: str, value: str) -> str:
     return query.format(_is_of_kind(kind), _field(field), sql.SQL(value)).as_string()
 
 
+def version_besides_sql(stream: str, type: str) -> str:
+    """Lent likewise: the last version of the stream that is an event of any other type."""
+    return (
+        f"(SELECT version FROM events WHERE events.stream = {stream} AND type <> '{type}'"
+        " ORDER BY version DESC LIMIT 1)"
+    )
+
+
 def dangling(
     connection: Connection, kind: str, field: str, after: str, until: str
 ) -> list[tuple[str, int]]:

@@ -3,6 +3,7 @@
 Each argument is an SQL expression for an id.
 """
 
+from wyps._events.search import version_besides_sql
 from wyps._events.store import version_sql
 
 _NEWEST = (
@@ -13,10 +14,16 @@ _NEWEST = (
 LISTS = f"concat_ws('.', {_NEWEST.format('tournaments')}, {_NEWEST.format('leagues')})"
 
 
+def results_sql(id: str) -> str:
+    return version_sql(f"'tournament/' || {id}")
+
+
 def tournament_sql(id: str) -> str:
+    """All but its results."""
     stream = f"'tournament/' || {id}"
     league = f"(SELECT 'league/' || league FROM tournaments WHERE tournaments.stream = {stream})"
-    parts = version_sql(stream), _announcements(stream), _announcements(league)
+    version = version_besides_sql(stream, "result-recorded")
+    parts = version, _announcements(stream), _announcements(league)
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')})"
 
 

@@ -36,6 +36,8 @@ def test_a_round_takes_both_colours_to_the_board_and_its_end_says_what_comes_nex
         expect(visitor.page).to_have_url(A_BOARD)
     game = cup.game_of(cup.players[0])["game"]
 
+    for visitor in (first, second):
+        visitor.page.locator("#word").dispatch_event("input")
     ok(cup.direct(f"games/{game}/time", seconds=120, colour="white", reason="Noise."))
     expect(second.page.locator("#toast")).to_have_text("Time was added: 2 min for White.")
     second.page.get_by_text("Call the director").click()

@@ -33,8 +33,12 @@ def backend_for_moves() -> Backend:
     return cast(App, current_app).for_moves
 
 
+def hub() -> Hub:
+    return cast(App, current_app).hub
+
+
 def event_stream() -> EventStream:
-    return EventStream(cast(App, current_app).hub)
+    return EventStream(hub())
 
 
 def bearer_token() -> str:

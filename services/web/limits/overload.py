@@ -30,7 +30,9 @@ class Urgency(IntEnum):
     REFRESH = 2
 
 
-_PATIENCE_SECONDS = {Urgency.BOARD: 5.0, Urgency.VISIT: 2.0, Urgency.REFRESH: 3.0}
+# Nobody looks at a blank screen while a page fetches itself again, so that can outwait the rush to
+# the boards at the start of a round.
+_PATIENCE_SECONDS = {Urgency.BOARD: 5.0, Urgency.VISIT: 4.0, Urgency.REFRESH: 10.0}
 
 
 class PageQueue:

@@ -78,6 +78,10 @@ class Hub:
             if not topic.wakers:
                 del self._topics[topic.name], self._by_kind[type(topic)][topic.name]
 
+    def followers(self, name: str) -> int:
+        topic = self._topics.get(name)
+        return len(topic.wakers) if topic else 0
+
     def listen(self) -> None:
         """Until Redis fails."""
         url = self._backend.settings.redis_url

@@ -24,17 +24,17 @@ def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: 
     by_player = snapshot.once("running games", lambda: tournament_tables.running_games(tournament))
     running = snapshot.once("running", lambda: {p["game"] for ps in by_player.values() for p in ps})
     mine = (pairing["game"] for pairing in by_player.get(player, []) if pairing["game"] != ended)
-    is_out = not any(
-        e["name"] == player and e["status"] == "entered" for e in tournament["entrants"]
+    is_out = player not in snapshot.once(
+        "entered", lambda: {e["name"] for e in tournament["entrants"] if e["status"] == "entered"}
     )
     if tournament["format"] == "knockout":
         rounds = snapshot.once("bracket", lambda: tables.bracket(tournament))
         matches = (match for round in rounds for match in round if player in match.players)
         is_out = is_out or any(match.winner not in (None, player) for match in matches)
-    standing = next((row for row in tournament["standings"] if row["player"] == player), None)
+    rows = snapshot.once("rows", lambda: {row["player"]: row for row in tournament["standings"]})
     return Outlook(
         game=next(mine, None),
-        standing=None if ended in running else standing,
+        standing=None if ended in running else rows.get(player),
         is_out=is_out,
         has_rounds_left=len(tournament["rounds"]) < (tournament["planned_rounds"] or 0),
         running=len(running) - (ended in running),

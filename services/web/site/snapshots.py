@@ -1,7 +1,8 @@
 """What everyone sees of a subject is read and rendered once for each stamp, whoever asks.
 
-Every request reads the stamp first, and the stamp covers renames and erasures. So nothing that is
-kept here is served once it is out of date. Nothing that depends on the visitor may be kept here.
+Every request reads the stamp first, and the stamp covers renames and erasures. Only a crowd is ever
+served what is out of date, and then only in its results. Nothing that depends on the visitor may be
+kept here.
 """
 
 import threading
@@ -13,7 +14,7 @@ from typing import Any, TypeVar
 from flask import g
 from markupsafe import Markup
 
-from wyps._services.web.http.context import backend
+from wyps._services.web.http.context import backend, hub
 from wyps._services.web.live import subjects
 
 Value = TypeVar("Value")
@@ -21,6 +22,10 @@ Value = TypeVar("Value")
 _MOST_KEPT = 64
 # A stamp does not show that a rebuild has mended a row.
 _LONGEST_KEPT_SECONDS = 60
+# In a large round several results come each second, and each would have all rendered again.
+# live.js knows the lag too.
+_CROWD = 25
+_LAG_IN_A_CROWD_SECONDS = 3
 
 
 class Snapshot:
@@ -28,9 +33,16 @@ class Snapshot:
 
     def __init__(self, stamp: str) -> None:
         self.stamp = stamp
-        self.expires = time.monotonic() + _LONGEST_KEPT_SECONDS
+        self.made = time.monotonic()
         self._values: dict[Hashable, Any] = {}
         self._making = threading.RLock()
+
+    def serves(self, stamp: str, lag: float) -> bool:
+        """It may lack the results of the last `lag` seconds."""
+        age = time.monotonic() - self.made
+        if stamp == self.stamp:
+            return age < _LONGEST_KEPT_SECONDS
+        return age < lag and subjects.differ_only_in_results(stamp, self.stamp)
 
     def once(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Those who ask while it is being made wait for it, so call it without a connection."""
@@ -58,17 +70,21 @@ class Snapshot:
 _kept: OrderedDict[str, Snapshot] = OrderedDict()
 
 
-def current(kind: str, id: str = "") -> Snapshot:
+def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     """Of a subject in `subjects.KINDS`. One request gets the same one each time."""
     name, of_request = f"{kind}/{id}", g.setdefault("snapshots", {})
     if name not in of_request:
         stamp, kept = _stamp(kind, id), _kept.pop(name, None)
-        is_current = kept and kept.stamp == stamp and kept.expires > time.monotonic()
-        of_request[name] = _kept[name] = kept if kept and is_current else Snapshot(stamp)
+        lag = _lag_of(name) if needs_results else _LONGEST_KEPT_SECONDS
+        of_request[name] = _kept[name] = kept if kept and kept.serves(stamp, lag) else Snapshot(stamp)
         while len(_kept) > _MOST_KEPT:
             _kept.popitem(last=False)
     snapshot: Snapshot = of_request[name]
     return snapshot
+
+
+def _lag_of(name: str) -> float:
+    return _LAG_IN_A_CROWD_SECONDS if subjects.followers(hub(), name) >= _CROWD else 0
 
 
 def followed(kind: str, id: str = "") -> Snapshot:

@@ -22,6 +22,8 @@ _IN_STYLES = ("fonts/fraunces-600.woff2",)
 _AFTER_A_GAME = ("js/game/ratings.js", "js/game/review.js", "js/board/chances.js")
 # As in stream.js.
 _GATHERING = 0.2
+# As in live.js.
+_LAG = 3
 
 
 def _between(text, start, end, default=b""):
@@ -43,8 +45,8 @@ class ScriptedPlayer:
         # What lasts only as long as the page does.
         self._tasks, self._stream, self._known = set(), None, set()
         self._shown, self._follows, self._awaits, self._game = {}, {}, None, None
-        self._refreshing = self._reconnecting = self._colour = None
-        self._news = {"games": []}
+        self._refreshing = self._reconnecting = self._told = self._colour = None
+        self._news, self._failures = {"games": []}, 0
 
     async def _send(self, kind, method, path, body=""):
         if self._on_request:
@@ -74,7 +76,7 @@ class ScriptedPlayer:
             task.cancel()
         if self._stream:
             self._stream.close()
-        self._refreshing = self._reconnecting = None
+        self._refreshing = self._reconnecting = self._told = None
 
     async def leave(self):
         self._leave_page()
@@ -160,6 +162,7 @@ class ScriptedPlayer:
             if self._follows.pop(data["subject"], None) is not None:
                 self._after(0, self._read_ratings, data["stamp"])
         elif name == "changed" and self._shown.get(data["subject"], data["stamp"]) != data["stamp"]:
+            self._told = data if data["subject"].startswith("tournament/") else self._told
             self._refresh_in(data["within"] * self._random.random())
 
     def _take_news(self, news):
@@ -175,9 +178,14 @@ class ScriptedPlayer:
     async def _refresh(self):
         self._refreshing = None
         if (answer := await self._send("refresh", "GET", self.path)).status == 200:
+            self._failures = 0
             self._follow_all(answer.body)
+            told, self._told = self._told, None
+            if told and self._shown.get(told["subject"]) != told["stamp"]:
+                self._refresh_in(_LAG + told["within"] * self._random.uniform(0.5, 1.5))
         else:
-            self._refresh_in(self._random.uniform(1.5, 3))
+            self._refresh_in(self._random.uniform(1, 2) * min(15, 1.5 * 2**self._failures))
+            self._failures += 1
 
     def _take_game(self, game):
         before = self._game

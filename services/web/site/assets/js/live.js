@@ -5,12 +5,16 @@ import { follow, on, takeOver, unfollow } from "./stream.js";
 import { localise } from "./times.js";
 
 const NEWS_PAUSE = 1000;
+// A crowd may be served results that are this old.
+const LAG = 3000;
 const page = document.body.dataset;
 const served = new Map([...document.querySelectorAll("[data-region]")].map((r) => [r.id, r.innerHTML]));
 // By subject, the stamp that the page was drawn from.
 let shown = {};
 // Fresh regions that wait until the visitor has finished with the old ones.
 let held = [];
+// The last change that was told, until the page has been fetched for it.
+let told = null;
 let latest = 0;
 let refreshedAt = 0;
 let failures = 0;
@@ -78,6 +82,8 @@ export async function refresh(sent) {
   if (isSomeoneNew) takeOver();
   // Had it overtaken a later one, the page would now be behind.
   if (turn !== latest) refreshIn(0);
+  if (told && shown[told.subject] !== told.stamp) refreshIn(LAG + 1000 * told.within * (0.5 + Math.random()));
+  told = null;
 }
 
 /** A tab in the background waits until it is looked at. */
@@ -90,7 +96,11 @@ function refreshIn(delay) {
 }
 
 // `within` grows with the crowd, which would otherwise ask all at once.
-on("changed", ({ subject, stamp, within }) => subject in shown && shown[subject] !== stamp && refreshIn(1000 * within * Math.random()));
+on("changed", (change) => {
+  if (!(change.subject in shown) || shown[change.subject] === change.stamp) return;
+  if (change.subject.startsWith("tournament/")) told = change;
+  refreshIn(1000 * change.within * Math.random());
+});
 if ("showsNews" in page) onNews(() => refreshIn(refreshedAt + NEWS_PAUSE - Date.now()));
 followAll(page.follows);
 

@@ -50,7 +50,8 @@ function showBegun() {
 
 function goToBoard() {
   const awaited = begun.filter((game) => game.tournament && game.tournament === page.awaits);
-  if (awaited.length !== 1 || leaving || document.querySelector("dialog, [data-edited]")) return;
+  // What was typed as a move in the last game is no work to lose.
+  if (awaited.length !== 1 || leaving || document.querySelector("dialog, [data-edited]:not(#composer)")) return;
   const [{ id }] = awaited;
   // If several tabs are waiting, one goes and the others stay.
   const delay = (wantsSound() ? CHIME_LENGTH : 0) + (holdsStream() ? 0 : 1500 + 1500 * Math.random());
