@@ -20,13 +20,13 @@ from wyps._services.games import stamps as games
 from wyps._services.games.chat import queries as chat
 from wyps._services.players.stamps import NAMES
 from wyps._services.study import stamps as study
-from wyps._services.web.live.hub import Topic
+from wyps._services.web.live.hub import Hub, Topic
 from wyps._services.web.live.streams import EventStream
 
 _PREFIX = "subject/"
 _POLL_SECONDS = 0.5
 # How many pages a second one subject's changes may bring to one process, whatever the crowd.
-_REFRESH_RATE = 25
+_REFRESH_RATE = 12
 _ID = "asked.id"
 
 
@@ -42,7 +42,9 @@ def _with_names(stamp: str) -> str:
 
 
 KINDS = {
-    "tournament": _Kind(_with_names(competitions.tournament_sql(_ID))),
+    "tournament": _Kind(
+        f"concat({_with_names(competitions.tournament_sql(_ID))}, '_', {competitions.results_sql(_ID)})"
+    ),
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),
     "games": _Kind(_with_names(games.LISTS), pause=3),
@@ -63,6 +65,15 @@ def stamps(connection: Connection, kind: str, ids: Sequence[str]) -> dict[str, s
         (msgspec.json.encode(ids).decode(),),
     )
     return dict(rows.fetchall())
+
+
+def differ_only_in_results(stamp: str, other: str) -> bool:
+    """A tournament's stamp counts its results after an underscore."""
+    return stamp.partition("_")[0] == other.partition("_")[0]
+
+
+def followers(hub: Hub, name: str) -> int:
+    return hub.followers(_PREFIX + name)
 
 
 def follow(stream: EventStream, name: str, seen: str) -> None:

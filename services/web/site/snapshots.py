@@ -76,7 +76,9 @@ def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     if name not in of_request:
         stamp, kept = _stamp(kind, id), _kept.pop(name, None)
         lag = _lag_of(name) if needs_results else _LONGEST_KEPT_SECONDS
-        of_request[name] = _kept[name] = kept if kept and kept.serves(stamp, lag) else Snapshot(stamp)
+        of_request[name] = _kept[name] = (
+            kept if kept and kept.serves(stamp, lag) else Snapshot(stamp)
+        )
         while len(_kept) > _MOST_KEPT:
             _kept.popitem(last=False)
     snapshot: Snapshot = of_request[name]

@@ -56,12 +56,13 @@ def game(id: str) -> str:
         return real_boards.game_page(id, game["tournament"])
     colour = next((colour for colour, player in seats.items() if me and player == me.id), None)
     if game["tournament"]:
-        snapshot = snapshots.current("tournament", game["tournament"])
+        looks_ahead = bool(colour and game["ended_at"])
+        snapshot = snapshots.current("tournament", game["tournament"], needs_results=looks_ahead)
         tournament = snapshot.read(tournaments.read, game["tournament"])
         lexicon = snapshot.read(lexicons.read, game["lexicon"])
         if me and colour:
             call = _open_call(game["tournament"], id, me)
-        if me and colour and game["ended_at"]:
+        if me and looks_ahead:
             snapshots.followed("tournament", game["tournament"])
             outlook = next_round.outlook(snapshot, tournament, me.name, id)
     else:
