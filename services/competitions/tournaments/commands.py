@@ -32,6 +32,9 @@ from wyps._services.players.names import is_house
 
 Decision = Callable[[Tournament], Sequence[TournamentFact]]
 
+_LARGE_FIELD = 100
+_RESULTS_BATCHED_MS = 3000
+
 
 def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Tournament]:
     return competitions.change(transaction, TOURNAMENT, id, decision)
@@ -106,7 +109,11 @@ def report_result(transaction: Transaction, game_stream: str) -> None:
 
     if game.terms.tournament and game.is_over:
         # A ruling records its own result, under the lock that `change` takes.
-        change(transaction, game.terms.tournament, lambda t: _unreported(t, game))
+        after = change(transaction, game.terms.tournament, lambda t: _unreported(t, game))
+        if len(after.state.entrants) >= _LARGE_FIELD:
+            # Its row is large, and readers fold in what the row lacks.
+            due = (transaction.now // _RESULTS_BATCHED_MS + 1) * _RESULTS_BATCHED_MS
+            transaction.enqueue(JobKind.PROJECT, after.head.stream, after.head.version, due=due)
 
 
 def advance(transaction: Transaction, stream: str) -> None:

@@ -43,7 +43,8 @@ def _with_names(stamp: str) -> str:
 
 KINDS = {
     "tournament": _Kind(
-        f"concat({_with_names(competitions.tournament_sql(_ID))}, '_', {competitions.results_sql(_ID)})"
+        f"concat({_with_names(competitions.tournament_sql(_ID))},"
+        f" '_', {competitions.results_sql(_ID)})"
     ),
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),

@@ -33,6 +33,15 @@ def entrants(tournament: TournamentView) -> LongTable[EntrantView]:
     return LongTable([*by_rating, *tournament["pending"]], lambda entrant: (entrant["name"],))
 
 
+def entries(tournament: TournamentView) -> dict[str, EntrantView]:
+    return {entry["name"]: entry for entry in (*tournament["pending"], *tournament["entrants"])}
+
+
+def sitting_out(tournament: TournamentView) -> list[str]:
+    coming, entrants = len(tournament["rounds"]) + 1, tournament["entrants"]
+    return [e["name"] for e in entrants if e["status"] == "entered" and coming in e["skips"]]
+
+
 def tiebreaks(tournament: TournamentView, as_played: bool) -> list[str]:
     former = tournament["tiebreaks_at_start"]
     return former if as_played and former is not None else tournament["tiebreaks"]

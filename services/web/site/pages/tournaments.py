@@ -73,8 +73,8 @@ def _messages(tournament: TournamentView) -> dict[str, Sequence[object]]:
 
 def framed(tab: str, tournament: TournamentView, **more: object) -> str:
     path, me = f"/tournaments/{tournament['id']}", visitor.name()
-    everyone = (*tournament["entrants"], *tournament["pending"])
     snapshot = _snapshot(tournament["id"])
+    entries = snapshot.once("entries", lambda: tournament_tables.entries(tournament))
     running = snapshot.once("running games", lambda: tournament_tables.running_games(tournament))
     return render_template(
         f"tournament/{tab}.html",
@@ -83,7 +83,8 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         tab=tab,
         me=me,
         directs=visitor.may_direct(tournament),
-        entry=next((entrant for entrant in everyone if entrant["name"] == me), None),
+        entry=entries.get(me) if me else None,
+        sitting_out=snapshot.once("sitting out", lambda: tournament_tables.sitting_out(tournament)),
         my_games=running.get(me, []) if me else [],
         snapshot=snapshot,
         # A call rings a director's bell at once, however long the crowd waits for changes.

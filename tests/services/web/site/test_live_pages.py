@@ -11,6 +11,8 @@ from tests.services.web.site.test_pages import fetch
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.organiser import Cup
 from tests.support.stack import wyps
+from wyps._services.web.live.subjects import differ_only_in_results
+from wyps._services.web.site.snapshots import Snapshot
 
 
 def follows(page):
@@ -122,6 +124,37 @@ def test_long_tables_open_at_the_visitors_row_and_mark_it_for_them_alone(stack, 
     assert ">Rule<" in fetch(cup.director, f"{cup.path}/pairings").text
     assert ">Rule<" not in fetch(api, f"{cup.path}/pairings").text
     ok(cup.direct("cancel", reason="Enough."))
+
+
+@pytest.mark.parametrize(
+    ("stamp", "age", "lag", "serves"),
+    [
+        ("a_7", 50, 0, True),
+        ("a_7", 61, 0, False),
+        ("a_8", 0, 0, False),
+        ("a_8", 2, 3, True),
+        ("a_8", 4, 3, False),
+        ("b_7", 0, 3, False),
+    ],
+)
+def test_a_snapshot_may_lack_recent_results_and_nothing_else(stamp, age, lag, serves):
+    snapshot = Snapshot("a_7")
+    snapshot.made -= age
+    assert snapshot.serves(stamp, lag) is serves
+
+
+def test_only_a_result_leaves_the_rest_of_a_tournaments_stamp_alone(stack, api):
+    def stamp():
+        stack.settle()
+        return follows(fetch(api, cup.path))[f"tournament/{cup.id}"]
+
+    cup = Cup(stack, "swiss", 4).start()
+    started = stamp()
+    ok(cup.players[0].post(f"/games/{cup.game(cup.game_of(cup.players[0]))['id']}/resign"))
+    assert started != stamp()
+    assert differ_only_in_results(started, stamp())
+    ok(cup.direct("cancel", reason="Enough."))
+    assert not differ_only_in_results(started, stamp())
 
 
 def test_a_league_opens_at_the_visitors_division(stack, api, ada):
