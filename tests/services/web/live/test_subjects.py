@@ -18,10 +18,10 @@ def test_a_subject_that_has_not_changed_wakes_nobody():
 
 
 def test_a_larger_crowd_is_told_less_often_and_asks_at_the_same_rate():
-    few, many, more = followed_by(3), followed_by(250), followed_by(500)
+    few, many, more = followed_by(3), followed_by(120), followed_by(240)
     for topic in (few, many, more):
         topic.take("second", read_at=101)
         assert all(waker.is_set() for waker in topic.wakers)
     assert [topic.is_due(102) for topic in (few, many, more)] == [True, False, False]
     assert [topic.is_due(111) for topic in (many, more)] == [True, False]
-    assert 250 / many.spread == 500 / more.spread
+    assert 120 / many.spread == 240 / more.spread
