@@ -22,6 +22,10 @@ class Act:
     # Its author is no director of this competition, and overrules them.
     as_moderator: bool = False
 
+    @property
+    def role(self) -> str:
+        return "moderator" if self.as_moderator else "director"
+
 
 class Involvement(TypedDict):
     game: NotRequired[str | None]

@@ -5,6 +5,7 @@ from typing import Any
 
 from wyps._events import store
 from wyps._events.connection import Connection
+from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import (
     Competition,
@@ -15,13 +16,14 @@ from wyps._services.competitions.competition import (
     require_director_or_moderator,
     require_future,
 )
+from wyps._services.competitions.rosters import freeing
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.notices.commands import notify
 from wyps._services.players import queries as players
-from wyps._services.players import roles
+from wyps._services.players import roles, sanctions
 from wyps._services.ratings import queries as ratings
 
 # Each player's id, with a rating for seeding or None for their own.
@@ -44,6 +46,8 @@ def change(
         due = max(due, transaction.now)
         transaction.enqueue(kind.advancing, after.head.stream, after.head.version, due=due)
     kind.after_change(transaction, before.state, after.state)
+    if after.state.is_over and not before.state.is_over:
+        freeing.free_unused(transaction, after.state.everyone())
     return after
 
 
@@ -102,6 +106,7 @@ def create(
     connection = transaction.begin()
     if existing := kind.streams.find(connection, id):
         return existing
+    consent.require_may_organise(connection, transaction.settings, director)
     require_future(terms.get("starts_at"), transaction.now)
     name = texts.keep(connection, terms["name"])
     asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
@@ -116,6 +121,7 @@ def join(
     def enter(competition: State) -> Sequence[Fact]:
         rating = _rating(transaction.begin(), competition, player)
         is_bot = players.is_bot(transaction.begin(), player)
+        sanctions.require_none(transaction.begin(), player, "cheating", "enter competitions")
         return kind.decisions.join(competition, player, rating, is_bot)
 
     return change(transaction, kind, id, enter)
@@ -130,9 +136,21 @@ def enter_listed(
 ) -> Replayed[State]:
     def enter(competition: State, act: Act) -> Sequence[Fact]:
         listed = with_ratings(transaction.begin(), competition, seeds)
-        return kind.decisions.enter_listed(competition, act, listed)
+        facts = kind.decisions.enter_listed(competition, act, listed)
+        _require_consent(transaction, competition, director, facts)
+        return facts
 
     return direct(transaction, kind, id, director, None, enter)
+
+
+def _require_consent(
+    transaction: Transaction, competition: Competition, director: str, facts: Sequence[Any]
+) -> None:
+    """Of those whom these facts enter. A fact may only seed afresh a player who is in."""
+    entered = {fact.player for fact in facts} - set(competition.active())
+    known = entered.intersection(competition.everyone())
+    consent.require_willing(transaction.begin(), director, entered - known)
+    consent.require_may_return(transaction.begin(), director, known)
 
 
 def with_ratings(
@@ -180,7 +198,9 @@ def name_directors(
     def decide(competition: State, act: Act) -> Sequence[Fact]:
         earlier.update(competition.directors)
         named = players.ids_of(transaction.begin(), names)
-        return kind.decisions.name_directors(competition, act, named)
+        facts = kind.decisions.name_directors(competition, act, named)
+        consent.require_no_block(transaction.begin(), director, set(named) - earlier)
+        return facts
 
     after = direct(transaction, kind, id, director, reason, decide)
     head, about = after.head, {"other": director, "title": after.state.terms.name}
@@ -200,7 +220,9 @@ def admit(
     def decide(competition: State, act: Act) -> Sequence[Fact]:
         (player,) = players.ids_of(transaction.begin(), [name])
         rating = _rating(transaction.begin(), competition, player)
-        return kind.decisions.admit(competition, act, player, rating)
+        facts = kind.decisions.admit(competition, act, player, rating)
+        _require_consent(transaction, competition, director, facts)
+        return facts
 
     return direct(transaction, kind, id, director, reason, decide)
 

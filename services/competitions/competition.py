@@ -10,7 +10,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import Invalid, NotAllowed
 from wyps._services.core.streams import Replayed, StreamKind
-from wyps._services.players import roles
+from wyps._services.players import roles, sanctions
 
 # As a due time: at once. It is not 0, which would read as "never" in a test of truth.
 NOW = 1
@@ -42,6 +42,9 @@ class Competition(Protocol):
 
     @property
     def directors(self) -> tuple[str, ...]: ...
+
+    @property
+    def is_over(self) -> bool: ...
 
     @property
     def is_final(self) -> bool:
@@ -112,6 +115,7 @@ def require_director_or_moderator(
 ) -> None:
     if player not in competition.directors and not roles.is_moderator(connection, player):
         require_director(competition, player)
+    sanctions.require_none(connection, player, "abuse", "direct")
 
 
 def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:

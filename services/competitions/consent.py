@@ -28,7 +28,7 @@ def require_willing(connection: Connection, director: str, entered: Collection[s
     """The refusal is the same whatever the cause, so that it tells of no block or sanction."""
     others = [player for player in entered if player != director]
     unwilling = blocks.blockers_among(connection, others, director)
-    unwilling |= sanctions.in_force_among(connection, others, "cheating").keys()
+    unwilling |= sanctions.in_force_among(connection, list(entered), "cheating").keys()
     for player, chosen in preferences.chosen_by(connection, others).items():
         is_known = chosen.entries == "known" and _has_played_for(connection, player, director)
         if chosen.entries != "everyone" and not is_known:
@@ -41,11 +41,11 @@ def require_no_block(connection: Connection, director: str, named: Collection[st
     _refuse(connection, unwilling, "you cannot add {} to a competition")
 
 
-def require_may_return(connection: Connection, director: str, player: str) -> None:
+def require_may_return(connection: Connection, director: str, known: Collection[str]) -> None:
     """They have been in it or have asked to be, so their preference is not looked at."""
-    require_no_block(connection, director, [player])
-    if sanctions.is_in_force(connection, player, "cheating"):
-        raise NotAllowed("that account has a sanction for cheating, so it cannot be admitted")
+    require_no_block(connection, director, known)
+    cheats = set(sanctions.in_force_among(connection, list(known), "cheating"))
+    _refuse(connection, cheats, "a sanction for cheating keeps {} out of competitions")
 
 
 def _refuse(connection: Connection, unwilling: set[str], sentence: str) -> None:

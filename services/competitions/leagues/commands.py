@@ -100,7 +100,7 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
         case events.MemberLeft(cause="inactive"):
             notify(fact.player, "removed", cause="you made no move last season and did not confirm")
         case events.MemberLeft(act=Act() as act):
-            notify(fact.player, "removed", cause="a director removed you")
+            notify(fact.player, "removed", cause=f"a {act.role} removed you")
             own = filter(None, [league.division_of(fact.player)])
             _in_running(transaction, own, lambda t: entries.remove(t, act, fact.player))
         case events.LeagueDirectorsNamed():

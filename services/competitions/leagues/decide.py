@@ -191,7 +191,7 @@ def cancel(league: League, act: Act) -> list[LeagueFact]:
     if league.status == "cancelled":
         return []
     league.require_not_over()
-    return [LeagueEnded("cancelled", "a director cancelled it", act)]
+    return [LeagueEnded("cancelled", f"a {act.role} cancelled it", act)]
 
 
 def due_at(league: League) -> int | None:

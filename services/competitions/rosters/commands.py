@@ -19,7 +19,7 @@ from wyps._services.competitions.rosters.reading import Listing
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.refusals import Invalid, StateConflict
 from wyps._services.core.streams import Replayed
-from wyps._services.players import codes, names
+from wyps._services.players import codes, names, sanctions
 from wyps._services.players import commands as accounts
 from wyps._services.players import queries as players
 
@@ -145,6 +145,7 @@ def reissue_claims(
     """
     competition = kind.streams.load(connection, id).state
     require_director(competition, director)
+    sanctions.require_none(connection, director, "abuse", "hand out accounts")
     only = players.named_in(connection, name)
     wanted = set(competition.everyone())
     if among is not None:

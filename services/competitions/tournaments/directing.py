@@ -275,7 +275,7 @@ def require_open_to_rulings(tournament: Tournament, game: str) -> None:
 def cancel(tournament: Tournament, act: Act) -> list[TournamentFact]:
     if tournament.status == "cancelled":
         return []
-    ended = events.TournamentEnded("cancelled", "a director cancelled it", act)
+    ended = events.TournamentEnded("cancelled", f"a {act.role} cancelled it", act)
     if tournament.imported_at:
         # That is how a wrong import is taken back, with whatever it did to ratings.
         games = (game for game, result in tournament.results.items() if result != ANNULLED)

@@ -22,7 +22,6 @@ from wyps._services.notices import commands as notices
 
 _SAID_TO_BE_PLAYED = (real_boards.REPORTED, real_boards.IMPORTED)
 _CAUSES = {
-    "removed": "a director removed you",
     "no-shows": "you did not start two of your games",
     "not-checked-in": "you had not checked in",
     "not-admitted": "it started before your entry was approved",
@@ -211,6 +210,8 @@ def _tell_players(
             tell_pair(tournament.pair_of(replay), "game-added")
         case events.PlayerEntered(act=Act(by=director)) if director != fact.player:
             notify(fact.player, "entered", other=director)
+        case events.PlayerLeft(cause="removed", act=Act() as act):
+            notify(fact.player, "removed", cause=f"a {act.role} removed you")
         case events.PlayerLeft() if fact.cause in _CAUSES:
             notify(fact.player, "removed", cause=_CAUSES[fact.cause])
         case events.TournamentEnded(status="cancelled"):

@@ -26,6 +26,7 @@ from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.refusals import Invalid
 from wyps._services.core.streams import Replayed
 from wyps._services.players import queries as players
+from wyps._services.players import sanctions
 
 _CONDITIONS = {
     "format": "format = %(format)s",
@@ -149,7 +150,10 @@ def trophies(
     connection: Connection, name: str, *, limit: int, after: str | None = None
 ) -> Page[Trophy]:
     """A player's first three places. They are read from the tables, so they follow a ruling."""
-    query = {"player": players.id_of(connection, name), "limit": limit}
+    player = players.id_of(connection, name)
+    if sanctions.is_in_force(connection, player, "cheating"):
+        return Page([], None)
+    query = {"player": player, "limit": limit}
     query |= {} if after is None else {"after": after}
     page = newest_first(connection, PROJECTION, _ON_THE_PODIUM, query)
     places = [
