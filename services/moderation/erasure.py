@@ -7,9 +7,11 @@ from wyps._services.moderation import log, reports
 from wyps._services.players import sanctions
 
 
-def redact(connection: Connection, edit: Callable[[str], str]) -> None:
-    reports.redact(connection, edit)
-    log.redact(connection, edit)
+def redact(connection: Connection, edit: Callable[[str], str], streams: list[str] | None) -> None:
+    """In what concerns these games and competitions, or with None in everything."""
+    pages = streams and [reports.page_of_stream(stream) for stream in streams]
+    reports.redact(connection, edit, pages)
+    log.redact(connection, edit, pages)
 
 
 def reasons_about(connection: Connection, player: str) -> set[str]:

@@ -6,6 +6,7 @@ from wyps._events.connection import Connection
 from wyps._services.competitions import written
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.announcements import commands as announcements
+from wyps._services.competitions.announcements import queries as announced
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
@@ -13,6 +14,7 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import new_id
 from wyps._services.core.refusals import Invalid, StateConflict
 from wyps._services.games.chat import commands as chat
+from wyps._services.games.chat import queries as messages
 from wyps._services.moderation import accounts, log
 from wyps._services.moderation.reports import Subject
 from wyps._services.moderation.subjects import COMPETITIONS
@@ -60,10 +62,18 @@ def set_hidden(
         author, has_changed = act.by, _set_texts_hidden(connection, {act.reason}, hidden)
     else:
         has_changed = _set_texts_hidden(connection, _titles(connection, subject), hidden)
+    if not hidden and _is_still_hidden(connection, subject):
+        raise StateConflict("a sanction for abuse hides that: lift the sanction to show it")
     if has_changed:
         stamps.outdate_pages(connection)
         log.note(connection, moderator, action, author, reason, subject.path)
     return author
+
+
+def _is_still_hidden(connection: Connection, subject: Subject) -> bool:
+    if subject.kind == "message":
+        return messages.is_hidden(connection, subject.id)
+    return subject.kind == "announcement" and announced.is_hidden(connection, int(subject.id))
 
 
 def _set_name_hidden(transaction: Transaction, player: str, hidden: bool) -> bool:

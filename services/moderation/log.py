@@ -62,8 +62,13 @@ def read(connection: Connection, wanted: PageFilter, player: str | None = None) 
     return page_of(rows.fetchall(), wanted["limit"])
 
 
-def redact(connection: Connection, edit: Callable[[str], str]) -> None:
-    rows = connection.execute("SELECT id, reason FROM moderator_log WHERE reason IS NOT NULL")
+def redact(connection: Connection, edit: Callable[[str], str], pages: list[str] | None) -> None:
+    """Pass the notes through `edit`: those about these pages, or all."""
+    rows = connection.execute(
+        "SELECT id, reason FROM moderator_log"
+        " WHERE reason IS NOT NULL AND (%(pages)s::text[] IS NULL OR path = ANY(%(pages)s))",
+        {"pages": pages},
+    )
     for id, reason in rows.fetchall():
         if (edited := edit(reason)) != reason:
             connection.execute("UPDATE moderator_log SET reason = %s WHERE id = %s", (edited, id))

@@ -71,10 +71,16 @@ def close(transaction: Transaction, moderator: str, id: int, answer: str | None)
     notices.notify(transaction, reporter, "report-answered", f"report/{id}", 0)
 
 
-def redact(connection: Connection, edit: Callable[[str], str]) -> None:
-    """Pass every text of every report through `edit`."""
+def page_of_stream(stream: str) -> str:
+    return "/" + stream.replace("/", "s/")
+
+
+def redact(connection: Connection, edit: Callable[[str], str], pages: list[str] | None) -> None:
+    """Pass every text through `edit`: of the reports on these pages or below them, or of all."""
     for id, *written in connection.execute(
         "SELECT id, reason, quote, answer FROM reports"
+        " WHERE %(pages)s::text[] IS NULL OR substring(path FROM '/[^/]+/[^/]+') = ANY(%(pages)s)",
+        {"pages": pages},
     ).fetchall():
         if (edited := [text and edit(text) for text in written]) != written:
             connection.execute(

@@ -11,7 +11,7 @@ from wyps._services.core.refusals import Invalid, NotFound
 from wyps._services.core.streams import StreamKind
 from wyps._services.games.chat import queries as chat
 from wyps._services.games.state import GAMES
-from wyps._services.moderation.reports import Kind, Subject
+from wyps._services.moderation.reports import Kind, Subject, page_of_stream
 from wyps._services.players import queries as players
 from wyps._services.players import roles
 
@@ -61,7 +61,7 @@ def _thing(connection: Connection, asker: str, kind: Kind, id: str, player: str 
         return Subject(kind, id, message.author, f"/games/{message.game}", message.text)
     if kind == "announcement":
         stream, author, text = announcements.stored(connection, int(id))
-        return Subject(kind, id, author, "/" + stream.replace("/", "s/"), text)
+        return Subject(kind, id, author, page_of_stream(stream), text)
     competition = COMPETITIONS[kind].load(connection, id).state
     title = texts.read(connection, [competition.terms.name], hidden_too=True)
     return Subject(kind, id, competition.director, f"/{kind}s/{id}", next(iter(title.values()), ""))

@@ -38,7 +38,7 @@ SENTENCES = {
     "sanction-lifted": "A moderator has lifted the sanction on your account for {cause}.",
     "name-hidden": "A moderator has hidden your name. You are {other}, and can sign in as that.",
     "report-filed": "A report is waiting for the moderators.",
-    "report-answered": "A moderator has dealt with your report.",
+    "report-answered": "A moderator has dealt with your report or appeal.",
 }
 
 COLUMNS = "id, kind, stream, details, created, is_read"

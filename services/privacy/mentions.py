@@ -11,6 +11,7 @@ from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.games import queries as games
 from wyps._services.games.chat import commands as chat
+from wyps._services.games.state import GAMES
 from wyps._services.moderation import erasure as moderation
 from wyps._services.privacy import holdings
 
@@ -29,12 +30,13 @@ def strike_out(
         hashes = holdings.texts_in(connection, streams)
         announcements.redact(connection, streams, replace)
         calls.redact(connection, tournaments, replace)
+        moderation.redact(connection, replace, None)
     else:
         # Their own announcements and calls are deleted whole.
         hashes = written.by_or_about(connection, streams, player, {player, *own_games})
         calls.redact(connection, tournaments, replace, only_games=own_games)
+        moderation.redact(connection, replace, [*streams, *map(GAMES.stream, own_games)])
     chat.redact(connection, own_games, replace)
-    moderation.redact(connection, replace)
     hashes |= moderation.reasons_about(connection, player)
     for digest, text in texts.read(connection, hashes, hidden_too=True).items():
         if (edited := replace(text)) != text:

@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from wyps._events import store
-from wyps._events.connection import Connection
+from wyps._events.connection import Connection, one
 from wyps._services.core import texts
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import StreamKind
@@ -37,6 +37,11 @@ def stored(connection: Connection, id: int) -> tuple[str, str, str]:
     if (row := connection.execute(query, (id,)).fetchone()) is None:
         raise NotFound("there is no such announcement")
     return row[0], row[1], row[2]
+
+
+def is_hidden(connection: Connection, id: int) -> bool:
+    query = f"SELECT hidden OR {_BY_AN_ABUSER} FROM announcements WHERE id = %s"
+    return bool(one(connection.execute(query, (id,)))[0])
 
 
 def listed(connection: Connection, stream: str, *, hidden_too: bool = False) -> list[Announcement]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from wyps._engine.board import opponent
-from wyps._events.connection import Connection
+from wyps._events.connection import Connection, one
 from wyps._services.core import texts
 from wyps._services.core.refusals import NotAllowed, NotFound
 from wyps._services.games.state import Game
@@ -57,6 +57,11 @@ def stored(connection: Connection, id: str) -> Stored:
     if (row := connection.execute(query, (id,)).fetchone()) is None:
         raise NotFound("there is no such message")
     return Stored(*row)
+
+
+def is_hidden(connection: Connection, id: str) -> bool:
+    query = f"SELECT {_IS_HIDDEN} FROM game_messages WHERE id = %s"
+    return bool(one(connection.execute(query, (id,)))[0])
 
 
 def stamp_sql(game: str) -> str:

@@ -119,7 +119,7 @@ def free_name(caller: str, name: str, body: Body) -> None:
     schemas.HiddenSchema,
     body=schemas.HidingSchema,
     for_moderators=True,
-    also={409: "The name that would come back has been taken since."},
+    also={409: "The name that would come back has been taken, or a sanction hides the text."},
 )
 def hide_name_or_text(caller: str, body: Body) -> Body:
     """Hide the name of a player, tournament or league, or a message, announcement or reason."""

@@ -35,7 +35,10 @@ def report() -> str:
     with backend().connection() as connection:
         subject = subjects.find(connection, reporter.id, cast(subjects.Named, named))
         player = subject.player and players.name_of(connection, subject.player)
-    return render_template("moderation/report.html", named=named, subject=subject, player=player)
+        moderators = roles.holders(connection, "moderator").keys() - {subject.player}
+    return render_template(
+        "moderation/report.html", named=named, subject=subject, player=player, is_heard=moderators
+    )
 
 
 @pages.get("/reports")
@@ -43,7 +46,8 @@ def my_reports() -> str:
     reporter = visitor.required()
     with backend().connection() as connection:
         page = queue.filed_by(connection, reporter.id, asked_page(PageQuery))
-    return render_template("moderation/own.html", page=page)
+        moderators = roles.holders(connection, "moderator")
+    return render_template("moderation/own.html", page=page, is_heard=moderators)
 
 
 @pages.get("/moderation")
