@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from wyps._events.event import Head, canonical
 
-Purpose = Literal["receipt", "refusal", "record", "handover"]
+Purpose = Literal["receipt", "refusal", "record", "handover", "statement", "closure"]
 
 
 def key_id(public_key: bytes) -> str:

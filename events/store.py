@@ -115,6 +115,36 @@ def read(connection: Connection, head: Head) -> Iterator[Event]:
     return _chained(head, _rows(connection, head))
 
 
+def read_from(connection: Connection, stream: str, version: int) -> Iterator[Event]:
+    """As `read`, from this version on."""
+    before = connection.execute(
+        "SELECT hash FROM events WHERE stream = %s AND version = %s", (stream, version - 1)
+    ).fetchone()
+    return read(connection, Head(stream, version - 1, before[0] if before else None))
+
+
+def texts_in(
+    connection: Connection, spans: Mapping[str, tuple[int, int]], most: int, most_bytes: int
+) -> list[str]:
+    """The hashed texts between two versions of each stream, for a reader who checks them."""
+    firsts, lasts = ([span[end] for span in spans.values()] for end in (0, 1))
+    rows = connection.execute(
+        """
+        SELECT canonical FROM (
+            SELECT canonical, sum(octet_length(canonical)) OVER (ROWS UNBOUNDED PRECEDING) AS bytes
+            FROM unnest(%(streams)s::text[], %(firsts)s::integer[], %(lasts)s::integer[])
+                AS span (stream, first, last),
+            LATERAL (
+                SELECT canonical FROM events WHERE stream = span.stream
+                AND version BETWEEN first AND last ORDER BY version LIMIT %(most)s
+            ) AS page LIMIT %(most)s
+        ) AS counted WHERE bytes - octet_length(canonical) < %(bytes)s ORDER BY bytes
+        """,
+        {"streams": [*spans], "firsts": firsts, "lasts": lasts, "most": most, "bytes": most_bytes},
+    )
+    return [text for (text,) in rows.fetchall()]
+
+
 def _rows(connection: Connection, head: Head) -> Iterator[tuple[Any, ...]]:
     version = head.version
     while True:

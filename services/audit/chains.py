@@ -17,14 +17,14 @@ def events_of(log: Mapping[str, Any]) -> Iterator[Event]:
         raise Fault("the record does not name one stream and one list of its events")
     head = Head(stream)
     for fields in listed:
-        event = _next(head, fields)
+        event = event_after(head, fields)
         yield event
         head = event.head
     if not listed:
         raise BadEvent(stream, 1, "is missing")
 
 
-def _next(head: Head, fields: object) -> Event:
+def event_after(head: Head, fields: object) -> Event:
     def bad(reason: str) -> BadEvent:
         return BadEvent(head.stream, head.version + 1, reason)
 

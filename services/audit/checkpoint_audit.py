@@ -13,9 +13,6 @@ from wyps._services.audit.streams import Tally
 from wyps._services.core import keys
 from wyps._services.games.past import written_time
 
-# A checkpoint is dated a moment before it commits, so a backup can miss one that is older.
-_COMMIT_MS = 60_000
-
 
 @dataclass(frozen=True)
 class Evidence:
@@ -107,8 +104,7 @@ def _hold_against(
         tally.remarks.append(f"{file} is the store's {what}. Anything newer it does not cover.")
         return
     for notice in restores:
-        is_between = (notice.restored or 0) - _COMMIT_MS <= kept.time <= notice.time
-        if notice.number <= kept.number and is_between:
+        if notice.could_have_lost(kept):
             tally.remarks.append(
                 f"{file} is {what}, which the restore in checkpoint {notice.number} lost. "
                 "So it vouches for nothing here: use a copy from before that backup."

@@ -14,6 +14,9 @@ from wyps._events.signing import Signer
 from wyps._services.core import keys
 
 MOST_HEADS = 10_000
+# A checkpoint is dated a moment before it commits, so a backup can miss one that is older.
+_COMMIT_MS = 60_000
+_PAGE, _PAGE_BYTES = 1000, 1 << 20
 
 _HEADING = re.compile(
     r"wyps checkpoint v1\nnumber (\d{1,9})\ntime (\d{1,14})\nprevious (none|[0-9a-f]{64})\n"
@@ -36,8 +39,7 @@ class Checkpoint:
         """Raises ValueError. It does not check the signature."""
         text, _ = notes.split(note)
         heading = _HEADING.match(text)
-        lines = [*map(_HEAD.fullmatch, text[heading.end() :].splitlines())] if heading else []
-        if not (heading and all(lines)):
+        if not heading:
             raise ValueError("its text is not a checkpoint's")
         number, time, previous, restored = heading.groups()
         return cls(
@@ -45,7 +47,7 @@ class Checkpoint:
             int(time),
             None if previous == "none" else previous,
             int(restored) if restored else None,
-            tuple(Head(line[1], int(line[2]), line[3]) for line in lines if line),
+            tuple(map(head_in, text[heading.end() :].splitlines())),
         )
 
     @property
@@ -54,8 +56,24 @@ class Checkpoint:
             f"wyps checkpoint v1\nnumber {self.number}\ntime {self.time}\n"
             f"previous {self.previous or 'none'}\n"
             + ("" if self.restored is None else f"restored {self.restored}\n")
-            + "".join(f"head {head.stream} {head.version} {head.hash}\n" for head in self.heads)
+            + "".join(f"{line_of(head)}\n" for head in self.heads)
         )
+
+    def could_have_lost(self, other: "Checkpoint") -> bool:
+        """Whether this announces a restore, and the other was signed between the backup and it."""
+        if self.restored is None or self.number > other.number:
+            return False
+        return self.restored - _COMMIT_MS <= other.time <= self.time
+
+
+def line_of(head: Head) -> str:
+    return f"head {head.stream} {head.version} {head.hash}"
+
+
+def head_in(line: str) -> Head:
+    if not (found := _HEAD.fullmatch(line)):
+        raise ValueError("its text is not a checkpoint's")
+    return Head(found[1], int(found[2]), found[3])
 
 
 def hash_of(note: str) -> str:
@@ -66,6 +84,28 @@ def hash_of(note: str) -> str:
 def stored(connection: Connection, number: int) -> str | None:
     row = connection.execute("SELECT note FROM checkpoints WHERE number = %s", (number,)).fetchone()
     return row[0] if row else None
+
+
+def page_from(connection: Connection, number: int) -> list[str]:
+    """This one and those after it, as many as are quick to read."""
+    rows = connection.execute(
+        """
+        SELECT note FROM (
+            SELECT number, note, sum(octet_length(note)) OVER (ORDER BY number) AS bytes
+            FROM checkpoints WHERE number >= %s ORDER BY number LIMIT %s
+        ) AS counted WHERE bytes - octet_length(note) < %s ORDER BY number
+        """,
+        (number, _PAGE, _PAGE_BYTES),
+    )
+    return [note for (note,) in rows.fetchall()]
+
+
+def restore_notices(connection: Connection) -> list[int]:
+    # The condition is that of the index `restore_notices`.
+    rows = connection.execute(
+        "SELECT number FROM checkpoints WHERE strpos(substr(note, 1, 160), E'\\nrestored ') > 0"
+    )
+    return sorted(number for (number,) in rows.fetchall())
 
 
 def bring_up_to_date(connection: Connection, data: Path) -> str:

@@ -15,6 +15,7 @@ import msgspec
 from wyps._engine.errors import quoted
 from wyps._events import notes
 from wyps._services.audit.checkpoints import Checkpoint
+from wyps._services.audit.tlog import ORIGIN_PREFIX, TreeHead
 from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun
 from wyps._services.lexicons import cache, reading
@@ -63,9 +64,14 @@ def _values(path: Path, expected: str, limit: int = LARGEST_OTHER_FILE) -> Itera
         yield value
 
 
-def records_in(path: Path) -> Iterator[dict[str, Any]]:
+def is_evidence(value: object) -> bool:
+    return isinstance(value, dict) and "evidence" in value and "stream" not in value
+
+
+def records_in(path: Path, *, or_evidence: bool = False) -> Iterator[dict[str, Any]]:
     for value in _values(path, "a record", LARGEST_RECORD):
-        if not (isinstance(value, dict) and isinstance(value.get("events"), list | _Doubled)):
+        is_record = isinstance(value, dict) and isinstance(value.get("events"), list | _Doubled)
+        if not (is_record or (or_evidence and is_evidence(value))):
             raise CannotRun(
                 f"{path} is not a record, since it has no list of events: "
                 "download one from /api/v1/games/ID/record"
@@ -104,11 +110,37 @@ def receipts_in(path: Path) -> Iterator[dict[str, Any]]:
             yield found
 
 
-def checkpoint_in(path: Path) -> str:
-    """The note as it was signed, whatever an editor has done to its line ends."""
+def _as_signed(path: Path) -> str:
+    """A note as it was signed, whatever an editor has done to its line ends."""
     lines = [*filter(None, (line.strip(" \t\0\x1a\ufeff") for line in text_in(path).splitlines()))]
     text = "".join(f"{line}\n" for line in lines if not line.startswith(notes.DASH))
-    note = f"{text}\n" + "".join(f"{line}\n" for line in lines if line.startswith(notes.DASH))
+    return f"{text}\n" + "".join(f"{line}\n" for line in lines if line.startswith(notes.DASH))
+
+
+def is_note(path: Path) -> bool:
+    """Whether it begins like one. A pipe is not looked into, since it can be read only once."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(re.match(rb"[^\w{\[]*wyps[ /]", file.read(256).replace(b"\0", b"")))
+    return False
+
+
+def note_in(path: Path) -> str:
+    """A checkpoint, or a head of the transparency log's tree."""
+    note = _as_signed(path)
+    try:
+        (TreeHead if note.startswith(ORIGIN_PREFIX) else Checkpoint).from_note(note)
+    except ValueError as error:
+        raise CannotRun(
+            f"{path} is not a checkpoint: download one from /api/v1/log/checkpoint "
+            "or /api/v1/checkpoints/latest"
+        ) from error
+    return note
+
+
+def checkpoint_in(path: Path) -> str:
+    note = _as_signed(path)
     try:
         Checkpoint.from_note(note)
     except ValueError as error:

@@ -7,11 +7,12 @@ from wyps._events import store
 from wyps._events.connection import Connection
 from wyps._events.event import Event, Head
 from wyps._events.signing import Signer
+from wyps._services.audit import tree
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
-from wyps._services.core.refusals import NotFound
+from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.games.state import GAMES
 from wyps._services.lexicons import cache
 from wyps._services.players import queries as players
@@ -47,6 +48,20 @@ def of_season(connection: Connection, id: str, season: int, signer: Signer) -> D
         }
         events = _events(connection, LEAGUES.stream(id))
         return _signed(connection, signer, events, parts, season=season)
+
+
+def with_proofs(
+    connection: Connection, record: Document, signer: Signer, tree_size: int | None
+) -> Document:
+    """Signed afresh, with a proof for each of its streams that the tree had at that size."""
+    logs = [record, *record.get("tournaments", ()), *record.get("games", ())]
+    heads = [Head(log["stream"], log["head"]["version"]) for log in logs]
+    proofs = tree.proofs(connection, signer, heads, tree_size)
+    if record["stream"] not in proofs:
+        raise StateConflict(
+            f"{record['stream']} began later than that tree: use a newer checkpoint"
+        )
+    return signer.sign("record", record | {"proofs": proofs})
 
 
 def _games_of(connection: Connection, id: str) -> Iterator[list[Event]]:

@@ -11,7 +11,7 @@ import psycopg
 
 from wyps._events import store
 from wyps._events.connection import Connection
-from wyps._services.audit import checkpoint_audit
+from wyps._services.audit import checkpoint_audit, tree_audit
 from wyps._services.audit.checkpoint_audit import Evidence
 from wyps._services.audit.streams import Tally, audit_range
 from wyps._services.core import texts
@@ -27,6 +27,7 @@ def parts_of(url: str, evidence: Evidence) -> list[Part]:
         ranges = list(store.ranges(connection, _STREAMS_IN_A_RANGE))
     return [
         partial(checkpoint_audit.audit, evidence=evidence),
+        tree_audit.audit,
         _audit_what_events_hash,
         *(partial(audit_range, after=after, until=until) for after, until in ranges),
     ]

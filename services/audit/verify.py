@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wyps._events.signing import key_id
-from wyps._services.audit import chains, games, leagues, signatures, tournaments, wording
+from wyps._services.audit import chains, games, inclusion, leagues, signatures, tournaments, wording
 from wyps._services.audit.findings import CannotCheck, Fault, Report, require
 from wyps._services.audit.records import RECORD_FORMAT
 from wyps._services.audit.signatures import Signed
@@ -43,7 +43,11 @@ class _Parts:
 
 
 def verify(
-    record: Log, receipts: Sequence[Signed] = (), pins: Collection[str] = (), processes: int = 1
+    record: Log,
+    receipts: Sequence[Signed] = (),
+    pins: Collection[str] = (),
+    processes: int = 1,
+    checkpoints: Sequence[str] = (),
 ) -> Report:
     """Raises Fault for the first thing that is wrong."""
     parts = _Parts(_logs_beside(record), processes)
@@ -75,6 +79,7 @@ def verify(
     report.established += [
         signatures.check_receipt(receipt, keys, parts.games, voice.names) for receipt in receipts
     ]
+    inclusion.check(record, [record, *_logs_beside(record).values()], keys, checkpoints, report)
     if not receipts:
         report.unchecked.append(
             "That the server never told another story: hold a move's receipt against it "

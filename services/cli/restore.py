@@ -26,6 +26,7 @@ def run(options: Namespace) -> int:
     import psycopg
 
     from wyps._services.audit.checkpoints import announce_restore
+    from wyps._services.audit.tlog import origin_of
     from wyps._services.core import keys
     from wyps._services.operations import backup
     from wyps._services.stack import servers
@@ -46,6 +47,7 @@ def run(options: Namespace) -> int:
             notice = announce_restore(connection, signer, manifest.taken_at)
     taken = datetime.fromtimestamp(manifest.taken_at / 1000, UTC)
     print(f"Restored into {folder.path}, as of {taken:%Y-%m-%d %H:%M:%S} UTC.")
+    print(f"The transparency log's tree is closed, and {origin_of(notice)} begins.")
     print(f"The platform will publish this notice:\n\n{notice.rstrip()}")
     return 0
 

@@ -1,10 +1,12 @@
-"""Check the record of a game, a tournament or a season, with no server."""
+"""Check a record, a checkpoint or a monitor's evidence, with no server."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from wyps._services.audit.files import WordFiles
     from wyps._services.audit.findings import Report
 
 
@@ -42,6 +44,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a move's receipt, or a signed refusal; may be repeated",
     )
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a copy of /api/v1/log/checkpoint that anyone kept; may be repeated",
+    )
     add_key(parser)
 
 
@@ -55,15 +65,20 @@ def run(options: Namespace) -> int:
 
     pins, words = files.pins_in(options.key), files.WordFiles(options.lexicon)
     receipts = [receipt for path in options.receipt for receipt in files.receipts_in(path)]
-    records = files.records_in(options.file)
+    kept = [files.note_in(path) for path in options.checkpoint]
+    if files.is_note(options.file):
+        return _verify_note(files.note_in(options.file), kept, pins)
+    records = files.records_in(options.file, or_evidence=True)
     first = list(islice(records, 2))
+    if len(first) == 1 and files.is_evidence(first[0]):
+        return _confirm(first[0], pins, words)
     is_history, unused, passed, signers = len(first) > 1, receipts, 0, set[str]()
     try:
         for record in chain(first, records):
             words.shelve_for(record)
             own = [r for r in unused if not is_history or r["stream"] in _streams(record)]
             unused = [receipt for receipt in unused if receipt not in own]
-            report = verify(record, own, pins, cores())
+            report = verify(record, own, pins, cores(), kept)
             passed, signers = passed + 1, signers | {record["public_key"]}
             print(printable(f"Verified. {report.title}"))
         if unused:
@@ -79,6 +94,34 @@ def run(options: Namespace) -> int:
         print("Each is signed alone, so this does not show that none was left out.")
     else:
         _print_details(report)
+    return 0
+
+
+def _verify_note(note: str, others: list[str], pins: set[str]) -> int:
+    from wyps._services.monitor.comparing import verify_notes
+
+    return _reported(lambda: verify_notes(note, others, pins), "Verified. ")
+
+
+def _confirm(fields: dict[str, Any], pins: set[str], words: "WordFiles") -> int:
+    from wyps._services.monitor import evidence
+
+    words.shelve_for(fields)
+    return _reported(lambda: evidence.confirm(evidence.read(fields), pins), "")
+
+
+def _reported(check: Callable[[], "Report"], verdict: str) -> int:
+    from wyps._services.audit.findings import CannotCheck, Fault, printable
+
+    try:
+        report = check()
+    except Fault as fault:
+        print(printable(f"FAILED: {str(fault).rstrip('.')}."))
+        return 1
+    except CannotCheck as error:
+        raise CannotCheck(printable(str(error))) from error
+    print(printable(verdict + report.title))
+    _print_details(report)
     return 0
 
 

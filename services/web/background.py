@@ -1,6 +1,6 @@
 """What a web process does besides answering requests, from when it serves until it stops."""
 
-from wyps._services.audit import checkpoints
+from wyps._services.audit import tree
 from wyps._services.core import counters, outages, presence
 from wyps._services.core.backend import Backend
 
@@ -16,7 +16,7 @@ def beat(backend: Backend) -> None:
 def sign_checkpoint(backend: Backend) -> None:
     """The web server signs, since no worker holds a key."""
     with backend.connection() as connection:
-        checkpoints.bring_up_to_date(connection, backend.settings.data)
+        tree.bring_up_to_date(connection, backend.settings.data)
 
 
 def evict_frozen_processes(backend: Backend) -> None:

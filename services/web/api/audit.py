@@ -1,6 +1,7 @@
 """Routes for what an auditor needs: records, keys and checkpoints."""
 
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from flask import Response
@@ -8,7 +9,7 @@ from flask import Response
 from wyps._events.connection import Connection
 from wyps._events.signing import Signer
 from wyps._events.store import BrokenChain
-from wyps._services.audit import checkpoints, queries, records
+from wyps._services.audit import checkpoints, queries, records, tree
 from wyps._services.core import keys
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
@@ -25,10 +26,15 @@ route = Routes("audit", "Signed records, keys and checkpoints, for `wyps verify`
 _DAMAGED = {409: "The stored history is damaged, so the server will not sign it."}
 
 
-def _record(make: Callable[[Connection, Signer], Document]) -> Response:
+def _record(make: Callable[[Connection, Signer], Document], query: dict[str, Any]) -> Response:
+    data, wants_proof = backend().settings.data, query["proof"] or "tree_size" in query
     try:
         with backend().connection() as connection:
-            record = make(connection, keys.signer_in(backend().settings.data))
+            if wants_proof:
+                tree.bring_up_to_date(connection, data)
+            record = make(connection, signer := keys.signer_in(data))
+            if wants_proof:
+                record = records.with_proofs(connection, record, signer, query.get("tree_size"))
     except BrokenChain as error:
         raise StateConflict(f"the server will not sign this history: {error}") from error
     season = f"-season-{record['season']}" if "season" in record else ""
@@ -36,27 +42,36 @@ def _record(make: Callable[[Connection, Signer], Document]) -> Response:
     return download(msgspec.json.encode(record) + b"\n", JSON, name)
 
 
-@route("GET /games/<id>/record", schemas.RecordSchema, also=_DAMAGED)
-def get_record(id: str) -> Response:
+@route("GET /games/<id>/record", schemas.RecordSchema, query=schemas.RecordQuery, also=_DAMAGED)
+def get_record(id: str, query: dict[str, Any]) -> Response:
     """Download a game's events, signed by the server."""
-    return _record(lambda connection, signer: records.of_game(connection, id, signer))
+    return _record(lambda connection, signer: records.of_game(connection, id, signer), query)
 
 
-@route("GET /tournaments/<id>/record", schemas.RecordSchema, also=_DAMAGED, limits=[DOWNLOADS])
-def get_tournament_record(id: str) -> Response:
+@route(
+    "GET /tournaments/<id>/record",
+    schemas.RecordSchema,
+    query=schemas.RecordQuery,
+    also=_DAMAGED,
+    limits=[DOWNLOADS],
+)
+def get_tournament_record(id: str, query: dict[str, Any]) -> Response:
     """Download a tournament's events and all its games, signed by the server."""
-    return _record(lambda connection, signer: records.of_tournament(connection, id, signer))
+    return _record(lambda connection, signer: records.of_tournament(connection, id, signer), query)
 
 
 @route(
     "GET /leagues/<id>/seasons/<int:season>/record",
     schemas.RecordSchema,
+    query=schemas.RecordQuery,
     also=_DAMAGED,
     limits=[DOWNLOADS],
 )
-def get_season_record(id: str, season: int) -> Response:
+def get_season_record(id: str, season: int, query: dict[str, Any]) -> Response:
     """Download a league's events, with one season's divisions and games, signed by the server."""
-    return _record(lambda connection, signer: records.of_season(connection, id, season, signer))
+    return _record(
+        lambda connection, signer: records.of_season(connection, id, season, signer), query
+    )
 
 
 @route(

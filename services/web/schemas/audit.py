@@ -1,6 +1,6 @@
 """Records, keys and verdicts as the API writes them. docs/formats.md defines them."""
 
-from marshmallow import Schema, fields
+from marshmallow import Schema, fields, validate
 
 from wyps._services.web.http.fields import Time, about
 
@@ -35,6 +35,16 @@ class HandoverSchema(Schema):
     signature = fields.String(required=True)
 
 
+class RecordQuery(Schema):
+    proof = fields.Boolean(
+        load_default=False, metadata=about("Add proofs that its heads are in the transparency log.")
+    )
+    tree_size = fields.Integer(
+        validate=validate.Range(1, 2**53),
+        metadata=about("Add them for the tree at this size: line 2 of a `/log/checkpoint`."),
+    )
+
+
 class RecordSchema(LogSchema):
     format = fields.Integer(required=True)
     season = fields.Integer(metadata=about("In a league's record."))
@@ -45,6 +55,9 @@ class RecordSchema(LogSchema):
         fields.String(), fields.Dict(), metadata=about("`salt` and `text` by hash.")
     )
     stones = fields.Dict(fields.String(), fields.String(), metadata=about("Of an added word list."))
+    proofs = fields.Dict(
+        fields.String(), fields.String(), metadata=about("A C2SP `tlog-proof` by stream, if asked.")
+    )
     handovers = fields.List(fields.Nested(HandoverSchema), required=True)
     public_key = fields.String(required=True)
     key_id = fields.String(required=True)

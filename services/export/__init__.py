@@ -1,0 +1,1 @@
+"""Flat tables of games, moves, results and rating changes, for analysts."""

@@ -1,0 +1,54 @@
+"""Which games an export holds."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from wyps._services.audit.source import Source, steps_of
+from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core.refusals import NotFound
+from wyps._services.core.streams import StreamKind
+from wyps._services.export.archive import Archive
+from wyps._services.games.past import Step
+from wyps._services.games.state import GAMES
+
+State = TypeVar("State")
+
+
+@dataclass(frozen=True)
+class Selection:
+    # The id of a tournament or a league.
+    competition: str | None = None
+    # Games that started at or after the one time, and before the other.
+    since: int = -(2**63)
+    until: int = 2**63
+
+
+def state_of(source: Source, kind: StreamKind[State, Any], id: str) -> State | None:
+    last = deque(kind.replay(source.events(kind.stream(id))), maxlen=1)
+    return last[0][2] if last else None
+
+
+def games(archive: Archive, selection: Selection) -> Iterator[list[Step]]:
+    """Each that was started, with its steps. An invitation that came to nothing is no game."""
+    if selection.competition is None:
+        ids: Iterator[str] = map(GAMES.id_of, archive.streams(GAMES.stream("")))
+    else:
+        ids = _games_in(archive, selection.competition)
+    for id in ids:
+        steps = steps_of(archive, id)
+        began = steps[-1].after.started_at if steps else None
+        if began is not None and selection.since <= began < selection.until:
+            yield steps
+
+
+def _games_in(source: Source, id: str) -> Iterator[str]:
+    if tournament := state_of(source, TOURNAMENTS, id):
+        yield from dict.fromkeys((*tournament.places, *tournament.replays, *tournament.results))
+    elif league := state_of(source, LEAGUES, id):
+        for division in (each for season in league.seasons for each in season.divisions):
+            yield from _games_in(source, division.tournament)
+    else:
+        raise NotFound(f"there is no tournament or league {id[:40]!r}")
