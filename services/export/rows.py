@@ -174,7 +174,9 @@ class Rows:
                 "opponent": self._name(fact.opponent),
                 "opponent_id": fact.opponent,
                 "version": event.version,
-                "result": ("won" if fact.won else "lost") if isinstance(fact, GameRated) else "annulled",
+                "result": ("won" if fact.won else "lost")
+                if isinstance(fact, GameRated)
+                else "annulled",
                 "rating_before": _points(fact.before.rating),
                 "rating_after": _points(fact.after.rating),
                 "change": _points(fact.after.rating - fact.before.rating),

@@ -3,12 +3,12 @@
 import re
 import time
 from bisect import bisect_right
-from itertools import accumulate, islice
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import accumulate, islice
 from typing import Any, NoReturn
 
 import msgspec
@@ -194,7 +194,9 @@ def _store(mirror: Mirror, gap: _Gap, events: Iterator[Event]) -> None:
         (not stream.startswith(GAMES.stream("")), stream),
     )
     if not is_only_moves:
-        _judge_again(mirror, mirror.value("SELECT tournament FROM streams WHERE stream = ?", stream))
+        _judge_again(
+            mirror, mirror.value("SELECT tournament FROM streams WHERE stream = ?", stream)
+        )
 
 
 def _body(event: Event) -> dict[str, str]:
@@ -218,7 +220,9 @@ def _note_mentions(mirror: Mirror, stream: str, body: dict[str, str]) -> None:
     if id := body.get("tournament"):
         query = "UPDATE streams SET tournament = coalesce(tournament, ?) WHERE stream = ?"
         mirror.execute(query, (TOURNAMENTS.stream(id), stream))
-    if re.fullmatch("[0-9a-f]{64}", digest := body.get("lexicon", "")) and not cache.shipped(digest):
+    if re.fullmatch("[0-9a-f]{64}", digest := body.get("lexicon", "")) and not cache.shipped(
+        digest
+    ):
         mirror.execute("INSERT OR IGNORE INTO word_lists (hash) VALUES (?)", (digest,))
 
 

@@ -131,7 +131,9 @@ def _part_ways(watch: Watch, note: str, newest: Checkpoint) -> None:
         key=lambda number: _served(watch, number, note)[1] != _own(watch, number),
     )
     if first > newest.number:
-        _accuse(watch, f"it has been cut back from checkpoint {last} to {newest.number}", first, note)
+        _accuse(
+            watch, f"it has been cut back from checkpoint {last} to {newest.number}", first, note
+        )
     (rival_note, rival), first_lost = _served(watch, first, note), _own(watch, first)
     notice_note, notice = rival_note, rival
     if first_lost.restored is not None and rival.restored is None:

@@ -64,7 +64,11 @@ def _parts(mirror: Mirror) -> Iterator[list[list[str]]]:
 def _record(mirror: Mirror, verdicts: dict[str, Verdict], judged: Judged) -> None:
     with mirror.transaction():
         for stream, (verdict, reason) in verdicts.items():
-            row = (verdict in ("unrated", "unchecked"), reason if verdict == "bad" else None, stream)
+            row = (
+                verdict in ("unrated", "unchecked"),
+                reason if verdict == "bad" else None,
+                stream,
+            )
             mirror.execute("UPDATE streams SET to_judge = ?, fault = ? WHERE stream = ?", row)
             judged.streams += 1
             judged.unrated += verdict == "unrated"

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.client import Client
 from tests.support.forgery import Terminal
-from tests.support.stack import Service
+from tests.support.outsider import own_platform
+from tests.support.stack import ROOT, Service
 
 
 @pytest.fixture
@@ -25,3 +26,25 @@ def own_server(stack, database, terminal, tmp_path, monkeypatch):
     with Service(tmp_path / "log", "web", "--port", 0, env=env) as web:
         yield Client(web.first_line().split()[-1])
     assert "Traceback" not in web.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def _operator(stack, tmp_path_factory):
+    with own_platform(stack, tmp_path_factory.mktemp("operator") / "data") as operator:
+        yield operator
+
+
+@pytest.fixture
+def operator(_operator):
+    """An empty platform with no workers, whose operator the test plays."""
+    _operator.start_afresh()
+    return _operator
+
+
+@pytest.fixture(scope="session")
+def club(stack, tmp_path_factory):
+    """The first release's small platform, with its competitions. A test must leave it as it is."""
+    backup = ROOT / "tests/promises/releases/1/backup.zip"
+    with own_platform(stack, tmp_path_factory.mktemp("club"), backup) as operator:
+        operator.project()
+        yield operator
