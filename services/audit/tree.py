@@ -142,13 +142,15 @@ def tile(connection: Connection, name: str | None, path: str) -> bytes:
 
 def listing(connection: Connection, signer: Signer) -> list[Document]:
     """The current tree first. Each older one has the signed word that it is closed."""
-    listed, successor = [], None
+    listed = []
+    successor: NamedTree | None = None
     for tree in reversed(trees(connection)):
         root = _head_of(connection, tree).root.hex()
         fields = {"origin": tree.origin, "size": tree.size, "root": root}
-        closure = successor and signer.sign(
-            "closure", fields | {"successor": successor.origin, "notice": successor.since}
-        )
+        closure = None
+        if successor:
+            following = {"successor": successor.origin, "notice": successor.since}
+            closure = signer.sign("closure", fields | following)
         name = tree.origin.removeprefix(tlog.ORIGIN_PREFIX)
         listed.append(fields | {"name": name, "closure": closure})
         successor = tree

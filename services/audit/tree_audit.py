@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from wyps._events import merkle
 from wyps._events.connection import Connection
+from wyps._events.event import Head
 from wyps._services.audit import checkpoints, tree
 from wyps._services.audit.checkpoints import Checkpoint
 from wyps._services.audit.streams import Tally
@@ -20,7 +21,7 @@ def audit(connection: Connection) -> Tally:
 def _first_fault(connection: Connection) -> str | None:
     (last, size), number, position = tree.extent(connection), 0, 0
     while page := checkpoints.page_from(connection, number + 1)[: last - number]:
-        heads = []
+        heads: list[Head] = []
         for note in page:
             # A damaged one is named by the audit of the checkpoints.
             with suppress(ValueError):

@@ -36,7 +36,7 @@ def _checkpoint(watch: Watch, note: str, is_current: bool) -> str:
             return f"which the restore in checkpoint {notice.number} lost"
     if not (own or is_current):
         return _NEWER
-    watch.accuse(
+    raise watch.accusation(
         f"someone else was shown another history, with {described(note)}",
         [note, own or mirror.note(mirror.last_number())],
         Evidence("fork", [note, own]),
@@ -61,7 +61,7 @@ def _tree(watch: Watch, note: str, is_current: bool) -> str:
         hashes = [digest.hex() for digest in (mirror.tree(theirs.size).root(), *proof)]
         proofs.append(Evidence("trees", [note, own], hashes=hashes))
     finding = f"someone else was shown another history, with {described(note)}"
-    watch.accuse(finding, [*filter(None, (note, own))], *proofs)
+    raise watch.accusation(finding, [*filter(None, (note, own))], *proofs)
 
 
 def verify_notes(note: str, others: Sequence[str], pins: Collection[str]) -> Report:

@@ -88,7 +88,7 @@ def _next_gaps(watch: Watch) -> list[_Gap]:
         gap = _Gap(mirror.head(stream), Head(*signed), since)
         if not (_NAME.fullmatch(stream) and gap.signed.version):
             finding = f"a checkpoint lists {stream[:100]!r}, which no stream can be called"
-            watch.accuse(finding, [mirror.note_for(gap.signed)])
+            raise watch.accusation(finding, [mirror.note_for(gap.signed)])
         if gaps and (events := events + gap.length) + gaps[0].length > open_log.MOST_EVENTS:
             break
         gaps.append(gap)
@@ -239,7 +239,7 @@ def _fetch_word_lists(watch: Watch) -> None:
             text = watch.server.get(f"/lexicons/{digest}/file", reading.LARGEST_FILE)
             if sha256(text).hexdigest() != digest:
                 finding = f"its word list {digest} is not the one that its games name"
-                watch.accuse(finding, [mirror.note(mirror.last_number())])
+                raise watch.accusation(finding, [mirror.note(mirror.last_number())])
             row = (text.decode(errors="replace"), digest)
             mirror.execute("UPDATE word_lists SET text = ? WHERE hash = ?", row)
 
@@ -249,7 +249,7 @@ def _accuse(watch: Watch, finding: str, *heads: Head) -> NoReturn:
     require_unchanged(watch, mirror.note(mirror.last_number()))
     signed = {head: note for head in heads if (note := mirror.note_for(head))}
     denials = (found for head, note in signed.items() for found in watch.denial(note, head))
-    watch.accuse(finding, [*signed.values()][:1], *denials)
+    raise watch.accusation(finding, [*signed.values()][:1], *denials)
 
 
 def recheck(watch: Watch, *, everything: bool) -> None:

@@ -39,7 +39,7 @@ def latest(watch: Watch) -> tuple[str, Checkpoint]:
     finding = f"checkpoint {checkpoint.number} is altered, or signed by a key that is not trusted"
     if not mirror.last_number():
         raise Dishonest(finding, None)
-    watch.accuse(finding, [mirror.note(mirror.last_number())])
+    raise watch.accusation(finding, [mirror.note(mirror.last_number())])
 
 
 def follow(watch: Watch) -> None:
@@ -76,12 +76,12 @@ def _extend(watch: Watch, note: str, newest: Checkpoint) -> None:
             number += 1
             served, checkpoint = _parsed(watch, listed, number) or _served(watch, number, note)
             if number == newest.number and checkpoint != newest:
-                watch.accuse(
+                raise watch.accusation(
                     f"it shows two checkpoints {number}", [note], Evidence("fork", [note, served])
                 )
             if checkpoint.previous != (hash_of(before) if before else None):
                 finding = f"checkpoint {number} does not follow the one that it gave before it"
-                watch.accuse(finding, [*filter(None, (before, served))])
+                raise watch.accusation(finding, [*filter(None, (before, served))])
             mirror.add_note(before := note if number == newest.number else served, checkpoint)
         is_vouched = notes.is_signed(before, watch.trusted)
         watch.require_disk()
@@ -108,7 +108,9 @@ def _served(watch: Watch, number: int, newest: str) -> tuple[str, Checkpoint]:
         wrong = f"is withheld: {refusal}"
     require_unchanged(watch, newest)
     own = watch.mirror.note(number)
-    watch.accuse(f"checkpoint {number} {wrong}", [newest], *(watch.denial(own) if own else ()))
+    raise watch.accusation(
+        f"checkpoint {number} {wrong}", [newest], *(watch.denial(own) if own else ())
+    )
 
 
 def require_unchanged(watch: Watch, seen: str) -> None:
@@ -152,7 +154,7 @@ def _part_ways(watch: Watch, note: str, newest: Checkpoint) -> None:
 def _accuse(watch: Watch, finding: str, first: int, rival: str) -> NoReturn:
     lost, last = watch.mirror.note(first), watch.mirror.note(watch.mirror.last_number())
     fork = Evidence("fork", [lost, rival])
-    watch.accuse(finding, [last, rival], fork, *watch.denial(last))
+    raise watch.accusation(finding, [last, rival], fork, *watch.denial(last))
 
 
 def tree_note(watch: Watch) -> str:
@@ -169,11 +171,13 @@ def check_tree(watch: Watch, note: str) -> None:
     mirror = watch.mirror
     last = mirror.note(mirror.last_number())
     if not watch.is_trusted(note):
-        watch.accuse("its tree head is altered, or signed by a key that is not trusted", [last])
+        raise watch.accusation(
+            "its tree head is altered, or signed by a key that is not trusted", [last]
+        )
     tree, size = TreeHead.from_note(note), mirror.size_at(mirror.last_number())
     if tree.origin != mirror.origin() and note != tree_note(watch):
         raise Down("its tree changed names while it was being read")
     is_within = tree.origin == mirror.origin() and tree.size <= size
     if not (is_within and mirror.tree(tree.size).root() == tree.root):
-        watch.accuse(f"{described(note)} is not what its checkpoints give", [note, last])
+        raise watch.accusation(f"{described(note)} is not what its checkpoints give", [note, last])
     mirror.remember("tree", note)

@@ -27,7 +27,9 @@ CREATE TABLE heads (
     position INTEGER PRIMARY KEY, checkpoint INTEGER, stream TEXT, version INTEGER, hash TEXT
 );
 CREATE INDEX heads_by_stream ON heads (stream, position);
-CREATE TABLE tile_hashes (level INTEGER, position INTEGER, hash BLOB, PRIMARY KEY (level, position));
+CREATE TABLE tile_hashes (
+    level INTEGER, position INTEGER, hash BLOB, PRIMARY KEY (level, position)
+);
 -- `game` is the one that a rating's event names.
 CREATE TABLE log (
     stream TEXT, version INTEGER, time INTEGER, game TEXT, hash TEXT, canonical TEXT,

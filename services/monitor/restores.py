@@ -60,10 +60,11 @@ def report(mirror: Mirror) -> list[str]:
     for note in mirror.notices():
         notice, origin = Checkpoint.from_note(note), tlog.origin_of(note)
         closed = mirror.recall(f"closed {origin}")
+        old_tree = f"the tree {closed.split()[0]}" if closed else "its tree"
         lines.append(
             f"On {written_time(notice.time)} the platform was restored from a backup of "
             f"{written_time(notice.restored or 0)}, as checkpoint {notice.number} announces. That "
-            f"closed {f'the tree {closed.split()[0]}' if closed else 'its tree'} and began {origin}."
+            f"closed {old_tree} and began {origin}."
         )
         lines += _losses(mirror, origin)
     return lines

@@ -1,4 +1,4 @@
-"""Asking a server that is not trusted: each answer is limited in size and time, and is only data."""
+"""Asking a server that is not trusted: each answer is limited in size and in time."""
 
 import http.client
 import socket
@@ -64,7 +64,7 @@ class Server:
 
     def json(self, shape: type[Shape], path: str, **query: object) -> Shape:
         try:
-            return msgspec.json.decode(self.get(path, **query), type=shape)
+            return msgspec.json.decode(self.get(path, LARGEST_ANSWER, **query), type=shape)
         except (ValueError, RecursionError) as error:
             raise Down(f"its answer to {path} is not what a WYPS server gives") from error
 

@@ -92,9 +92,9 @@ class Watch:
             return []
         return [Evidence("denial", [note], statement=signed)]
 
-    def accuse(self, finding: str, signed: list[str], *proofs: Evidence) -> NoReturn:
+    def accusation(self, finding: str, signed: list[str], *proofs: Evidence) -> Dishonest:
         """With the first of the proofs that holds, or else the monitor's word on signed notes."""
-        raise Dishonest(finding, self.keep(finding, [*proofs, Evidence("testimony", signed)]))
+        return Dishonest(finding, self.keep(finding, [*proofs, Evidence("testimony", signed)]))
 
     def keep(self, finding: str, candidates: Iterable[Evidence]) -> Path | None:
         for found in candidates:

@@ -25,12 +25,14 @@ from wyps._services.web.api import (
     leagues,
     lexicons,
     notices,
+    open_log,
     players,
     privacy,
     problems,
     ratings,
     real_boards,
     rosters,
+    tables,
     tournaments,
     trophies,
     vacations,
@@ -55,6 +57,8 @@ from wyps._services.web.site.pages import tournaments as tournament_pages
 # The API, in the order of the OpenAPI document.
 _RESOURCES = (
     audit,
+    open_log,
+    tables,
     bots,
     ladder,
     coach,

@@ -26,6 +26,7 @@ CODE = "[a-z-]{1,30}"
 STRINGS = {
     PLAYER: """
         Act.by GameCreated.black GameCreated.white GameCreated.creator InvitationClosed.by
+        ModeratorsAct.by
         GameStarted.black GameStarted.white GameRated.opponent RatingAnnulled.opponent
         TournamentCreated.director TournamentCreated.co_directors DirectorsNamed.co_directors
         PlayerEntered.player PlayerCheckedIn.player PlayerLeft.player RoundSkipped.player
@@ -41,7 +42,7 @@ STRINGS = {
     """,
     HASH: """
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon
-        LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed
+        LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed ModeratorsAct.reason
     """,
     f"(?:{HASH})?": "Ending.seed",
     CODE: """

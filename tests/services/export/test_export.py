@@ -40,7 +40,7 @@ def test_the_tables_say_what_the_api_says(club, export):
         assert bool(row["tournament_name"]) == bool(game["tournament"])
         own = [move for move in moves if move["game"] == game["id"]]
         assert [move["move"] for move in own] == game["moves"]
-        listed = api.read(f"/games/{game['id']}/moves")["moves"] if own else []
+        listed = api.read(f"/games/{game['id']}/moves")["items"] if own else []
         for move, told in zip(own, listed, strict=True):
             assert (int(move["ply"]), move["player"]) == (told["ply"], game[told["colour"]])
             assert (move["rack"], move["drawn"]) == (told["rack"], told["drawn"])

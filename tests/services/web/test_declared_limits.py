@@ -32,6 +32,8 @@ ROUTES = {
         "GET /players/<name>/history",
         "GET /lexicons/<id>/file",
         "GET /me/data",
+        *(f"GET /{kind}/<id>/tables.zip" for kind in ("tournaments", "leagues")),
+        *(f"GET /{path}" for path in ("events", "heads", "checkpoints", "statement")),
     ],
     "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
     "MESSAGES": ["POST /games/<id>/messages"],
