@@ -17,6 +17,7 @@ from wyps._services.web.api import (
     audit,
     bots,
     calls,
+    chat,
     coach,
     directing,
     games,
@@ -24,13 +25,16 @@ from wyps._services.web.api import (
     ladder,
     leagues,
     lexicons,
+    moderation,
     notices,
     open_log,
     players,
     privacy,
     problems,
+    protection,
     ratings,
     real_boards,
+    reports,
     rosters,
     tables,
     tournaments,
@@ -50,6 +54,7 @@ from wyps._services.web.site.pages import account, learning, live, lobby, study
 from wyps._services.web.site.pages import games as game_pages
 from wyps._services.web.site.pages import ladder as ladder_pages
 from wyps._services.web.site.pages import leagues as league_pages
+from wyps._services.web.site.pages import moderation as moderation_pages
 from wyps._services.web.site.pages import players as player_pages
 from wyps._services.web.site.pages import real_boards as real_board_pages
 from wyps._services.web.site.pages import tournaments as tournament_pages
@@ -63,6 +68,7 @@ _RESOURCES = (
     ladder,
     coach,
     games,
+    chat,
     announcements,
     calls,
     imports,
@@ -78,6 +84,9 @@ _RESOURCES = (
     tournaments,
     directing,
     appeals,
+    protection,
+    reports,
+    moderation,
     trophies,
     vacations,
 )
@@ -97,6 +106,7 @@ _PAGES = (
     player_pages.pages,
     ladder_pages.pages,
     account.pages,
+    moderation_pages.pages,
     learning.pages,
     study.pages,
 )
