@@ -101,7 +101,8 @@ on("changed", (change) => {
   if (change.subject.startsWith("tournament/")) told = change;
   refreshIn(1000 * change.within * Math.random());
 });
-if ("showsNews" in page) onNews(() => refreshIn(refreshedAt + NEWS_PAUSE - Date.now()));
+// A delay is cut to 32 bits, so one far below zero can come out as weeks.
+if ("showsNews" in page) onNews(() => refreshIn(Math.max(0, refreshedAt + NEWS_PAUSE - Date.now())));
 followAll(page.follows);
 
 document.addEventListener("visibilitychange", () => isStale && !document.hidden && refresh());
