@@ -12,6 +12,9 @@ from typing import Literal
 
 Verdict = Literal["H0", "H1"]
 
+# A short run of split pairs would pass for proof that pairs are always split, and stop too often.
+_ENOUGH_PAIRS, _ENOUGH_DECISIVE_PAIRS = 30, 5
+
 
 @dataclass
 class Sprt:
@@ -30,7 +33,9 @@ class Sprt:
 
     @property
     def verdict(self) -> Verdict | None:
-        low, high = self.bounds
+        (low, high), (lost, split, won) = self.bounds, self.pairs
+        if lost + split + won < _ENOUGH_PAIRS and lost + won < _ENOUGH_DECISIVE_PAIRS:
+            return None
         return "H0" if self.llr <= low else "H1" if self.llr >= high else None
 
     def add(self, wins: int) -> None:

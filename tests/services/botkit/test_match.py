@@ -155,11 +155,13 @@ CHATTY = """
 import json, sys, time
 from wyps import Position
 from wyps._engine.bots.fallback import simple_move
+asked = []
 for line in sys.stdin:
     fields = json.loads(line)
+    asked.append(fields["game"])
     print("info left", fields["clock"]["remaining"], flush=True)
     print("info", "x" * 10000)
-    if fields["game"] == "3" and fields["white"]: time.sleep(600)
+    if asked.count("3") == 2: time.sleep(600)
     print(simple_move(Position.from_json(fields)), "info after", sep="\\n", flush=True)
 """
 
@@ -167,13 +169,13 @@ for line in sys.stdin:
 def test_a_gauntlet_with_a_clock_logs_info_lines_and_show_replays_it(tmp_path):
     program, path = shlex.join([sys.executable, "-c", CHATTY]), tmp_path / "gauntlet.jsonl"
     terms = ("--games", 2, "--clock", "3+0.5", "--records", path)
-    score, log = match(program, "club", "expert", *QUICK, *terms)
+    score, log = match(program, "club", "casual", *QUICK, *terms)
     games = games_in(path)
-    assert [game["black"] for game in games] == [program, "club", program, "expert"]
+    assert [game["black"] for game in games] == [program, "club", program, "casual"]
     assert len({game["bag"] for game in games}) == 1
     assert [game["reason"] for game in games] == ["connection"] * 3 + ["time"]
     rows = [(row["player"], row["games"]) for row in score["gauntlet"]]
-    assert rows == [("club", 2), ("expert", 2)]
+    assert rows == [("club", 2), ("casual", 2)]
     assert "Game 0, ply 0: info left 3.0" in log
     assert "Game 0, ply 2: info left 3.5" in log
 

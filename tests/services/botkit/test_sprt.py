@@ -24,10 +24,10 @@ def verdict(test, weights, random):
 
 @pytest.mark.parametrize("split", [0.3, 0.5, 0.75], ids=["streaky", "independent", "bag decides"])
 @pytest.mark.parametrize(("truth", "wrong", "rate"), [(0, "H1", 0.05), (80, "H0", 0.1)])
-def test_the_error_rates_are_those_that_were_asked_for(split, truth, wrong, rate):
+def test_the_error_rates_are_no_more_than_those_that_were_asked_for(split, truth, wrong, rate):
     random, weights = Random(1), chances(truth, split)
     errors = sum(verdict(Sprt(0, 80, 0.05, 0.1), weights, random) == wrong for _ in range(RUNS))
-    assert 0.5 * rate < errors / RUNS < 1.3 * rate
+    assert 0.2 * rate < errors / RUNS < 1.3 * rate
 
 
 @pytest.mark.parametrize("pairs", [(3, 10, 7), (0, 5, 0), (0, 0, 4), (6, 0, 0), (2, 0, 9)])

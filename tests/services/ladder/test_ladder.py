@@ -126,5 +126,5 @@ def test_a_connected_bot_is_paired_again_and_again_and_ranked(stack, api, tmp_pa
     assert f"/games/{played[0]['id']}" in page.text
     assert "version=v1#games" in page.text
 
-    ok(robot.request("DELETE", "/me", json={"password": PASSWORD}), 204)
+    assert robot.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
     assert own_row() is None

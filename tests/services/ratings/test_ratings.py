@@ -97,7 +97,12 @@ def test_a_house_bot_keeps_its_rating_and_has_its_own_leaderboard(stack, api, ad
 
     game = ada.play_out(ada.challenge("bot-novice", rated=True))
     stack.settle()
-    fixed = {"rating": 939, "deviation": 0, "games": 0, "provisional": False}
+    fixed = {
+        "rating": anchors.POINTS["bot-novice"],
+        "deviation": 0,
+        "games": 0,
+        "provisional": False,
+    }
     assert api.read("/players/bot-novice")["ratings"]["standard"] == fixed
     assert api.read("/players/bot-novice/ratings/standard")["items"] == []
     changes = api.read(f"/games/{game['id']}/ratings")
