@@ -61,10 +61,15 @@ class Network:
             os.close(back)
 
 
-def _serve(cleanup, server, *options):
+def _serve(cleanup, log, server, *options):
     part = server.part
     process = subprocess.Popen(
-        [*part.command, *options], env=part.environment, cwd="/", **part.popen_options
+        [*part.command, *options],
+        env=part.environment,
+        cwd="/",
+        stdout=log,
+        stderr=log,
+        **part.popen_options,
     )
     cleanup.callback(process.wait, 30)
     cleanup.callback(process.send_signal, part.stop_signal)
@@ -75,10 +80,11 @@ def _serve(cleanup, server, *options):
 def start_servers(cleanup, data):
     """Call it on the host `servers`. It gives the settings by which any host reaches them."""
     folder = DataFolder(data)
+    log = cleanup.enter_context((data / "servers.log").open("ab"))
     postgres = PrivatePostgres(folder, 5432, "secret")
     with (data / "postgres/cluster/pg_hba.conf").open("a") as access:
         access.write("host all all 10.0.0.0/24 scram-sha-256\n")
     return {
-        "WYPS_DATABASE_URL": _serve(cleanup, postgres, "--listen_addresses=*"),
-        "WYPS_REDIS_URL": _serve(cleanup, PrivateRedis(folder, 6379, "secret"), "--bind", "*"),
+        "WYPS_DATABASE_URL": _serve(cleanup, log, postgres, "--listen_addresses=*"),
+        "WYPS_REDIS_URL": _serve(cleanup, log, PrivateRedis(folder, 6379, "secret"), "--bind", "*"),
     }

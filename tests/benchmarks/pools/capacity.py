@@ -3,24 +3,46 @@
 import heapq
 import time
 from bisect import bisect
+from functools import partial
 from random import Random
 
 from tests.benchmarks.pools.hosts import workers_of
 from tests.benchmarks.pools.people import PAUSE_SECONDS, p95, pause
+from wyps import think
 from wyps._engine.bots.levels import LEVELS
 from wyps._services.bots.commands import seconds_under_load
+from wyps._services.games import commands, queries
+from wyps._services.players import commands as accounts
 
-GAMES, LONGEST_WAIT, SIMULATED_TURNS = 20, 2, 20_000
+GAMES, MOVES = 16, 160
+LONGEST_WAIT, SIMULATED_TURNS = 2, 20_000
 
 
 def cost_of_a_turn(hosts, level):
-    """A worker's processor seconds, with a line that holds it to the level's least effort."""
-    pool = hosts.start_pool("servers", 1)
+    """A worker's processor seconds, with a line that holds it to the level's least effort.
+
+    The opponent plays as `club` does, and a game that ends is replaced.
+    """
+    pool, person = (
+        hosts.start_pool("servers", 1),
+        accounts.register(hosts.connection, f"{level} fan"),
+    )
     (worker,) = workers_of(pool)
-    since, before = hosts.now(), sum(worker.cpu_times()[:2])
-    hosts.queue_games(level, GAMES)
-    while len(hosts.awaited()) > GAMES // 2:
-        time.sleep(0.2)
+    since, before, ids, moves = hosts.now(), sum(worker.cpu_times()[:2]), set(), 0
+    while moves < MOVES:
+        if len(ids) < GAMES:
+            ids.update(hosts.start_games(f"bot-{level}", person, GAMES - len(ids)))
+        time.sleep(0.05)
+        for id in ids - hosts.awaited():
+            game = queries.current(hosts.connection, id)
+            if game.is_over:
+                ids.remove(id)
+            else:
+                move = think(game.position, "club").move
+                hosts.backend.transact(
+                    partial(commands.play, id=id, player=person, text=move, ply=game.ply)
+                )
+                moves += 1
     seconds, turns = sum(worker.cpu_times()[:2]) - before, len(hosts.replies_since(since))
     pool.stop()
     hosts.drop_turns()

@@ -1,7 +1,6 @@
 """A platform in network namespaces, whose bot pools the benchmark starts and stops."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import psutil
 import psycopg
@@ -29,7 +28,7 @@ class Hosts:
         self.player = Client(web.first_line().split()[1]).sign_up()
         self._start("servers", "worker", "--queue", "projections", "--queue", "deadlines")
         self.connection = cleanup.enter_context(psycopg.connect(database, autocommit=True))
-        self._backend = cleanup.enter_context(Backend(Settings(database, redis, data)))
+        self.backend = cleanup.enter_context(Backend(Settings(database, redis, data)))
 
     def _start(self, host, *command):
         with self._network.on(host):
@@ -48,13 +47,12 @@ class Hosts:
     def now(self):
         return now(self.connection)
 
-    def queue_games(self, level, games, variant="standard", size=10):
-        """Of that level against itself."""
-        terms = decide.create(variant, size, "bot-novice", "bot-club", rated=False, clock=None)
-        terms = replace(terms, black=f"bot-{level}", white=f"bot-{level}")
-        self._backend.transact(
-            lambda t: [commands.create(t, new_id(), terms) for _ in range(games)]
-        )
+    def start_games(self, black, white, games, variant="standard", size=10):
+        """With no challenge, so that none is refused. It gives their ids."""
+        terms = decide.create(variant, size, black, white, rated=False, clock=None)
+        ids = [new_id() for _ in range(games)]
+        self.backend.transact(lambda t: [commands.create(t, id, terms) for id in ids])
+        return ids
 
     def awaited(self):
         """The games in which a bot is to move."""

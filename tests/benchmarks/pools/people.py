@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.client import ok
-from wyps import Game, Position
+from wyps import Game, Position, think
 from wyps._engine.bots.fallback import simple_move
 
 PAUSE_SECONDS = 10
@@ -23,13 +23,15 @@ def p95(waits):
 
 
 class Crowd:
-    """They arrive within ten seconds, and play game after game on size 10."""
+    """They arrive within ten seconds, and play game after game on size 10, as `club` would."""
 
     def __init__(self, hosts, level, people):
         self.playing, self.games, self.refusals = set(), 0, 0
         self._hosts, self._player, self._bot = hosts, hosts.player, f"bot-{level}"
         self._over, self._awaited = threading.Event(), set()
         self._analyses, self._reviews = Counter(), []
+        # The kernels are loaded here, and not by hundreds of threads at once.
+        think(Game.new("standard", 10).position, "club")
         self._pool = ThreadPoolExecutor(people + 2)
         parts = (self._watch, self._study, *[self._play] * people)
         self._parts = [self._pool.submit(part) for part in parts]
@@ -66,7 +68,8 @@ class Crowd:
         self.playing.add(id)
         while game["status"] == "playing" and not self._over.is_set():
             if game["position"]["to_move"] == "black":
-                ok(self._player.send(game, simple_move(Position.from_json(game["position"]))), 201)
+                move = think(Position.from_json(game["position"]), "club").move
+                ok(self._player.send(game, move), 201)
             while not self._over.wait(2 * _LOOK_SECONDS) and id in self._awaited:
                 pass
             if not self._over.wait(pause()):

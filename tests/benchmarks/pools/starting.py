@@ -18,15 +18,15 @@ def new_workers(hosts, _):
             for worker in others:
                 worker.suspend()
             since = hosts.now()
-            hosts.queue_games("club", 2 * wanted - 1, size=7)
+            hosts.start_games("bot-club", "bot-casual", 2 * wanted - 1, size=7)
             eventually(lambda since=since: hosts.replies_since(since))
             print(f"worker {wanted}: its first move {hosts.now() - since} ms after the games began")
         finally:
             for worker in others:
                 worker.resume()
         eventually(lambda: not hosts.awaited(), 120)
-    hosts.queue_games("champion", MOST, "standard", 16)
-    hosts.queue_games("champion", MOST, "modern", 13)
+    hosts.start_games("bot-champion", "bot-master", MOST, "standard", 16)
+    hosts.start_games("bot-champion", "bot-master", MOST, "modern", 13)
     own = total = 0
     for _ in range(20):
         time.sleep(0.4)
