@@ -1,6 +1,8 @@
 """A house bot's turn. It sees the position alone, and moves by the same command as a person."""
 
 import logging
+import math
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -39,12 +41,18 @@ def take_turn(transaction: Transaction, stream: str) -> None:
     level, connection = bot.removeprefix(HOUSE_PREFIX), transaction.begin()
     load = jobs.load_around(connection, JobKind.PLAY_BOT.kind, stream, _MOST_COUNTED)
     usual = transaction.settings.bot_seconds
-    timer, preemption = Timer(seconds_for(game, usual)), Preemption(connection, load.priority)
+    # In processor time, or a crowded machine would cut the least effort. A clock runs regardless.
+    cap, clock = Timer(usual, clock=time.thread_time), Timer(seconds_for(game, math.inf))
+    seconds, preemption = seconds_for(game, usual), Preemption(connection, load.priority)
+
+    def out_of_time() -> bool:
+        return cap() or clock() or (game.terms.ladder and preemption())
+
     if load.attempts > _MOST_SEARCHES:
         searched = None
     elif game.terms.ladder:
         # A hurried move would be weaker than the rating that anchors the ladder.
-        searched = _search(game.position, level, timer, preemption, lambda: False)
+        searched = _search(game.position, level, seconds, out_of_time, lambda: False)
         if preemption.is_due:
             transaction.enqueue(JobKind.PLAY_BOT, stream, priority=load.priority)
             return
@@ -54,9 +62,9 @@ def take_turn(transaction: Transaction, stream: str) -> None:
         def is_hurried() -> bool:
             return hurry() or (load.priority != URGENT and preemption())
 
-        searched = _search(game.position, level, timer, lambda: False, is_hurried)
+        searched = _search(game.position, level, seconds, out_of_time, is_hurried)
     move, positions = searched or (simple_move(game.position), 0)
-    thinking = round(1000 * timer.elapsed)
+    thinking = round(1000 * clock.elapsed)
     # The opponent may have resigned meanwhile.
     with suppress(StateConflict):
         games.play(transaction, game.id, bot, move, game.ply, thinking, effort=positions)
@@ -80,22 +88,14 @@ def seconds_under_load(usual: float, waiting: int, workers: int) -> float:
 def _search(
     position: Position,
     level: str,
-    timer: Timer,
-    gives_up: Callable[[], bool],
+    seconds: float,
+    out_of_time: Callable[[], bool],
     is_hurried: Callable[[], bool],
 ) -> tuple[Move, int] | None:
-    def out_of_time() -> bool:
-        return timer() or gives_up()
-
     try:
         random = np.random.default_rng()
         thought = player.think(
-            position,
-            LEVELS[level],
-            random,
-            out_of_time,
-            seconds=timer.seconds,
-            is_hurried=is_hurried,
+            position, LEVELS[level], random, out_of_time, seconds=seconds, is_hurried=is_hurried
         )
         return position.check(thought.move), thought.effort.positions
     except OperationalError:

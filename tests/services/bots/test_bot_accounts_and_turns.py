@@ -1,6 +1,8 @@
 import json
 import sys
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -10,6 +12,7 @@ from wyps._engine.bots import player
 from wyps._engine.bots.levels import LEVELS
 from wyps._events import jobs, store
 from wyps._services.bots import commands
+from wyps._services.bots.timing import Timer
 from wyps._services.core import counters
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import new_id
@@ -252,6 +255,18 @@ def test_a_long_line_leaves_the_champion_its_least_effort_and_the_move_records_i
     player.warm_up()
     [effort] = effort_of_one_turn(backend, connection, 20)
     assert 0 <= effort - LEVELS["champion"].least_effort <= 16
+
+
+@pytest.mark.parametrize(("clock", "is_cut"), [(None, False), (TimeControl(60_000, 0), True)])
+def test_a_crowded_machine_cuts_the_least_effort_only_to_save_the_bots_clock(
+    backend, connection, monkeypatch, clock, is_cut
+):
+    start(backend, "bot-champion", accounts.register(connection, "ada"), clock)
+    player.warm_up()
+    # Each look at the wall clock finds a minute gone, though the worker has hardly run.
+    monkeypatch.setattr(commands, "Timer", partial(Timer, clock=count(step=60).__next__))
+    [effort] = effort_of_one_turn(backend, connection, 20)
+    assert (effort < LEVELS["champion"].least_effort) == is_cut
 
 
 def test_a_ladder_turn_gives_way_to_other_work_and_is_taken_again(backend, connection, monkeypatch):
