@@ -2,9 +2,9 @@
 
 import atexit
 import math
+import os
 import shlex
 import signal
-import sys
 import time
 from collections.abc import Callable
 from functools import cache
@@ -28,6 +28,8 @@ Chooser = Callable[[Position], str]
 _MOST_INFO_LINES = 1000
 # What a program with a clock may take to start, on top of its time.
 _SECONDS_TO_START = 10.0
+
+_programs: list[Program] = []
 
 
 class _OutOfTime(ProgramFault):
@@ -127,5 +129,13 @@ def _program(command: str, seat: int) -> Program:
     """Kept from game to game, and ended with this process."""
     program = Program(shlex.split(command))
     atexit.register(program.close)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    _programs.append(program)
+    signal.signal(signal.SIGTERM, _end)
     return program
+
+
+def _end(*_: object) -> None:
+    """It raises nothing, since the pool's signal may come while the process is already leaving."""
+    for program in _programs:
+        program.kill()
+    os._exit(0)

@@ -178,6 +178,7 @@ def test_a_gauntlet_with_a_clock_logs_info_lines_and_show_replays_it(tmp_path):
     assert rows == [("club", 2), ("casual", 2)]
     assert "Game 0, ply 0: info left 3.0" in log
     assert "Game 0, ply 2: info left 3.5" in log
+    assert "Traceback" not in log
 
     shown = wyps("show", path, "--game", 3, "--ply", 2).stdout
     game = Game.new("standard", 7, bag=games[3]["bag"])
