@@ -19,12 +19,18 @@ from wyps._services.stack.sizing import usable_cores
 TICKS = 12
 
 
-def surge(hosts, options):
+def surges(hosts, options):
+    for level in options.level or ("club", "champion"):
+        print(f"against {level}")
+        surge(hosts, level, options)
+
+
+def surge(hosts, level, options):
     """People play for half of the time. A pool on another host helps in the middle of that."""
     print("second  games  wanted  workers  p95 wait  effort: p10, median  refused  pools' MB")
     pools = [hosts.start_pool("servers", usable_cores())]
     began, since = time.monotonic(), hosts.now()
-    crowd = Crowd(hosts, options.level, options.people)
+    crowd = Crowd(hosts, level, options.people)
     for tick in range(TICKS):
         if tick == 1:
             pools.append(hosts.start_pool("workers", 2))
@@ -50,7 +56,7 @@ def surge(hosts, options):
 def steady(hosts, options):
     """A real crowd for one worker, to check a figure of `levels`."""
     pool, since = hosts.start_pool("servers", 1), hosts.now()
-    crowd = Crowd(hosts, options.level, options.people)
+    crowd = Crowd(hosts, (options.level or ["champion"])[0], options.people)
     time.sleep(options.seconds)
     waits = [wait for wait, _ in hosts.replies_since(since)]
     crowd.leave()
@@ -59,7 +65,7 @@ def steady(hosts, options):
     pool.stop()
 
 
-PARTS = {"start": new_workers, "surge": surge, "levels": people_by_level, "steady": steady}
+PARTS = {"start": new_workers, "surge": surges, "levels": people_by_level, "steady": steady}
 
 
 def main(arguments=()):
@@ -67,7 +73,7 @@ def main(arguments=()):
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=["start", "surge", "levels"])
     parser.add_argument("--people", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=120, help="of `surge` or `steady`")
-    parser.add_argument("--level", choices=LEVELS, default="champion")
+    parser.add_argument("--level", nargs="+", choices=LEVELS)
     options = parser.parse_args(arguments)
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as cleanup:
         hosts = Hosts(cleanup, Path(scratch))
