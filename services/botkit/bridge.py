@@ -41,6 +41,7 @@ class Bridge:
         self._challenges: dict[str, Document] = {}
         self._running: dict[str, Document] = {}
         self._version = version
+        self._pause: str | None = None
         self._counted_at = self._not_before = self._sat_at = -math.inf
 
     def run(self) -> None:
@@ -89,7 +90,9 @@ class Bridge:
             self._challenges.pop(game["id"], None)
             self._running.pop(game["id"], None)
             self._turns.drop(game["id"])
-            log.info("game %s: %s won (%s)", game["id"], game["winner"] or "nobody", game["reason"])
+            winner = game[game["winner"]] if game["winner"] else "nobody"
+            players = f"{game['black']} - {game['white']}"
+            log.info("game %s: %s: %s won (%s)", game["id"], players, winner, game["reason"])
         elif kind in ("start", "turn"):
             self._running[game["id"]] = game
             if kind == "turn":
@@ -110,9 +113,15 @@ class Bridge:
     def _keep_seat(self) -> None:
         """While its other games leave no room, the seat lapses."""
         others = [game for game in self._running_games() if not game.get("ladder")]
-        if self._admission.has_room(_LADDER_GAME, others, self._turns.pace):
-            self._remote.call("PUT", "/me/ladder", {"version": self._version})
-        self._sat_at = time.monotonic()
+        if not self._admission.has_room(_LADDER_GAME, others, self._turns.pace):
+            pause = "other games leave no room"
+        elif not self._remote.call("PUT", "/me/ladder", {"version": self._version})["games_left"]:
+            pause = "the server's games for this hour are used up"
+        else:
+            pause = None
+        if pause and pause != self._pause:
+            log.info("the ladder waits: %s", pause)
+        self._sat_at, self._pause = time.monotonic(), pause
 
     def _answer(self, game: Document) -> None:
         id = game["id"]

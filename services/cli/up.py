@@ -1,13 +1,16 @@
 """Run the whole platform in the foreground, until Ctrl-C or SIGTERM."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from wyps._services.cli.options import add_data, add_listening, data_folder, whole_number
 from wyps._services.stack import sizing
 
 
 def _bot_workers(text: str) -> int | sizing.Pool:
-    return sizing.bot_pool() if text == "auto" else whole_number(0, 64)(text)
+    try:
+        return sizing.bot_pool() if text == "auto" else whole_number(0, 64)(text)
+    except ArgumentTypeError as error:
+        raise ArgumentTypeError(f"{error}, or auto") from error
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -44,15 +44,20 @@ def leave(transaction: Transaction, player: str) -> None:
     transaction.begin().execute("UPDATE ladder_seats SET until = 0 WHERE player = %s", (player,))
 
 
+def games_left(transaction: Transaction) -> int:
+    """Of the operator's budget for any hour."""
+    started = transaction.begin().execute(
+        "SELECT count(*) FROM ladder_games WHERE created > %s", (transaction.now - _HOUR,)
+    )
+    return max(0, transaction.settings.ladder_games - int(one(started)[0]))
+
+
 def pair(transaction: Transaction, stream: str) -> None:
     """Asked for by a seat and by the end of a game. Either way it does all that is due."""
     connection, settings, now = transaction.begin(), transaction.settings, transaction.now
     store.lock(connection, _LADDER)
     running = _note_results(connection)
-    started = connection.execute(
-        "SELECT count(*) FROM ladder_games WHERE created > %s", (now - _HOUR,)
-    )
-    room = min(settings.ladder_at_once - len(running), settings.ladder_games - one(started)[0])
+    room = min(settings.ladder_at_once - len(running), games_left(transaction))
     rows = connection.execute(
         "SELECT player, version FROM ladder_seats WHERE until > %s ORDER BY waiting_since, player",
         (now,),

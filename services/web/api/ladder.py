@@ -2,6 +2,7 @@
 
 from marshmallow import Schema, fields, validate
 
+from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page
 from wyps._services.games.queries import GameView
 from wyps._services.ladder import commands, queries, terms
@@ -41,6 +42,12 @@ class LadderSeatSchema(Schema):
     version = fields.String(required=True, validate=_VERSION)
 
 
+class LadderSeatTakenSchema(LadderSeatSchema):
+    games_left = fields.Integer(
+        required=True, metadata=about("Of the server's hourly budget. At 0 nobody is paired.")
+    )
+
+
 class LadderGamesQuery(PageQuery):
     player = player_name()
     version = fields.String(validate=_VERSION)
@@ -62,15 +69,19 @@ def list_ladder_games(query: queries.LadderGameFilter) -> Page[GameView]:
 
 @route(
     "PUT /me/ladder",
-    LadderSeatSchema,
+    LadderSeatTakenSchema,
     body=LadderSeatSchema,
     signed_in=True,
     also={403: "The account is not a bot's.", 409: "The operator has closed the ladder."},
 )
-def sit_on_ladder(caller: str, body: dict[str, str]) -> dict[str, str]:
+def sit_on_ladder(caller: str, body: dict[str, str]) -> dict[str, str | int]:
     """Be paired, one game at a time, for the next 15 seconds. Send it again to stay."""
-    backend().transact(lambda transaction: commands.sit(transaction, caller, body["version"]))
-    return body
+
+    def sit(transaction: Transaction) -> int:
+        commands.sit(transaction, caller, body["version"])
+        return commands.games_left(transaction)
+
+    return {**body, "games_left": backend().transact(sit)}
 
 
 @route("DELETE /me/ladder", None, status=204, signed_in=True)

@@ -79,6 +79,7 @@ def test_pairing_keeps_to_the_budget_and_the_house_plays_last(
         first = running_after_pairing()
         assert len(first) == 2
         assert running_after_pairing() == first
+        assert backend.transact(commands.games_left) == 1
         for game, black in first:
             backend.transact(lambda t, g=game, p=black: games.play(t, g, p, first_move(t, g), 0))
             backend.transact(lambda t, g=game, p=black: games.resign(t, g, p))
@@ -125,6 +126,8 @@ def test_a_connected_bot_is_paired_again_and_again_and_ranked(stack, api, tmp_pa
     page = api.get("/../../ladder", player=robot.name, version="v1")
     assert f"/games/{played[0]['id']}" in page.text
     assert "version=v1#games" in page.text
+    assert 'href="/ladder"' in stack.page(f"/games/{played[0]['id']}").text
+    assert 0 < ok(robot.put("/me/ladder", version="v1"))["games_left"] <= 298
 
     assert robot.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
     assert own_row() is None
