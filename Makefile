@@ -39,7 +39,8 @@ faults: dev-setup
 	$(BIN)/python -m tests.faults $(ARGS)
 
 fuzz: dev-setup
-	$(BIN)/pytest tests/services -k fuzz -s --hypothesis-profile thorough --hypothesis-seed 1 $(ARGS)
+	$(BIN)/pytest tests/services -m '' -k 'fuzz and not sample' -s \
+		--hypothesis-profile thorough --hypothesis-seed 1 $(ARGS)
 
 # Needs uv. Versions that are locked already stay, unless ARGS is --upgrade.
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

@@ -9,14 +9,16 @@ from pathlib import Path
 from wyps._services.stack import debian
 
 MAC_CHROME = Path("/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
+# It draws no window around the pages, and so opens one in a third of the time.
+SHELL = "chromium-headless-shell"
 
 
 def find():
-    installed = (shutil.which(name) for name in ("chromium", "google-chrome"))
+    installed = (shutil.which(name) for name in (SHELL, "chromium", "google-chrome"))
     candidates = [
+        *(root / "usr/lib/chromium" / SHELL for root in debian.unpacked(SHELL)),
         *(Path(path) for path in installed if path),
         MAC_CHROME,
-        *(root / "usr/lib/chromium/chromium" for root in debian.unpacked("chromium")),
     ]
     return next((path for path in candidates if path.exists()), None)
 
@@ -25,7 +27,7 @@ def launch(playwright, scratch):
     program = find()
     assert program, "there is no Chromium: `make dev-setup` installs one"
     environment = {**os.environ, **debian.libraries_for(program), "HOME": str(scratch)}
-    for root in debian.unpacked("chromium"):
+    for root in debian.unpacked(SHELL):
         if program.is_relative_to(root):
             fonts = scratch / "fonts.conf"
             fonts.write_text(
@@ -42,4 +44,4 @@ if __name__ == "__main__" and not find():
     if sys.platform == "darwin":
         subprocess.run(["brew", "install", "--cask", "google-chrome"], check=True)
     else:
-        debian.shelve("chromium", ["chromium", "fonts-dejavu-core"])
+        debian.shelve(SHELL, [SHELL, "fonts-dejavu-core"])
