@@ -131,7 +131,7 @@ def test_stored_events_hold_only_what_is_declared(club, stack):
 def test_no_name_address_or_text_of_the_club_is_in_its_log(club):
     typed = club.sql(
         "SELECT name FROM players WHERE id NOT LIKE 'bot-%' UNION SELECT text FROM texts"
-        " UNION SELECT email FROM players WHERE email IS NOT NULL"
+        " UNION SELECT address FROM mailboxes"
     )
     logged = {
         text
