@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 from wyps._events import store
@@ -12,6 +13,8 @@ from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import CannotCheck, Fault
 from wyps._services.audit.source import Source, steps_of, with_lexicon
 from wyps._services.audit.tournaments import Played, Proceedings
+from wyps._services.competitions.leagues.events import SeasonStarted
+from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.streams import Replayed, UnknownEvent
 from wyps._services.projections.commands import projection_of
@@ -21,9 +24,17 @@ FAULTS = (Fault, CannotCheck, store.BrokenChain, UnknownEvent, ValueError, Looku
 
 
 def judged(
-    source: Source, stream: str, events: Iterator[Event], is_rating_due: Callable[[str], bool]
+    source: Source,
+    stream: str,
+    events: Iterator[Event],
+    is_rating_due: Callable[[str], bool],
+    judged_until: int = 0,
 ) -> Replayed[Any]:
-    """`is_rating_due` says of a game's stream whether a worker may still have to rate it."""
+    """`is_rating_due` says of a game's stream whether a worker may still have to rate it.
+
+    If the stream has passed before, up to the version `judged_until`, old rounds are not paired
+    again and the divisions of old seasons are not read.
+    """
     kind = projection_of(stream).kind
     match kind.name:
         case "game":
@@ -32,10 +43,12 @@ def judged(
             ratings.judge(last.after, rated, is_due=is_rating_due(stream))
             return Replayed(last.event.head, last.after)
         case "tournament":
-            cup = tournaments.judged(events, partial(_played, source))
+            cup = tournaments.judged(events, partial(_played, source), 1, judged_until)
             return Replayed(cup.head, cup.state)
         case "league":
-            league = leagues.judged(events, partial(_division, source))
+            old = list(islice(events, judged_until))
+            season = sum(isinstance(LEAGUES.fact(event), SeasonStarted) for event in old)
+            league = leagues.judged(chain(old, events), partial(_division, source), None, season)
             return Replayed(league.head, league.state)
         case "rating":
             events = ratings.continuous(events)

@@ -25,8 +25,10 @@ class Seasons:
     divisions: dict[str, Proceedings] = field(default_factory=dict)
 
 
-def judged(stream: Iterable[Event], find: FindDivision, season: int | None = None) -> Seasons:
-    """It follows one season into its divisions, or else every season."""
+def judged(
+    stream: Iterable[Event], find: FindDivision, season: int | None = None, first_season: int = 0
+) -> Seasons:
+    """It follows one season into its divisions, or else every season from `first_season` on."""
     found: Seasons | None = None
     for event in in_time_order(stream):
         with blaming(event):
@@ -41,10 +43,9 @@ def judged(stream: Iterable[Event], find: FindDivision, season: int | None = Non
             else:
                 _judge(found, fact, event.time)
                 found.head, found.state = event.head, LEAGUES.evolve(found.state, fact, event.time)
-            if isinstance(fact, events.SeasonStarted) and season in (
-                None,
-                len(found.state.seasons),
-            ):
+            number = len(found.state.seasons)
+            is_wanted = season in (None, number) and number >= first_season
+            if isinstance(fact, events.SeasonStarted) and is_wanted:
                 found.divisions = {
                     d.tournament: _division(found.state, d, find) for d in fact.divisions
                 }

@@ -42,7 +42,8 @@ def judge(tournament: Tournament, pairing: Pairing) -> None:
 class Judge:
     """Judges rounds in other processes where that pays. Leaving `with` waits for their verdicts."""
 
-    def __init__(self, processes: int) -> None:
+    def __init__(self, processes: int, judged_until: int = 0) -> None:
+        self._judged_until = judged_until
         self._processes = min(processes, _MOST_PROCESSES)
         self._pool: ProcessPoolExecutor | None = None
         self._verdicts: list[tuple[Event, Future[None]]] = []
@@ -61,6 +62,8 @@ class Judge:
                 self._pool.shutdown(cancel_futures=True)
 
     def judge(self, event: Event, tournament: Tournament, pairing: Pairing) -> None:
+        if event.version <= self._judged_until:
+            return
         is_slow = pairing.pairer == dutch.PAIRER and len(tournament.entrants) >= _WORTH_A_PROCESS
         if not is_slow or self._processes < 2:
             judge(tournament, pairing)

@@ -16,10 +16,13 @@ _TOLERANCE = 10
 
 
 def continuous(events: Iterable[Event]) -> Iterator[Event]:
+    """They may begin in the middle, at a rated game that has passed before."""
     rating, played_at = Rating(), None
-    for event in events:
+    for index, event in enumerate(events):
         with blaming(event):
             fact = RATINGS.fact(event)
+            if not index and event.version > 1 and isinstance(fact, GameRated):
+                rating, played_at = fact.before, event.time - fact.idle
             require(fact.before == rating, "it does not start from the rating until then")
             if isinstance(fact, GameRated):
                 require(fact.rules in (1, decide.RULES), "it follows rules that this release lacks")

@@ -115,10 +115,16 @@ class Proceedings:
 
 
 def judged(
-    stream: Iterable[Event], find_game: Callable[[str], Played | None], processes: int = 1
+    stream: Iterable[Event],
+    find_game: Callable[[str], Played | None],
+    processes: int = 1,
+    judged_until: int = 0,
 ) -> Proceedings:
-    """With more than one process, large Swiss rounds are paired again side by side."""
-    with pairings.Judge(processes) as rounds:
+    """With more than one process, large Swiss rounds are paired again side by side.
+
+    Rounds up to the version `judged_until` have passed before, and are not paired again.
+    """
+    with pairings.Judge(processes, judged_until) as rounds:
         return _judged(stream, find_game, rounds)
 
 

@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--recheck",
         action="store_true",
-        help="ask again about all old streams, standings and ratings, and not only some in turn",
+        help="ask again about all old streams, tables, ratings and names, not only some in turn",
     )
     parser.add_argument(
         "--every",

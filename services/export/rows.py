@@ -27,7 +27,7 @@ Row = dict[str, object]
 COLUMNS = {
     "games": "game variant size rated started_at ended_at status winner reason ruled plies"
     " black black_id black_rating white white_id white_rating clock_initial_ms clock_increment_ms"
-    " over_the_board tournament tournament_name round league lexicon",
+    " over_the_board ladder tournament tournament_name round final_at league lexicon",
     "moves": "game ply colour player player_id move word time spent_ms left_ms rack placed"
     " placed_cells turned_cells drawn rating opponent_rating",
     "results": "game ended_at variant tournament round colour player player_id rating opponent"
@@ -132,6 +132,7 @@ class Rows:
             "clock_initial_ms": clock and clock.initial,
             "clock_increment_ms": clock and clock.increment,
             "over_the_board": game.over_the_board,
+            "ladder": terms.ladder,
             "round": rounds.get(game.id),
             "lexicon": terms.lexicon,
         }
@@ -143,7 +144,8 @@ class Rows:
             return {"tournament": id}, {}
         title = as_text(self._archive.title(TOURNAMENTS.stream(id), cup.terms.name))
         rounds = {game: cup.round_of(game) for game in cup.places}
-        return {"tournament": id, "tournament_name": title, "league": cup.league}, rounds
+        about: Row = {"tournament": id, "tournament_name": title, "league": cup.league}
+        return about | {"final_at": _time(cup.final_at)}, rounds
 
     def _name(self, player: str) -> str | None:
         return as_text(self._archive.name(player))

@@ -15,7 +15,7 @@ from wyps._services.players.names import is_house
 from wyps._services.ratings import anchors
 
 # The fit takes time by the cube of this. Versions that played longest ago drop out.
-_MOST_VERSIONS, _MOST_VERSIONS_OF_A_BOT = 300, 20
+MOST_VERSIONS, _MOST_VERSIONS_OF_A_BOT = 300, 20
 
 
 class Standing(TypedDict):
@@ -66,7 +66,14 @@ def standings(connection: Connection) -> Ladder:
 
 
 def results(connection: Connection) -> tuple[Wins, ...]:
-    """Without the games of a bot that has a sanction for cheating."""
+    return fitted_and_dropped(connection)[0]
+
+
+def fitted_and_dropped(connection: Connection) -> tuple[tuple[Wins, ...], Counter[tuple[str, str]]]:
+    """The results that are fitted, and each player's wins over another that have dropped out.
+
+    Neither has the games of a bot that has a sanction for cheating.
+    """
     cheats = (sanctions.in_force_sql(seat, "cheating") for seat in ("black", "white"))
     rows = connection.execute(
         "SELECT black, black_version, white, white_version, winner, count(*) FROM ladder_games"
@@ -80,7 +87,11 @@ def results(connection: Connection) -> tuple[Wins, ...]:
             Wins(black, white, row[5]) if row[4] == "black" else Wins(white, black, row[5])
         )
     kept = _latest([each for wins in found for each in wins[:2]])
-    return tuple(wins for wins in found if wins.winner in kept and wins.loser in kept)
+    dropped: Counter[tuple[str, str]] = Counter()
+    for winner, loser, count in found:
+        if not kept.issuperset((winner, loser)):
+            dropped[winner.player, loser.player] += count
+    return tuple(wins for wins in found if kept.issuperset(wins[:2])), dropped
 
 
 def _latest(newest_first: list[Contender]) -> set[Contender]:
@@ -88,7 +99,7 @@ def _latest(newest_first: list[Contender]) -> set[Contender]:
     versions: Counter[str] = Counter()
     for each in dict.fromkeys(newest_first):
         versions[each.player] += 1
-        has_room = len(kept) < _MOST_VERSIONS and versions[each.player] <= _MOST_VERSIONS_OF_A_BOT
+        has_room = len(kept) < MOST_VERSIONS and versions[each.player] <= _MOST_VERSIONS_OF_A_BOT
         if has_room or is_house(each.player):
             kept.add(each)
     return kept

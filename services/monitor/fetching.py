@@ -16,6 +16,7 @@ import msgspec
 from wyps._events.event import Event, Head
 from wyps._services.audit import chains, open_log
 from wyps._services.audit.findings import CannotCheck, Fault, require
+from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.decoding import MIB
 from wyps._services.games.state import GAMES
@@ -210,6 +211,9 @@ def _note_mentions(mirror: Mirror, stream: str, body: dict[str, str]) -> None:
     """What must be fetched or judged again on account of an event."""
     if stream.startswith(RATINGS.stream("")):
         _judge_again(mirror, GAMES.stream(body.get("game", "")))
+    if stream.startswith(TOURNAMENTS.stream("")) and (id := body.get("league")):
+        query = "UPDATE streams SET league = ? WHERE stream = ?"
+        mirror.execute(query, (LEAGUES.stream(id), stream))
     if not stream.startswith(GAMES.stream("")):
         return
     for player in filter(None, (body.get("black"), body.get("white"))):
@@ -220,9 +224,8 @@ def _note_mentions(mirror: Mirror, stream: str, body: dict[str, str]) -> None:
     if id := body.get("tournament"):
         query = "UPDATE streams SET tournament = coalesce(tournament, ?) WHERE stream = ?"
         mirror.execute(query, (TOURNAMENTS.stream(id), stream))
-    if re.fullmatch("[0-9a-f]{64}", digest := body.get("lexicon", "")) and not cache.shipped(
-        digest
-    ):
+    digest = body.get("lexicon", "")
+    if re.fullmatch("[0-9a-f]{64}", digest) and not cache.shipped(digest):
         mirror.execute("INSERT OR IGNORE INTO word_lists (hash) VALUES (?)", (digest,))
 
 

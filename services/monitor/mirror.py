@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,15 @@ CREATE TABLE log (
 );
 CREATE INDEX log_by_game ON log (game) WHERE game IS NOT NULL;
 CREATE INDEX rated_by_time ON log (time) WHERE game IS NOT NULL;
--- `unfetched` is the position of the first head that its events have not been held to.
+-- `unfetched` is the position of the first head that its events have not been held to, and
+-- `passed` the version at which it was last judged good. The last three are a `LadderResult`.
 CREATE TABLE streams (
-    stream TEXT PRIMARY KEY, tournament TEXT, unfetched INTEGER,
-    to_judge INTEGER DEFAULT 0, to_compare INTEGER DEFAULT 0, fault TEXT
+    stream TEXT PRIMARY KEY, tournament TEXT, league TEXT, unfetched INTEGER,
+    to_judge INTEGER DEFAULT 0, to_compare INTEGER DEFAULT 0, passed INTEGER DEFAULT 0, fault TEXT,
+    winner TEXT, loser TEXT, stands_since INTEGER
 );
+CREATE INDEX divisions ON streams (league) WHERE league IS NOT NULL;
+CREATE INDEX ladder_results ON streams (winner, loser, stands_since) WHERE winner IS NOT NULL;
 CREATE INDEX streams_to_fetch ON streams (stream) WHERE unfetched IS NOT NULL;
 CREATE INDEX streams_to_judge ON streams (stream) WHERE to_judge;
 CREATE INDEX streams_to_compare ON streams (stream) WHERE to_compare;
@@ -166,6 +171,13 @@ class Mirror:
     def events(self, stream: str, start: int = 1) -> Iterator[Event]:
         query = "SELECT hash, canonical FROM log WHERE stream = ? AND version >= ? ORDER BY version"
         return (self._checked(*row) for row in self.execute(query, (stream, start)))
+
+    def rating_from(self, stream: str, version: int) -> Iterator[Event]:
+        """From the last rated game up to this version, which says all that there is to know."""
+        query = "SELECT hash, canonical FROM log WHERE stream = ? AND version <= ?"
+        earlier = self.execute(f"{query} ORDER BY version DESC", (stream, version))
+        rated = (e for e in starmap(self._checked, earlier) if e.type == "game-rated")
+        return self.events(stream, next((event.version for event in rated), 1))
 
     def rating_events(self, game: str) -> Sequence[Event]:
         query = "SELECT hash, canonical FROM log WHERE game = ? ORDER BY version"

@@ -14,9 +14,11 @@ class _Names(msgspec.Struct):
     players: dict[str, str]
 
 
-def refresh(watch: Watch) -> None:
+def refresh(watch: Watch, *, everything: bool) -> None:
     """Those who have played lately, and some of the others in turn."""
     mirror = watch.mirror
+    if everything:
+        mirror.execute("UPDATE names SET is_stale = 1")
     while stale := mirror.column("SELECT id FROM names WHERE is_stale LIMIT ?", _AT_ONCE):
         ask_for(watch, stale)
     if others := mirror.in_turn("names", "id", _AT_ONCE, "renamed"):

@@ -65,7 +65,7 @@ def run(watch: Watch, others: Mapping[str, str], processes: int, *, everything: 
         if had_streams:
             fetching.recheck(watch, everything=everything)
         judged, reached = verdicts.judge(mirror, processes), mirror.last_number()
-        names.refresh(watch)
+        names.refresh(watch, everything=everything)
         outcome.faults = shown.faults(watch, lambda: _catch_up(watch), everything=everything)
         if mirror.last_number() != reached:
             earlier, judged = judged.streams, verdicts.judge(mirror, processes)

@@ -19,7 +19,7 @@ def go_back(mirror: Mirror, number: int, notice: str) -> None:
     )
     for statement in (
         f"INSERT INTO lost SELECT :notice, stream, version, hash, canonical FROM log WHERE {later}",
-        f"UPDATE streams SET to_judge = 1, to_compare = 1 WHERE {changed}"
+        f"UPDATE streams SET to_judge = 1, to_compare = 1, passed = 0 WHERE {changed}"
         f" OR stream IN (SELECT tournament FROM streams WHERE {changed})"
         f" OR stream IN (SELECT 'game/' || game FROM log WHERE {later})",
         f"DELETE FROM log WHERE {later}",

@@ -14,8 +14,11 @@ from wyps._services.audit import judging
 from wyps._services.audit.findings import CannotCheck, require
 from wyps._services.core.streams import UnknownEvent
 from wyps._services.games.state import GAMES
+from wyps._services.monitor import ladder
+from wyps._services.monitor.ladder import LadderResult
 from wyps._services.monitor.mirror import Mirror
 from wyps._services.monitor.watch import progress
+from wyps._services.ratings.state import RATINGS
 
 _STREAMS_IN_A_PART = 100
 _PARTS_AT_A_TIME = 200
@@ -25,7 +28,14 @@ _WORTH_PROCESSES = 1000
 _RATING_GRACE_MS = 3_600_000
 _MOST_UNCHECKED = 10
 
-Verdict = tuple[Literal["good", "bad", "unrated", "unchecked"], str | None]
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["good", "bad", "unrated", "unchecked"]
+    reason: str | None = None
+    # The version at which it is good.
+    passed: int = 0
+    on_the_ladder: LadderResult = field(default_factory=LadderResult)
 
 
 @dataclass
@@ -63,17 +73,18 @@ def _parts(mirror: Mirror) -> Iterator[list[list[str]]]:
 
 def _record(mirror: Mirror, verdicts: dict[str, Verdict], judged: Judged) -> None:
     with mirror.transaction():
-        for stream, (verdict, reason) in verdicts.items():
-            row = (
-                verdict in ("unrated", "unchecked"),
-                reason if verdict == "bad" else None,
-                stream,
+        for stream, verdict in verdicts.items():
+            is_pending = verdict.kind in ("unrated", "unchecked")
+            fault = verdict.reason if verdict.kind == "bad" else None
+            mirror.execute(
+                "UPDATE streams SET to_judge = ?, fault = ?, passed = ?,"
+                " winner = ?, loser = ?, stands_since = ? WHERE stream = ?",
+                (is_pending, fault, verdict.passed, *verdict.on_the_ladder, stream),
             )
-            mirror.execute("UPDATE streams SET to_judge = ?, fault = ? WHERE stream = ?", row)
             judged.streams += 1
-            judged.unrated += verdict == "unrated"
-            if verdict == "unchecked" and len(judged.unchecked) < _MOST_UNCHECKED:
-                judged.unchecked.append(f"{stream}: {reason}")
+            judged.unrated += verdict.kind == "unrated"
+            if verdict.kind == "unchecked" and len(judged.unchecked) < _MOST_UNCHECKED:
+                judged.unchecked.append(f"{stream}: {verdict.reason}")
 
 
 def _rated_until(mirror: Mirror) -> int:
@@ -91,28 +102,32 @@ def _verdicts(folder: Path, overdue: int, streams: Sequence[str]) -> dict[str, V
 
 def _verdict(mirror: Mirror, stream: str, overdue: int) -> Verdict:
     verdict = _judged(mirror, stream, is_due=False)
-    if verdict[0] == "bad" and stream.startswith(GAMES.stream("")):
+    if verdict.kind == "bad" and stream.startswith(GAMES.stream("")):
         is_recent = mirror.value("SELECT max(time) FROM log WHERE stream = ?", stream) >= overdue
-        if is_recent and _judged(mirror, stream, is_due=True)[0] == "good":
-            return "unrated", None
+        if is_recent and _judged(mirror, stream, is_due=True).kind == "good":
+            return Verdict("unrated")
     return verdict
 
 
 def _judged(mirror: Mirror, stream: str, *, is_due: bool) -> Verdict:
+    passed = mirror.value("SELECT passed FROM streams WHERE stream = ?", stream)
+    is_rating = stream.startswith(RATINGS.stream(""))
+    events = mirror.rating_from(stream, passed) if is_rating else mirror.events(stream)
     try:
-        judging.judged(mirror, stream, mirror.events(stream), lambda _: is_due)
+        replayed = judging.judged(mirror, stream, events, lambda _: is_due, passed)
         dangling = mirror.value(
-            "SELECT min(version) FROM log WHERE stream = ? AND game IS NOT NULL"
+            "SELECT min(version) FROM log WHERE stream = ? AND version > ? AND game IS NOT NULL"
             " AND NOT EXISTS (SELECT 1 FROM streams WHERE stream = 'game/' || game)",
             stream,
+            passed,
         )
         require(dangling is None, f"event {dangling} rates a game that is missing")
     except judging.FAULTS as fault:
         # A server may run a later release than its monitor, and that is no fraud.
         for cause in (fault, fault.__cause__):
             if isinstance(cause, CannotCheck | UnknownEvent):
-                return "unchecked", str(cause)[:500]
-        return "bad", str(fault)[:500]
+                return Verdict("unchecked", str(cause)[:500])
+        return Verdict("bad", str(fault)[:500])
     except (TypeError, AttributeError, AssertionError, ArithmeticError, RecursionError) as error:
-        return "unchecked", f"judging it failed with {error!r:.200}"
-    return "good", None
+        return Verdict("unchecked", f"judging it failed with {error!r:.200}")
+    return Verdict("good", None, replayed.head.version, ladder.result_of(mirror, replayed.state))

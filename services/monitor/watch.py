@@ -1,7 +1,7 @@
 """What every step of a monitor works with: the server, its keys, the mirror and the findings."""
 
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -23,6 +23,12 @@ from wyps._services.monitor import evidence
 from wyps._services.monitor.evidence import Evidence, Key, Statement
 from wyps._services.monitor.mirror import Mirror
 from wyps._services.monitor.server import Down, Server
+
+# How long the site may take to show an event: a worker writes its rows a moment later.
+LAG_MS = 3_600_000
+
+# Gives what is wrong with an answer of the site's, by the mirror as it is when called.
+Objection = Callable[[], str | None]
 
 _MOST_KEYS = 1000
 _SPARE_DISK = 256 * MIB

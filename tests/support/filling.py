@@ -88,7 +88,7 @@ def _batch(numbers, began):
     return games
 
 
-def fill(database_url, games, *, rate=True):
+def fill(database_url, games, *, rate=True, with_heads=True):
     """Add so many games among 200 players, half of them against bot-novice.
 
     Only the log is written: `wyps rebuild` makes the projections. The ratings follow the first
@@ -108,11 +108,11 @@ def fill(database_url, games, *, rate=True):
         batches = [numbers[at : at + _BATCH] for at in range(0, games, _BATCH)]
         ratings = {player: _rating(connection, player) for player in (*PLAYERS, "bot-novice")}
         if len(batches) == 1:
-            _store(connection, _batch(numbers, began), rate and ratings)
+            _store(connection, _batch(numbers, began), rate and ratings, with_heads)
         else:
             with ProcessPoolExecutor(mp_context=get_context("fork")) as pool:
                 for batch in pool.map(_batch, batches, [began] * len(batches)):
-                    _store(connection, batch, rate and ratings)
+                    _store(connection, batch, rate and ratings, with_heads)
 
 
 def _rating(connection, player):
@@ -121,7 +121,7 @@ def _rating(connection, player):
     return (found.head, found.state.current) if found else (Head(RATINGS.stream(id)), Rating())
 
 
-def _store(connection, games, ratings):
+def _store(connection, games, ratings, with_heads):
     rows = []
     for id, players, winner, ended_at, events in games:
         rows += events
@@ -139,5 +139,5 @@ def _store(connection, games, ratings):
             for row in rows:
                 copy.write_row(row)
         with cursor.copy("COPY unsigned_heads FROM STDIN") as copy:
-            for stream, version, _, hash, _ in {row[0]: row for row in rows}.values():
+            for stream, version, _, hash, _ in {row[0]: row for row in rows if with_heads}.values():
                 copy.write_row((stream, version, hash))

@@ -88,6 +88,14 @@ class Operator:
         tree.bring_up_to_date(self.connection, self.data)
         return checkpoints.bring_up_to_date(self.connection, self.data)
 
+    def sign_made_up_heads(self, count):
+        self.sql(
+            "INSERT INTO unsigned_heads SELECT 'vacation/' || md5(random()::text), 1,"
+            " repeat('0', 64) FROM generate_series(1, %s)",
+            count,
+        )
+        return checkpoints.bring_up_to_date(self.connection, self.data)
+
     def rewrite(self, stream, change, *, sign=False):
         """With hashes that hold."""
         events = [event.to_json() for event in store.read(self.connection, Head(stream))]

@@ -38,6 +38,21 @@ def kubernetes():
     return [find(name) for name in names] if all(map(find, names)) else None
 
 
+def go():
+    """The compiler and the folder with Debian's Go libraries, for the one test that needs them."""
+
+    def found():
+        for root in (Path("/"), *debian.unpacked("go")):
+            if (root / "usr/share/gocode/src/golang.org/x/mod/sumdb/tlog").is_dir():
+                for compiler in root.glob("usr/lib/go-*/bin/go"):
+                    return compiler, root / "usr/share/gocode"
+        return None
+
+    if not found() and debian.is_available():
+        debian.shelve("go", ["golang-go", "golang-golang-x-mod-dev"])
+    return found()
+
+
 def from_conda_forge(name, package):
     if shutil.which("micromamba"):
         create = ["micromamba", "create", "-qy", "-p", debian.shelves()[0] / name]

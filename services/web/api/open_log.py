@@ -9,6 +9,7 @@ from wyps._services.audit import checkpoints, open_log, tree
 from wyps._services.core import keys
 from wyps._services.core.paging import Page
 from wyps._services.core.projection import Document
+from wyps._services.ladder import queries as ladder
 from wyps._services.players import queries as players
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.downloads import JSON_LINES, TEXT, a_file
@@ -88,6 +89,24 @@ def get_names(query: dict[str, Any]) -> Document:
     with backend().connection() as connection:
         named = players.find(connection, query["name"]) if "name" in query else None
         return {"players": players.names_of(connection, [*query["id"], named])}
+
+
+@route("GET /ladder/results", schemas.LadderResultsSchema)
+def get_ladder_results() -> Document:
+    """Read the results to which the ladder's ratings are fitted, by players' ids and versions."""
+    with backend().connection() as connection:
+        fitted, dropped = ladder.fitted_and_dropped(connection)
+    return {
+        "items": [
+            {"winner": winner.player, "loser": loser.player, "games": games}
+            | {"winner_version": winner.version, "loser_version": loser.version}
+            for winner, loser, games in sorted(fitted)
+        ],
+        "dropped": [
+            {"winner": winner, "loser": loser, "games": games}
+            for (winner, loser), games in sorted(dropped.items())
+        ],
+    }
 
 
 @route("GET /logs", schemas.TreesSchema)

@@ -82,6 +82,25 @@ class NamesSchema(Schema):
     )
 
 
+class LadderWinsSchema(Schema):
+    winner = fields.String(required=True)
+    winner_version = fields.String()
+    loser = fields.String(required=True)
+    loser_version = fields.String()
+    games = fields.Integer(required=True)
+
+
+class LadderResultsSchema(Schema):
+    items = fields.List(
+        fields.Nested(LadderWinsSchema), required=True, metadata=about("One for each colour.")
+    )
+    dropped = fields.List(
+        fields.Nested(LadderWinsSchema),
+        required=True,
+        metadata=about("The games of versions that are too old to be fitted."),
+    )
+
+
 class TreeSchema(Schema):
     name = fields.String(required=True, metadata=about("Its tiles are under `/logs/NAME`."))
     origin = fields.String(required=True)

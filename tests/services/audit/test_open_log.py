@@ -9,7 +9,6 @@ from tests.support.client import Client, refused
 from tests.support.forgery import signed_afresh
 from wyps._events import notes
 from wyps._events.signing import is_signed
-from wyps._services.audit import checkpoints
 from wyps._services.audit.tlog import Tile
 from wyps._services.core import keys
 
@@ -73,15 +72,6 @@ def entries_at(api, prefix, size):
     return entries
 
 
-def sign_heads(operator, count):
-    operator.sql(
-        "INSERT INTO unsigned_heads SELECT 'vacation/' || md5(random()::text), 1, repeat('0', 64)"
-        " FROM generate_series(1, %s)",
-        count,
-    )
-    return checkpoints.bring_up_to_date(operator.connection, operator.data)
-
-
 def tree_of(api, prefix="/log"):
     answer = api.get(f"{prefix}/checkpoint")
     assert answer.headers["Content-Type"] == "text/plain; charset=utf-8"
@@ -99,7 +89,7 @@ def heads_in(*signed):
 def test_the_tree_has_the_heads_of_all_checkpoints_from_the_first_on(operator):
     api = Client(operator.url)
     assert tree_of(api)[1] == []
-    signed = [sign_heads(operator, count) for count in (200, 56, 300)]
+    signed = [operator.sign_made_up_heads(count) for count in (200, 56, 300)]
     _, entries = tree_of(api)
     assert entries == heads_in(*signed)
     above = plain_root(entries[:256]) + plain_root(entries[256:512])
@@ -181,7 +171,7 @@ def test_verify_takes_checkpoints_and_sees_a_fork_in_two(operator, terminal):
 
 def test_the_audit_holds_the_stored_tree_to_the_checkpoints(operator, terminal, monkeypatch):
     monkeypatch.setenv("WYPS_DATABASE_URL", operator.database)
-    sign_heads(operator, 300)
+    operator.sign_made_up_heads(300)
     for damage in (
         "UPDATE tree_entries SET version = 2 WHERE position = 7",
         "UPDATE tree_hashes SET hash = 'x'",

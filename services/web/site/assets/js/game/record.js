@@ -67,8 +67,13 @@ async function load(game) {
 export async function showRecord(game, ply) {
   offerReceipt(game);
   if (loaded.version !== game.version) {
-    loaded = { version: game.version, record: load(game) };
-    loaded.record.catch(() => (loaded = { version: null }));
+    const attempt = (loaded = { version: game.version, record: load(game) });
+    attempt.record.catch(() => {
+      if (loaded !== attempt) return;
+      loaded = { version: null };
+      // An earlier verdict would be taken for that of the game as it is now.
+      fill(byId("verification"), html("p", { class: "quiet" }, "The record could not be fetched, so nothing was checked. Close this and open it to try again."));
+    });
   }
   const record = await loaded.record;
   fill(byId("events"), html("b", {}, ply ? `The events of move ${ply}` : "The events before the first move"),
