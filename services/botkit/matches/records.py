@@ -59,9 +59,19 @@ def read(path: Path) -> Saved | None:
             games[played.game] = played
         except msgspec.DecodeError as error:
             # A last line that an interruption cut short is played again.
-            if number != lines[-1][0] or isinstance(error, msgspec.ValidationError):
+            if number != lines[-1][0] or not _is_cut_short(line):
                 raise CannotRun(f"line {number} of {path} is not a game: {error}") from error
     return Saved(heading.match, games)
+
+
+def _is_cut_short(line: str) -> bool:
+    """Whether it is the beginning of some JSON. A power cut can leave zeros after it."""
+    begun = re.sub(r"(?:-|(?<=\d)(?:\.|e[-+]?))$", "", line.rstrip("\0"))
+    try:
+        msgspec.json.decode(begun)
+    except msgspec.DecodeError as error:
+        return "truncated" in str(error)
+    return False
 
 
 def require_same(path: Path, saved: Terms, asked: Terms) -> None:
