@@ -64,13 +64,22 @@ def quieten(connection: Connection, stream: str, kinds: list[str], read_by: list
     )
 
 
-def settle(connection: Connection, stream: str, kind: str, about: str | None = None) -> None:
-    """What these notices ask for is done, so they are new to nobody. `about` picks one player's."""
+def settle(
+    connection: Connection,
+    stream: str,
+    kind: str,
+    about: str | None = None,
+    *,
+    to: str | None = None,
+    occasion: int | None = None,
+) -> None:
+    """What these notices ask for is done, so they are no longer new. The rest picks among them."""
     connection.execute(
         "UPDATE notices SET awaits_mail = false, is_read = true"
         " WHERE stream = %(stream)s AND kind = %(kind)s AND (awaits_mail OR NOT is_read)"
-        " AND (%(about)s::text IS NULL OR details ->> 'other' = %(about)s)",
-        {"stream": stream, "kind": kind, "about": about},
+        " AND (%(about)s::text IS NULL OR details ->> 'other' = %(about)s)"
+        " AND player = coalesce(%(to)s, player) AND occasion = coalesce(%(occasion)s, occasion)",
+        {"stream": stream, "kind": kind, "about": about, "to": to, "occasion": occasion},
     )
 
 

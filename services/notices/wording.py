@@ -28,7 +28,7 @@ SENTENCES = {
     "director-called": "{other} has called a director to a game in {title}.",
     "announcement": "{other} has made an announcement in {title}.",
     "imported": "{other} has imported {title}, with results under your name.",
-    "confirm-result": "{other} says that {colour} won your game in {title}. Please confirm it.",
+    "confirm-result": "{other} says that you {verdict} your game in {title}. Please confirm it.",
     "cancelled": "{title} has been cancelled.",
     "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
     "message": "{other} has written to you in your game.",

@@ -39,7 +39,7 @@ def _refused(refusal: Refusal) -> Response:
 
 
 def _bad_table(refusal: BadTable) -> Response:
-    asked = {"setting": refusal.setting} if isinstance(refusal, Unclear) else {}
+    asked = {"setting": refusal.setting, **refusal.more} if isinstance(refusal, Unclear) else {}
     return answer(refusal.status, str(refusal), layout=refusal.layout, **asked)
 
 

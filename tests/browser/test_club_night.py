@@ -2,60 +2,74 @@ import re
 import secrets
 
 import segno
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support.accessibility import equip, serious_findings
+from tests.support.accessibility import serious_findings
 from tests.support.client import PASSWORD, ok
 from tests.support.organiser import Cup
 from tests.support.visitor import PHONE
 
+# A date on which minus the time since 1970, cut to setTimeout's 32 bits, is a wait of twelve days.
+ON_AN_AWKWARD_DATE = """{
+  const now = Date.now, ahead = 3 * 2 ** 30 - now() % 2 ** 32;
+  Date.now = () => now() + ahead;
+}"""
+
 
 def fits_and_is_accessible(page):
+    page.evaluate(Axe().axe_script)
     assert serious_findings(page) == []
     assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
 def test_a_club_night_by_keyboard_phone_and_projector(visit, stack):
-    cup = Cup(stack, "swiss", 6, rounds=2, over_the_board=True, round_length=2400).start()
-    one, two, three = cup.running()
-    wall = equip(visit()).open(f"{cup.path}/projector")
+    cup, tag = (
+        Cup(stack, "swiss", rounds=2, over_the_board=True, round_length=2400),
+        secrets.token_hex(3),
+    )
+    black, white = cup.enter(), cup.anyone.sign_up()
+    listed = [f"Ana {tag}", f"Ben {tag}", white.name, f"Cara {tag}", f"Dev {tag}"]
+    ok(cup.director.request("POST", f"{cup.path}/roster", data="\n".join(["name", *listed])))
+    one, two, three = cup.start().running()
+    assert (one["black"], one["white"]) == (black.name, white.name)
+    wall = visit().open(f"{cup.path}/projector")
     expect(wall.get_by_role("timer")).to_have_text(re.compile(r"\d\d:\d\d left"))
     names = wall.get_by_role("region", name="Pairings by name").locator("td:first-child")
-    expect(names).to_have_text(sorted(player.name for player in cup.players))
+    expect(names).to_have_text(sorted([black.name, *listed]))
     fits_and_is_accessible(wall)
 
-    desk = equip(visit(cup.director)).open(f"{cup.path}/slips")
+    director = visit(cup.director)
+    director.context.add_init_script(ON_AN_AWKWARD_DATE)
+    desk = director.open(f"{cup.path}/slips")
     code = desk.locator(".slip a").first
     link = code.get_attribute("href")
     assert link == f"{stack.url}/games/{one['game']}"
     drawn = code.locator("path").last.get_attribute("d")
     assert drawn in segno.make_qr(link, error="m", mask=2).svg_inline(light="#fff")
     fits_and_is_accessible(desk)
-
-    winner = equip(visit(**PHONE))
-    phone = winner.open(link)
-    phone.get_by_role("link", name="Sign in to report the result").click()
-    phone.get_by_label("Name").fill(one["black"])
-    phone.get_by_label("Password").fill(PASSWORD)
-    winner.press("Sign in")
-    winner.press("I won")
-    expect(phone.get_by_text("It stands when your opponent says the same")).to_be_visible()
-    fits_and_is_accessible(phone)
-    loser = visit(cup.player(one["white"]), **PHONE)
-    loser.open(link)
     desk.goto(f"{cup.path}/results")
+
+    loser = visit(**PHONE)
+    phone = loser.open(link)
+    phone.get_by_role("link", name="Sign in to report the result").click()
+    phone.get_by_label("Name").fill(white.name)
+    phone.get_by_label("Password").fill(PASSWORD)
+    loser.press("Sign in")
     loser.press("I won")
+    expect(phone.get_by_text("It stands when your opponent says the same")).to_be_visible()
+    ok(black.post(f"{cup.path}/games/{one['game']}/report", winner="black"))
+    fits_and_is_accessible(phone)
     expect(phone.get_by_text("The reports disagree")).to_be_visible()
-    expect(desk.get_by_text("The reports of this game's result disagree.")).to_be_visible()
-    loser.confirm(f"{one['black']} won")
+    expect(desk.get_by_text(f"{black.name} calls the director to table 1")).to_be_visible()
+    loser.confirm(f"{black.name} won")
     expect(phone.get_by_text("Both players have confirmed it, so it is rated.")).to_be_visible()
 
-    expect(desk.locator("tr[data-open]")).to_have_count(2)
     fits_and_is_accessible(desk)
-    desk.context.set_offline(True)
+    expect(desk.locator("tr[data-open]")).to_have_count(2)
+    desk.route("**/report", lambda route: route.abort(), times=1)
     desk.keyboard.type("3b\n")
     expect(desk.get_by_role("alert")).to_contain_text("Enter this again. Round 1, table 3")
-    desk.context.set_offline(False)
     desk.keyboard.type("9b\n")
     expect(desk.locator("#understood")).to_have_text("This round has no table 9.")
     desk.get_by_label("Table and winner").clear()
@@ -67,10 +81,19 @@ def test_a_club_night_by_keyboard_phone_and_projector(visit, stack):
     assert results[three["game"]] == ("white", "reported")
     expect(desk.get_by_role("alert")).to_have_count(0)
 
-    walk_in = f"Doyle, Pat {secrets.token_hex(3)}"
-    desk.get_by_label("Someone has just walked in").fill(walk_in)
-    desk.keyboard.press("Enter")
-    expect(wall.get_by_text(walk_in)).to_be_visible()
+    # A late slip of round 1 must not become a result of round 2 unasked.
+    expect(desk.get_by_text("Results of round 2")).to_be_visible()
+    desk.keyboard.type("1b\n")
+    expect(desk.locator("#understood")).to_contain_text(re.compile("Round 1 is over.*Enter again"))
+    assert len(cup.running()) == 3
+    desk.keyboard.type("\n2b\n")
+    expect(desk.locator("tr[data-open]")).to_have_count(1)
+
+    for name, said in ((f"Doyle, Pat {tag}", "with a new account"), (listed[0], "entered before")):
+        desk.get_by_label("Someone has just walked in").fill(name)
+        desk.keyboard.press("Enter")
+        expect(desk.locator("#toast")).to_contain_text(said)
+    expect(wall.get_by_text(f"Doyle, Pat {tag}")).to_be_visible()
     ok(cup.direct("cancel", reason="Closing time"))
 
 
@@ -94,22 +117,34 @@ def test_a_tournament_is_made_for_real_boards_and_a_game_is_moved_to_one(visit, 
 
 def test_past_results_are_matched_and_imported(visit, api, ada):
     tag = secrets.token_hex(4)
-    zoe, organiser = api.sign_up(f"Zoë M{tag}"), equip(visit(ada, **PHONE))
-    page = organiser.open("/tournaments")
-    page.get_by_role("link", name="Import past results").click()
-    text = f"date,winner,loser\n03/04/2019,Zoe M{tag},<img src=x> {tag}\n"
-    file = {"name": "old.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    page.get_by_label("File of results").set_input_files(file)
-    expect(page.get_by_role("alert")).to_contain_text("could be 2019-04-03")
+    zoe, organiser = api.sign_up(f"Zoë M{tag}"), visit(ada, **PHONE)
+    page = organiser.open("/tournaments/import")
+
+    def choose(data):
+        file = {"name": "old.csv", "mimeType": "text/csv", "buffer": data.encode()}
+        page.get_by_label("File of results").set_input_files(file)
+
+    page.get_by_label("Rules").select_option("modern")
+    expect(page.locator("[name=size] option")).to_have_text(["7", "10", "13"])
+    choose("x" * (2**21 + 1))
+    expect(page.get_by_role("alert")).to_have_text("old.csv is larger than the limit of 2 MiB.")
+    choose(f"date,winner,loser\n03/04/2019,Zoe M{tag},<img src=x> {tag}\n")
+    expect(page.get_by_role("alert")).to_contain_text("(mdy): choose the “Order of dates”")
     page.get_by_label("Order of dates").select_option("dmy")
     organiser.press(f"Is it {zoe.name}?")
     expect(page.get_by_text("Has an account")).to_be_visible()
+    for name, then in ((zoe.name, "two of its players would have"), ("", "Has an account")):
+        page.get_by_label("Account of <img").fill(name)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(then)).to_be_visible()
     fits_and_is_accessible(page)
+    page.get_by_label("Name", exact=True).fill("Spring")
     organiser.press("Import the tournament")
     expect(page.get_by_text("Played elsewhere")).to_contain_text(f"2019. Imported by {ada.name}")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Spring")
     expect(page.get_by_role("row").nth(1)).to_contain_text(zoe.name)
-    for tab in ("Pairings", "Log", "Direct", "Cross table"):
-        page.get_by_role("link", name=tab, exact=True).click()
-        expect(page.get_by_text("Played elsewhere")).to_be_visible()
+    for tab in ("pairings", "log", "direct"):
+        assert "Played elsewhere" in page.request.get(f"{page.url}/{tab}").text()
+    page.get_by_role("link", name="Cross table", exact=True).click()
     page.locator("a.score").first.click()
     expect(page.get_by_text("This game has no moves")).to_be_visible()

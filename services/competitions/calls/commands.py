@@ -6,7 +6,9 @@ from wyps._events.connection import Connection
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import NotAllowed
-from wyps._services.notices.commands import notify
+from wyps._services.notices.commands import notify, settle
+
+_NOTICE = "director-called"
 
 
 def call(
@@ -30,7 +32,7 @@ def call(
     ):
         stream, title = TOURNAMENTS.stream(tournament.id), tournament.terms.name
         for director in tournament.directors:
-            notify(transaction, director, "director-called", stream, id, other=player, title=title)
+            notify(transaction, director, _NOTICE, stream, id, other=player, title=title)
 
 
 def close(connection: Connection, tournament: Tournament, closer: str, id: int) -> None:
@@ -41,15 +43,18 @@ def close(connection: Connection, tournament: Tournament, closer: str, id: int) 
     )
     if not closed.rowcount:
         raise NotAllowed("there is no such call that you could close")
+    settle(connection, TOURNAMENTS.stream(tournament.id), _NOTICE, occasion=id)
 
 
 def close_about(connection: Connection, game: str, message: str) -> None:
     """The calls that the platform made with this message, once their cause is gone."""
-    connection.execute(
+    closed = connection.execute(
         "UPDATE director_calls SET closed = now_ms()"
-        " WHERE game = %s AND message = %s AND closed IS NULL",
+        " WHERE game = %s AND message = %s AND closed IS NULL RETURNING tournament, id",
         (game, message),
     )
+    for tournament, id in closed.fetchall():
+        settle(connection, TOURNAMENTS.stream(tournament), _NOTICE, occasion=id)
 
 
 def redact(

@@ -71,9 +71,7 @@ class Outcome:
 
 def preview(connection: Connection, request: Request) -> Preview:
     past, warnings = request.past, [*request.past.warnings]
-    matches = matching.matched(
-        connection, past.people, request.match, request.first_name_first, warnings
-    )
+    matches = matching.matched(connection, past, request.match, request.first_name_first, warnings)
     named = [match["player"] for match in matches]
     tried = decide.imported("", past, named, request.wishes, now(connection))
     earlier = _earlier(connection, past)

@@ -1,12 +1,13 @@
 """Matching the names in a file to accounts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, TypedDict
 
 from wyps._engine.errors import quoted
 from wyps._events.connection import Connection
-from wyps._services.competitions.imports.past import Person
+from wyps._services.competitions.imports.past import PastResults, Person
 from wyps._services.core.refusals import Invalid
+from wyps._services.core.tables.table import Unclear
 from wyps._services.players import lookalikes, names
 from wyps._services.players import queries as players
 
@@ -22,12 +23,13 @@ class Match(TypedDict):
 
 def matched(
     connection: Connection,
-    people: Sequence[Person],
+    past: PastResults,
     chosen: Mapping[int, str],
     first_name_first: bool,
     warnings: list[str],
 ) -> list[Match]:
     """`chosen` gives an account's name for some of the people, by their number from 1."""
+    people = past.people
     if strangers := [number for number in chosen if not 1 <= number <= len(people)]:
         raise Invalid(f"match: the file has no player number {strangers[0]}")
     if damaged := next((person for person in people if "\0" in person.name), None):
@@ -55,9 +57,12 @@ def matched(
             similar=similar.get(person.name, []),
         )
         if (earlier := matches.setdefault(names.key_of(match["player"]), match)) is not match:
-            raise Invalid(
+            raise Unclear(
                 f"{person.place}: {quoted(match['player'])} is number {earlier['number']} too: "
-                f"if they are two people, give number {number} another name with `match`"
+                f"if they are two people, give number {number} another name with `match`",
+                "match",
+                past.layout,
+                clash=[earlier, match],
             )
         if match["similar"] and not (found or number in chosen):
             other = quoted(match["similar"][0])

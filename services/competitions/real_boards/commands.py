@@ -17,6 +17,7 @@ from wyps._services.games.state import GAMES, Game
 from wyps._services.notices import commands as notices
 
 _DISAGREEMENT = "The reports of this game's result disagree."
+_PLEASE_CONFIRM = "confirm-result"
 
 
 def report(
@@ -61,14 +62,24 @@ def report(
 def _ask_to_confirm(
     transaction: Transaction, tournament: Replayed[Tournament], game: Game, reporter: str
 ) -> None:
-    """Those who have said nothing yet, if their word is still needed. Each is asked once."""
+    """Those whose word is still needed. Each is asked once for each winner that is named."""
+    connection, stream = transaction.begin(), GAMES.stream(game.id)
     said = game.winner or next(filter(None, game.reports), None)
     is_needed = not game.is_over or (game.terms.rated and game.reason in real_boards.PLAYED)
-    stream, title = GAMES.stream(game.id), tournament.state.terms.name
-    for colour in COLOURS if is_needed else ():
-        if (player := game.player(colour)) and not game.report_of(colour):
-            details = {"other": reporter, "title": title, "colour": said}
-            notices.notify(transaction, player, "confirm-result", stream, 0, **details)
+    occasion = COLOURS.index(said) if said else 0
+    notices.settle(connection, stream, _PLEASE_CONFIRM, occasion=1 - occasion)
+    for colour in COLOURS:
+        player, report = game.player(colour), game.report_of(colour)
+        has_answered = player == reporter or report == said or (report and not game.is_over)
+        if player and is_needed and said and not has_answered:
+            details = {
+                "other": reporter,
+                "title": tournament.state.terms.name,
+                "verdict": "won" if colour == said else "lost",
+            }
+            notices.notify(transaction, player, _PLEASE_CONFIRM, stream, occasion, **details)
+        elif player:
+            notices.settle(connection, stream, _PLEASE_CONFIRM, to=player)
 
 
 def _as_player(

@@ -146,6 +146,21 @@ def is_too_late_to_reseat(connection: Connection, id: str, game: str) -> bool:
     return game in tournament.places and reseating.is_too_late(connection, tournament, game)
 
 
+def require_game(connection: Connection, id: str, game: str) -> None:
+    tournament = TOURNAMENTS.load(connection, id).state
+    tournament.pair_of(tournament.replays.get(game, game))
+
+
+def warnings_about(connection: Connection, id: str, games: list[str]) -> dict[str, list[str]]:
+    """By game, what to tell a director who is about to correct its result."""
+    tournament = TOURNAMENTS.load(connection, id).state
+    return {
+        game: reseating.warnings_about(connection, tournament, game)
+        for game in games
+        if game in tournament.places and game in tournament.results
+    }
+
+
 def trophies(
     connection: Connection, name: str, *, limit: int, after: str | None = None
 ) -> Page[Trophy]:

@@ -49,6 +49,19 @@ def _annulled_before_play(transaction: Transaction, id: str) -> bool:
     return not has_begun(after.state)
 
 
+def warnings_about(connection: Connection, tournament: Tournament, game: str) -> list[str]:
+    """What a correction of this game's result can no longer change."""
+    if is_too_late(connection, tournament, game):
+        return [
+            "Play has begun in the next round, so a correction can no longer change who went "
+            "through. The bracket will be marked."
+        ]
+    later = tournament.round_of(game) + 1
+    if tournament.terms.format == "swiss" and later <= len(tournament.rounds):
+        return [f"Round {later} is paired already, and a correction leaves its pairings."]
+    return []
+
+
 def is_too_late(connection: Connection, tournament: Tournament, game: str) -> bool:
     """Whether play has gone so far that correcting this game cannot change who went through."""
     pair, round = tournament.pair_of(game), tournament.round_of(game)

@@ -48,11 +48,11 @@ class BadTable(Invalid):
 
 
 class Unclear(BadTable):
-    """The file can be read once the person has given `setting`."""
+    """The file can be read once the person has given `setting`. `more` says for what."""
 
-    def __init__(self, message: str, setting: str, layout: Layout) -> None:
+    def __init__(self, message: str, setting: str, layout: Layout, **more: object) -> None:
         super().__init__(message, layout)
-        self.setting = setting
+        self.setting, self.more = setting, more
 
 
 @dataclass(frozen=True)

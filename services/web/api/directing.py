@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Concatenate, ParamSpec
 
+from marshmallow import Schema, fields
+
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.summaries import Summary
@@ -15,6 +17,7 @@ from wyps._services.competitions.tournaments import (
     directing,
     finality,
     progress,
+    queries,
     round_replays,
 )
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
@@ -22,7 +25,8 @@ from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.players import queries as players
 from wyps._services.web.api.competitions import TOURNAMENTS, Body, mount_directing
-from wyps._services.web.http.context import id_for_new
+from wyps._services.web.http.context import backend, id_for_new
+from wyps._services.web.http.fields import about
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, Routes
 from wyps._services.web.schemas import tournaments as schemas
 from wyps._services.web.schemas.competitions import ActSchema, RulingSchema
@@ -34,6 +38,21 @@ Values = ParamSpec("Values")
 director_route = partial(TOURNAMENTS.writing, route)
 
 mount_directing(route, TOURNAMENTS)
+
+
+class CorrectionWarningsSchema(Schema):
+    warnings = fields.List(
+        fields.String(), metadata=about("What a correction can no longer change, a sentence each.")
+    )
+
+
+class CorrectedTournamentSchema(CorrectionWarningsSchema, schemas.TournamentSchema):
+    pass
+
+
+def warnings_about(id: str, game: str) -> dict[str, object]:
+    with backend().connection() as connection:
+        return {"warnings": queries.warnings_about(connection, id, [game]).get(game, [])}
 
 
 def _decided(
@@ -131,26 +150,42 @@ def give_time(caller: str, id: str, game: str, body: Body) -> Summary:
     return _decided(caller, id, body, directing.give_time, game, colours, body["seconds"], request)
 
 
-@director_route("POST /games/<game>/ruling", schemas.ResultRulingSchema)
-def rule_on_game(caller: str, id: str, game: str, body: Body) -> Summary:
+@route("GET /tournaments/<id>/games/<game>/warnings", CorrectionWarningsSchema)
+def get_correction_warnings(id: str, game: str) -> dict[str, object]:
+    """See first what a correction or an annulment of this game could no longer change."""
+    with backend().connection() as connection:
+        queries.require_game(connection, id, game)
+    return warnings_about(id, game)
+
+
+@director_route(
+    "POST /games/<game>/ruling", schemas.ResultRulingSchema, answer=CorrectedTournamentSchema
+)
+def rule_on_game(caller: str, id: str, game: str, body: Body) -> dict[str, object]:
     """End a running game with this result, or correct a finished one. Ratings follow."""
-    return TOURNAMENTS.directed(
+    warnings = warnings_about(id, game)
+    ruled = TOURNAMENTS.directed(
         caller,
         id,
         body,
         lambda t, state, act: commands.ruling(t, state, act, game, body["winner"], body["forfeit"]),
     )
+    return {**ruled, **warnings}
 
 
-@director_route("POST /games/<game>/annul", schemas.AnnulmentSchema)
-def annul_game(caller: str, id: str, game: str, body: Body) -> Summary:
+@director_route(
+    "POST /games/<game>/annul", schemas.AnnulmentSchema, answer=CorrectedTournamentSchema
+)
+def annul_game(caller: str, id: str, game: str, body: Body) -> dict[str, object]:
     """Take away a game's result and its rating change, and perhaps have it played again."""
-    return TOURNAMENTS.directed(
+    warnings = warnings_about(id, game)
+    annulled = TOURNAMENTS.directed(
         caller,
         id,
         body,
         lambda t, state, act: commands.annulment(t, state, act, game, body["replay"]),
     )
+    return {**annulled, **warnings}
 
 
 @director_route("POST /rounds/<int:round>/replay", RulingSchema)

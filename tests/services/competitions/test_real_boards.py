@@ -85,6 +85,11 @@ def rated_games(cup, player):
     return player.read(f"/players/{player.name}")["ratings"]["standard"]["games"]
 
 
+def unread(player, kind):
+    notices = player.read("/inbox")["items"]
+    return [notice["text"] for notice in notices if notice["kind"] == kind and not notice["read"]]
+
+
 def test_a_night_of_reports_disagreements_and_corrections(stack):
     cup = Cup(stack, "swiss", 5, rounds=2, over_the_board=True, clock={"initial": 1}).start()
     one, two = cup.running()
@@ -96,12 +101,22 @@ def test_a_night_of_reports_disagreements_and_corrections(stack):
     refused(report(cup, black, one, "black", forfeit=True), 403)
 
     ok(report(cup, black, one, "black"))
+    asked = f"{black.name} says that you lost your game in Cup. Please confirm it."
+    assert unread(white, "confirm-result") == [asked]
     ok(report(cup, white, one, "white"))
+    assert (unread(white, "confirm-result"), len(unread(cup.director, "director-called"))) == (
+        [],
+        1,
+    )
     (call,) = cup.director.read(f"{cup.path}/calls")["items"]
     assert (call["game"], cup.running()) == (one["game"], [one, two])
     for answer in at_once(*[lambda: report(cup, white, one, "black")] * 2):
         assert ok(answer)["rounds"][0]["pairings"][0]["winner"] == "black"
-    assert cup.director.read(f"{cup.path}/calls")["items"] == []
+    assert (
+        cup.director.read(f"{cup.path}/calls")["items"]
+        == unread(cup.director, "director-called")
+        == []
+    )
     assert (rated_games(cup, black), rated_games(cup, white)) == (1, 1)
 
     ok(report(cup, cup.director, two, "white"))
@@ -109,8 +124,10 @@ def test_a_night_of_reports_disagreements_and_corrections(stack):
     assert (len(cup.now()["rounds"]), rated_games(cup, fourth)) == (2, 0)
     ok(report(cup, third, two, "white"))
     assert rated_games(cup, fourth) == 1
-    ok(report(cup, cup.director, two, "black"))
-    assert rated_games(cup, fourth) == 0
+    (warning,) = ok(report(cup, cup.director, two, "black"))["warnings"]
+    assert (warning.startswith("Round 2 is paired already"), rated_games(cup, fourth)) == (True, 0)
+    (asked,) = unread(third, "confirm-result")
+    assert "says that you won" in asked
 
     ok(report(cup, cup.director, cup.running()[0], "black", forfeit=True))
     (last,) = cup.running()

@@ -88,11 +88,13 @@ def test_a_corrected_semi_final_changes_the_final_only_until_someone_has_moved(s
     ruling = f"games/{cup.game_of(first)['game']}/ruling"
     cup.finish_round()
     (wrong,) = cup.running()
-    ok(cup.direct(ruling, winner="white", reason="appeal"))
+    assert ok(cup.direct(ruling, winner="white", reason="appeal"))["warnings"] == []
     assert (cup.seeds(2), cup.game(wrong)["reason"]) == ([(2, 4)], "annulled")
     (final,) = cup.running()
     second.move(cup.game(final))
-    ok(cup.direct(ruling, winner="black", reason="second appeal"))
+    (warning,) = cup.anyone.read(f"{cup.path}/{ruling.removesuffix('ruling')}warnings")["warnings"]
+    assert "can no longer change who went through" in warning
+    assert ok(cup.direct(ruling, winner="black", reason="second appeal"))["warnings"] == [warning]
     assert cup.running() == [final]
 
 
@@ -102,7 +104,8 @@ def test_a_final_at_a_real_board_keeps_its_players_until_the_director_annuls_it(
     for game in semi_finals:
         ok(cup.direct(f"{game}/report", winner="black"))
     (final,) = cup.running()
-    ok(cup.direct(f"{semi_finals[0]}/report", winner="white"))
+    (warning,) = ok(cup.direct(f"{semi_finals[0]}/report", winner="white"))["warnings"]
+    assert "Play has begun in the next round" in warning
     assert cup.running() == [final]
     ok(cup.direct(f"games/{final['game']}/annul", reason="the wrong player sat down"))
     (replayed,) = cup.running()

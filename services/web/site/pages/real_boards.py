@@ -39,7 +39,17 @@ def _for_the_director(tab: str, id: str, **more: object) -> str:
     require_director(tournament)
     round = asked_round(tournament)
     at_boards = [p for p in _pairings(tournament, round) if p["game"] and p["over_the_board"]]
+    # The games of a match are listed as they began, and belong together.
+    at_boards.sort(key=lambda pairing: pairing["table"] or 0)
+    if tab == "results":
+        more["warnings"] = _warnings(id, [pairing["game"] or "" for pairing in at_boards])
     return framed(tab, tournament, round=round, pairings=at_boards, **more)
+
+
+def _warnings(tournament: str, games: list[str]) -> dict[str, str]:
+    with backend().connection() as connection:
+        found = tournaments.warnings_about(connection, tournament, games)
+    return {game: " ".join(sentences) for game, sentences in found.items()}
 
 
 @pages.get("/tournaments/<id>/results")
@@ -106,6 +116,7 @@ def game_page(id: str, tournament_id: str) -> str:
         pairing=pairing,
         colour=next((colour for colour in COLOURS if me and game[colour] == me), None),
         directs=visitor.directs(tournament),
+        warning=_warnings(tournament_id, [id]).get(id, "") if visitor.directs(tournament) else "",
         is_played=is_played,
         is_confirmed=is_played and [*game["reports"].values()] == [game["winner"]] * 2,
         next_game=game["reason"] and next((p for p in mine if not p["reason"]), None),

@@ -36,18 +36,23 @@ function plainly(complaint, field) {
     .replace(/\w+(-\w+)+/g, (value) => option(value) ?? value);
 }
 
+function quotedLabel(form, path) {
+  const field = fieldOf(form, path);
+  const label = field && labelOf(field, path);
+  return label && `“${label}”`;
+}
+
+/** With the form's label for each name that stands in backquotes. */
+export const withLabels = (form, text) => text.replace(/`(\w+)`/g, (_, name) => quotedLabel(form, name) ?? name);
+
 /** Gives the message, and the fields that it complains of. */
 export function inOwnWords(form, refusal) {
   const fields = [];
-  const quoted = (path) => {
-    const field = fieldOf(form, path);
-    const label = field && labelOf(field, path);
-    return label && `“${label}”`;
-  };
+  const quoted = (path) => quotedLabel(form, path);
   const clauses = refusal.error?.detail?.split("; ").map((clause) => {
     const [, path, complaint] = clause.match(/^([a-z_]+(?:\.\w+)*): (.*)$/s) ?? [];
     const field = path && fieldOf(form, path);
-    const text = plainly(complaint ?? clause, field).replace(/\b[a-z]+(_[a-z]+)+\b/g, (name) => quoted(name) ?? name);
+    const text = plainly(withLabels(form, complaint ?? clause), field).replace(/\b[a-z]+(_[a-z]+)+\b/g, (name) => quoted(name) ?? name);
     if (field) fields.push(field);
     return path ? `${quoted(path) ?? path.replace(/[_.]/g, " ")}: ${text}` : text;
   });

@@ -4,6 +4,7 @@ import { byId, fill, html } from "../dom.js";
 import { refresh } from "../live.js";
 import { toast } from "../prompts.js";
 import { choosers, queryOf } from "./roster-choices.js";
+import { takeFile } from "./upload.js";
 
 const ACCOUNTS = { new: "New account", existing: "Has an account", entered: "Entered before" };
 const chooser = byId("roster-file");
@@ -91,13 +92,9 @@ async function preview(file, choices = {}, focused = null) {
 }
 
 chooser?.addEventListener("change", async () => {
-  const [chosen] = chooser.files;
-  if (!chosen) return;
-  // Read now, so that what is entered is what was previewed, and the same file can be chosen again.
-  const bytes = await chosen.arrayBuffer().catch(() => null);
-  chooser.value = "";
-  if (bytes) await preview({ name: chosen.name, bytes: new Blob([bytes]) });
-  else fill(byId("preview"), alert(`${chosen.name} could not be opened. Nobody was entered.`));
+  const file = await takeFile(chooser);
+  if (file?.bytes) await preview(file);
+  else if (file) (latest = null), fill(byId("preview"), alert(`${file.fault} Nobody was entered.`));
 });
 document.addEventListener("answered", ({ target, detail }) => {
   if (!target.dataset.claims) return;
