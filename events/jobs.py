@@ -199,6 +199,8 @@ class Load:
     attempts: int
     # Jobs at least as urgent, in its queue, that no worker has taken.
     waiting: int
+    # Since it became due.
+    waited_ms: int
 
 
 def load_around(connection: Connection, kind: str, stream: str, most: int) -> Load:
@@ -210,11 +212,11 @@ def load_around(connection: Connection, kind: str, stream: str, most: int) -> Lo
                 SELECT FROM jobs WHERE queue = mine.queue AND {_CLAIMABLE}
                 AND priority <= mine.priority LIMIT %s
             ) AS others
-        ) FROM jobs AS mine WHERE kind = %s AND stream = %s
+        ), now_ms() - due FROM jobs AS mine WHERE kind = %s AND stream = %s
         """,
         (most, kind, stream),
     ).fetchone()
-    return Load(*row) if row else Load(0, 1, 0)
+    return Load(*row) if row else Load(0, 1, 0, 0)
 
 
 def has_more_urgent(connection: Connection, queue: str, priority: int) -> bool:

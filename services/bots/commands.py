@@ -29,6 +29,8 @@ from wyps._services.players.names import HOUSE_PREFIX, is_house
 _MOST_COUNTED = 1000
 # A search that has taken this many workers down with it is not tried again.
 _MOST_SEARCHES = 3
+# Waiting and thinking together, in usual times. Only the least effort goes beyond it.
+_LONGEST_REPLY = 1.5
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,8 @@ def take_turn(transaction: Transaction, stream: str) -> None:
             transaction.enqueue(JobKind.PLAY_BOT, stream, priority=load.priority)
             return
     else:
-        hurry = Timer(seconds_under_load(usual, load.waiting, bot_capacity.workers(connection)))
+        workers = bot_capacity.workers(connection)
+        hurry = Timer(seconds_under_load(usual, load.waiting, workers, load.waited_ms / 1000))
 
         def is_hurried() -> bool:
             return hurry() or (load.priority != URGENT and preemption())
@@ -80,9 +83,10 @@ def seconds_for(game: Game, usual: float) -> float:
     return min(usual, share_of_clock(left / 1000, increment / 1000))
 
 
-def seconds_under_load(usual: float, waiting: int, workers: int) -> float:
-    """The usual time is shared with the turns that wait for this worker."""
-    return usual / (1 + waiting / max(1, workers))
+def seconds_under_load(usual: float, waiting: int, workers: int, waited: float = 0) -> float:
+    """The usual time is shared with the turns that wait for this worker. A late turn has less."""
+    share = usual / (1 + waiting / max(1, workers))
+    return max(0, min(share, _LONGEST_REPLY * usual - waited))
 
 
 def _search(

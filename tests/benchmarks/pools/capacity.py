@@ -58,7 +58,8 @@ def p95_wait(level, cost, people):
         while coming and coming[0] <= start:
             line.append(heapq.heappop(coming))
         asked = line.pop(0)
-        spare = 0 if LEVELS[level].positions else seconds_under_load(1, len(line), 1)
+        allowed = seconds_under_load(1, len(line), 1, start - asked)
+        spare = 0 if LEVELS[level].positions else allowed
         free_at = start + max(spare, random.expovariate(1 / cost))
         waits.append(free_at - asked)
         heapq.heappush(coming, free_at + pause(random))

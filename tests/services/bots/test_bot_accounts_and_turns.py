@@ -232,6 +232,7 @@ def test_bots_think_less_as_turns_queue_up_and_as_their_clock_runs_low(backend):
     hurried = start(backend, "bot-champion", "bot-club", TimeControl(2000, 0))
     shares = [commands.seconds_under_load(1, *load) for load in ((0, 1), (9, 1), (9, 9), (1, 0))]
     assert shares == [1, 0.1, 0.5, 0.5]
+    assert [commands.seconds_under_load(1, 0, 1, waited) for waited in (0.5, 1, 9)] == [1, 0.5, 0]
     assert (commands.seconds_for(untimed, 1), commands.seconds_for(hurried, 1)) == (1, 0.1)
 
 
@@ -243,15 +244,19 @@ def effort_of_one_turn(backend, connection, seconds):
     return [move["effort"] for each in steps for move in past.moves_of(each)]
 
 
-def test_a_long_line_leaves_the_champion_its_least_effort_and_the_move_records_it(
-    backend, connection
+@pytest.mark.parametrize(("line", "waited_ms"), [(999, 1), (0, 60_000)])
+def test_a_long_line_or_wait_leaves_the_champion_its_least_effort_and_the_move_records_it(
+    backend, connection, line, waited_ms
 ):
     start(backend, "bot-champion", accounts.register(connection, "ada"))
     connection.execute(
         "INSERT INTO jobs (kind, queue, stream, version, priority, due)"
-        " SELECT 'play-bot', 'bots', 'later/' || n, 0, 0, now_ms() FROM generate_series(1, 999) n"
+        " SELECT 'play-bot', 'bots', 'later/' || n, 0, 0, now_ms() FROM generate_series(1, %s) n",
+        (line,),
     )
-    connection.execute("UPDATE jobs SET due = 0 WHERE starts_with(stream, 'game/')")
+    connection.execute(
+        "UPDATE jobs SET due = due - %s WHERE starts_with(stream, 'game/')", (waited_ms,)
+    )
     player.warm_up()
     [effort] = effort_of_one_turn(backend, connection, 20)
     assert 0 <= effort - LEVELS["champion"].least_effort <= 16
