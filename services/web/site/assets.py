@@ -21,6 +21,10 @@ _IMPORT = re.compile(r'^import (?:[^;]* from )?"(\.[^"]+)";', re.MULTILINE)
 _MARGIN = re.compile(r"^ *(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
 # In CSS. The space in `--name: ;` is its value.
 _SPARE_SPACE = re.compile(r"(?<=[{;:,>]) (?![;)])| (?=[{}>])|(?<! );(?= ?})")
+# In JavaScript. Strings stay whole, and so does a line from where a template or pattern may begin.
+_SPACED_PUNCTUATION = re.compile(
+    r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[`/].*)| ?([=,;:{}()?<>&|]) ?"""
+)
 LIGHT_OR_DARK = re.compile(r"light-dark\((#\w+), (#\w+)\)")
 
 
@@ -40,7 +44,7 @@ def _edition() -> str:
 
 @cache
 def served(name: str) -> bytes:
-    """Without indentation and lines of comment, but with each line where it was."""
+    """Without spare spaces and lines of comment, but with each line where it was."""
     if not name.endswith((".css", ".js")):
         return _files()[name]
     text = _MARGIN.sub(lambda margin: "\n" * margin[0].count("\n"), text_of(name))
@@ -48,6 +52,8 @@ def served(name: str) -> bytes:
         # Safari before 17.5 has no light-dark(), so each becomes the switch that theme.css sets.
         text = LIGHT_OR_DARK.sub(r"var(--light,\1)var(--dark,\2)", text)
         text = _SPARE_SPACE.sub("", text)
+    else:
+        text = _SPACED_PUNCTUATION.sub(r"\1\2", text)
     return text.encode()
 
 

@@ -16,4 +16,16 @@ def test_a_script_is_served_without_its_margins_but_with_its_line_numbers():
         written, served = assets.text_of(name).split("\n"), assets.served(name).decode().split("\n")
         for line, sent in zip(written, served, strict=True):
             is_comment = line.lstrip().startswith(("//", "/*", "* ", "*/")) or line.strip() == "*"
-            assert sent == ("" if is_comment else line.lstrip()), name
+            code = "" if is_comment else line
+            assert (sent.replace(" ", ""), sent[:1].isspace()) == (code.replace(" ", ""), False), (
+                name
+            )
+            # The spaces of a template that ran over lines would be taken for spare ones.
+            assert sent.replace('"`"', "").count("`") % 2 == 0, name
+
+
+def test_a_script_keeps_the_spaces_in_its_strings_templates_and_patterns(monkeypatch):
+    kept = r"""f("a, \", b",'c: d',`e = ${g(1, 2)}`, /h, i/)"""
+    written = kept.replace(",'", ", '").replace(",`", ", `")
+    monkeypatch.setattr(assets, "_files", lambda: {"x.js": f"let x = a - -b ? {written}".encode()})
+    assert assets.served.__wrapped__("x.js").decode() == f"let x=a - -b?{kept}"
