@@ -99,7 +99,8 @@ def _signed(
         **_log(events),
         **{name: [*map(_log, part)] for name, part in parts.items()},
     }
-    if parts:
+    # A game has texts only once a moderator has ruled on it.
+    if parts or events[-1].body.get("act"):
         fields["texts"] = texts.with_salts(connection, mentioned)
     # With these, the plain word file that the operator started from is enough to verify by.
     digests = {stream[0].body.get("lexicon") for stream in streams}

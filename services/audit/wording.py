@@ -23,6 +23,7 @@ from wyps._services.games.events import (
     GameRuled,
     GameStarted,
     InvitationClosed,
+    ModeratorsAct,
     MovePlayed,
     ResultImported,
     ResultReported,
@@ -106,7 +107,7 @@ def _on_a_game(steps: Sequence[Step], voice: Voice) -> Report:
         _add_credits(report, [steps])
         if is_house(game.black) or is_house(game.white):
             report.unchecked.append("How long a house bot thought, which is all that it pays for.")
-    if acts := [line for step in steps if (line := _act_on_a_game(step))]:
+    if acts := [line for step in steps if (line := _act_on_a_game(step, voice))]:
         report.lists["Clock stops and rulings"] = acts
     return report
 
@@ -134,7 +135,7 @@ def _add_real_board(report: Report, steps: Sequence[Step], voice: Voice) -> None
         else "The game is still running, so there is no result yet.",
         f"What its tournament ordered: verify the record of tournament {game.terms.tournament}.",
     ]
-    if acts := [line for step in steps if (line := _act_on_a_game(step))]:
+    if acts := [line for step in steps if (line := _act_on_a_game(step, voice))]:
         report.lists["Reports and rulings"] = acts
 
 
@@ -142,6 +143,7 @@ def _add_result(report: Report, steps: Sequence[Step], voice: Voice) -> None:
     last = next(index for index, step in enumerate(steps) if step.after.is_over)
     (event, fact, game), before = steps[last], steps[last - 1].after
     winner = f"{voice.name(game.player(game.winner))} ({game.winner})" if game.winner else "nobody"
+    ruler = "Its tournament" if game.terms.tournament else "A moderator"
     if isinstance(fact, MovePlayed):
         report.established.append(f"The board gives the result: {winner} won by {game.reason}.")
     elif fell_by_flag(before, fact, event.time):
@@ -150,17 +152,27 @@ def _add_result(report: Report, steps: Sequence[Step], voice: Voice) -> None:
         report.established.append(f"The game ended by resignation, and {winner} won.")
         report.unchecked.append("That the loser really resigned: players sign nothing.")
     else:
-        report.established.append(f"Its tournament ended the game ({game.reason}): {winner} won.")
+        report.established.append(f"{ruler} ended the game ({game.reason}): {winner} won.")
     if any(isinstance(step.fact, GameRuled) for step in steps):
         now = result_in_words(steps[-1].after)
-        report.established.append(f"A director changed that result afterwards, to: {now}.")
+        report.established.append(f"{ruler} changed that result afterwards, to: {now}.")
+    acts = (step.fact.act for step in steps if isinstance(step.fact, GameEnded | GameRuled))
+    _add_moderators(report, (act.by for act in acts if act), voice)
     if game.terms.tournament:
         report.unchecked.append(
             f"What its tournament ordered: verify the record of tournament {game.terms.tournament}."
         )
 
 
-def _act_on_a_game(step: Step) -> str | None:
+def _add_moderators(report: Report, moderators: Iterable[str], voice: Voice) -> None:
+    for name in sorted(set(map(voice.name, moderators))):
+        if (
+            line := f"That {name} was a moderator: that is the server's word."
+        ) not in report.unchecked:
+            report.unchecked.append(line)
+
+
+def _act_on_a_game(step: Step, voice: Voice) -> str | None:
     match step.fact:
         case ClockHeld(hold="director"):
             what = "a director stopped the clocks"
@@ -172,6 +184,11 @@ def _act_on_a_game(step: Step) -> str | None:
             what = "a director moved the game to a real board"
         case ResultReported(by=colour, winner=winner):
             what = f"{colour} reported that {winner} won"
+        case GameEnded(act=ModeratorsAct() as act) | GameRuled(act=ModeratorsAct() as act):
+            what = (
+                f"{voice.name(act.by)}, as a moderator, ruled that {result_in_words(step.after)}. "
+                f"Reason: {voice.text(act.reason)}"
+            )
         case GameRuled():
             what = f"a director ruled that {result_in_words(step.after)}"
         case (
@@ -254,7 +271,7 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
                 f"be legal. This release has {PAIRERS[state.terms.format]}."
             )
     report.established.append(
-        f"Every result{of} is its game's own, or is listed below as a director's ruling."
+        f"Every result{of} is its game's own, or is listed below as a ruling."
     )
     report.lists[f"Standings{of}, recomputed"] = _table(state, voice)
     if rulings_of(state)["podium_changed"]:
@@ -265,6 +282,7 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
             f"The results{of} were declared final, {written_time(state.final_at)}. "
             "Any later change is a moderator's."
         )
+    _add_moderators(report, (r.act.by for r in found.rulings if r.act.as_moderator), voice)
     report.lists[f"Rulings and other acts of the directors{of}"] = _rulings(found.rulings, voice)
 
 
@@ -292,6 +310,7 @@ def _add_season(report: Report, found: Seasons, voice: Voice, number: int) -> No
         report.established.append(f"Season {number + 1} was placed from the tables below.")
     if number > 1:
         report.unchecked.append(f"The tables of season {number - 1}: verify that season's record.")
+    _add_moderators(report, (r.act.by for r in found.rulings if r.act.as_moderator), voice)
     report.lists["Rulings and other acts of the league's directors"] = _rulings(
         found.rulings, voice
     )

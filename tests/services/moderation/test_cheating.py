@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.client import PASSWORD, ok, refused
 from tests.support.forgery import fault_in, signed_afresh
-from tests.support.moderators import notices, sanction
-from tests.support.organiser import Cup
+from tests.support.moderators import new_moderator, notices, sanction, upload
+from tests.support.organiser import Cup, pairings
 from wyps._events import store
 from wyps._services.audit.streams import audit_range
 from wyps._services.core.backend import Backend
@@ -71,6 +71,8 @@ def test_games_are_annulled_and_refunded_and_come_back(stack, api, moderator, ad
         said = terminal("verify", api.read(f"/games/{game['id']}/record"))
         assert f"{moderator.name}, as a moderator, ruled that nobody won (annulled)" in said
         assert "Reason: An engine chose the moves" in said
+        assert f"That {moderator.name} was a moderator" in said.partition("Not checked")[2]
+        assert not {"director", "tournament"}.intersection(said.split())
     assert "An engine chose the moves" in stack.page(f"/games/{running['id']}").text
     refused(ada.post("/games", opponent=bob.name, variant="standard", size=7), 403)
     refused(ada.post(f"/games/{bob.challenge(None)['id']}/accept"), 403)
@@ -117,6 +119,34 @@ def test_a_finished_tournament_loses_its_winner_and_gets_them_back(
     assert (rating(second)[1], faults_in(stack, cup)) == (2, [])
 
 
+def test_earlier_trophies_go_too_until_it_is_lifted(stack, api, moderator):
+    cup = Cup(stack, "round-robin", field=2).start()
+    podium, winner = cup.play_out()["podium"], cup.players[0]
+    lift = sanction(moderator, winner, "cheating", since=stack.time_in(0))
+    trophies = f"/players/{winner.name}/trophies"
+    assert (cup.now()["podium"], api.read(trophies)["items"]) == (podium, [])
+    ok(moderator.post(lift, reason="A mistake"))
+    assert len(api.read(trophies)["items"]) == 1
+
+
+def test_final_results_yield_to_a_sanction_and_outlast_everyone_who_had_a_hand_in_them(
+    stack, api, moderator, terminal
+):
+    cup, judge = Cup(stack, "round-robin", field=2).start(), new_moderator(stack)
+    (cheat, honest), game = cup.players, pairings(cup.play_out())[0]["game"]
+    ok(cup.direct("final"))
+    lift = sanction(judge, cheat, "cheating")
+    ok(cheat.post(f"{cup.path}/appeals", game=game, reason="I had no help"), 201)
+    for account in (judge, cup.director):
+        assert account.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
+    assert cup.points() == [0, 0]
+    ok(moderator.post(lift, reason="A mistake"))
+    assert (cup.points(), rating(honest)[1], faults_in(stack, cup)) == ([1, 0], 1, [])
+    said = terminal("verify", api.read(f"{cup.path}/record"))
+    assert "declared final" in said
+    assert judge.name not in said
+
+
 def test_running_competitions_go_on_without_the_cheat(stack, api, moderator):
     cup = Cup(stack, "swiss", field=4, rounds=3).start()
     cheat = cup.players[0]
@@ -136,6 +166,8 @@ def test_running_competitions_go_on_without_the_cheat(stack, api, moderator):
     assert {game["reason"] for game in api.read_all("/games", player=cheat.name)} == {"annulled"}
     refused(cup.direct("admit", player=cheat.name), 403)
     refused(cheat.post(f"{Cup(stack, 'swiss').path}/join"), 403)
+    own = ok(cheat.post("/leagues", name="Mine", variant="standard", size=7), 201)["id"]
+    refused(upload(cheat, f"/leagues/{own}", cheat.name), 403)
     ok(moderator.post(lift, reason="A mistake"))
     assert standing() == ("entered", 1, 3)
     assert faults_in(stack, cup) == faults(stack, f"league/{league}") == []
