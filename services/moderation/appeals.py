@@ -27,10 +27,9 @@ def appeal(
     if act.by == player:
         raise NotAllowed("you cannot appeal against your own act")
     # Without names, which would outlive their owners' erasure.
-    what = entry.what.format(*["a player"] * len(entry.players))
-    # The page of a game's rulings is where a moderator overrules them.
-    page = f"direct/{on}" if (on := entry.more.get("game")) else f"log?version={version}"
-    path = f"/{streams.name}s/{id}/{page}"
+    what = entry.what.removesuffix(", in {} against {}").format(*["a player"] * len(entry.players))
+    lines = f"game={on}" if (on := entry.more.get("game")) else f"version={version}"
+    path = f"/{streams.name}s/{id}/log?{lines}"
     subject = reports.Subject("appeal", f"{id}/{version}", act.by, path, what)
     return reports.file(transaction, player, subject, reason)
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.support.accessibility import equip, serious_findings
 from tests.support.client import ok, refused
 from tests.support.moderators import new_moderator
-from tests.support.organiser import Cup
+from tests.support.organiser import Cup, pairings
 from tests.support.visitor import PHONE
 
 INSULT = "You <img src=x> fool"
@@ -72,3 +72,44 @@ def test_an_insult_in_a_game_is_reported_and_dealt_with_on_a_phone(visit, stack,
 
     player.open("/inbox").get_by_text("has dealt with your report").click()
     expect(page.get_by_text("They are sanctioned")).to_be_visible()
+
+
+def test_a_reversal_is_seen_appealed_and_overruled_on_a_phone(visit, stack):
+    cup = Cup(stack, "round-robin", field=2).start()
+    (pairing,), (winner, loser) = pairings(cup.play_out()), cup.players
+    seats = {pairing[colour]: colour for colour in ("black", "white")}
+    ok(cup.direct(f"games/{pairing['game']}/ruling", winner=seats[loser.name], reason=INSULT))
+    director = visit(cup.director, **SMALLEST_PHONE)
+    director.open(f"{cup.path}/direct")
+    director.confirm("Declare the results final")
+    expect(director.page.get_by_role("heading", name="The results are final")).to_be_visible()
+
+    player = equip(visit(winner, **SMALLEST_PHONE))
+    page = player.open(cup.path)
+    top = page.locator("tbody tr").first
+    expect(page.locator("#rulings-notice")).to_contain_text("Rulings changed the podium.")
+    expect(top).to_contain_text(loser.name)
+    page.get_by_role("link", name="See the table as it was played").click()
+    expect(top).to_contain_text(winner.name)
+    player.open(f"/games/{pairing['game']}").get_by_role("link", name="or appeal").click()
+    page.get_by_text("Appeal", exact=True).click()
+    page.get_by_label("Why is this wrong?").fill("I won")
+    look_over(page)
+    player.context.set_offline(True)
+    player.press("Send the appeal")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    player.context.set_offline(False)
+    page.get_by_role("button", name="Send the appeal").dblclick()
+    expect(page.get_by_text("It is waiting for a moderator.")).to_be_visible()
+    page.get_by_role("link", name="See it").click()
+    assert [appeal["reason"] for appeal in winner.read("/me/reports")["items"]] == ["I won"]
+
+    moderator = visit(new_moderator(stack), **SMALLEST_PHONE)
+    desk = moderator.open(f"/moderation/players/{cup.director.name}")
+    desk.get_by_role("link", name="Deal with it").click()
+    form = desk.locator("form", has_text="Make the ruling")
+    form.locator("[name=winner]").select_option(seats[winner.name])
+    form.get_by_label("Public reason").fill("The appeal is upheld")
+    moderator.confirm("Make the ruling")
+    expect(page.get_by_text("The appeal is upheld")).to_be_visible()
+    assert cup.now()["podium"] == [winner.name]

@@ -67,7 +67,7 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
     director.confirm("Make the ruling")
     expect(page.get_by_role("main")).to_contain_text("ruled: white wins")
     expect(page.get_by_role("main")).to_contain_text("Black left the room.")
-    expect(newcomer.status).to_contain_text("You wonThe director ruled so.")
+    expect(newcomer.status).to_contain_text("You wonA ruling decided it.")
 
     stack.settle()
     tab(page, "Direct")

@@ -207,9 +207,11 @@ def test_a_reversal_shows_everywhere_and_is_appealed_and_overruled(stack, tmp_pa
     refused(winner.post(appeals, version=2, reason="That is my own entry"), 422)
     filed = ok(winner.post(appeals, game=game, reason="I won"), 201)
     assert ok(winner.post(appeals, version=reversal["version"], reason="I did"), 201) == filed
-    assert stack.sql(f"SELECT kind, reason, path FROM reports WHERE id = {filed['id']}") == [
-        ("appeal", "I did", f"{cup.path}/direct/{game}")
-    ]
+    (appeal,) = winner.read("/me/reports")["items"]
+    assert (appeal["kind"], appeal["reason"]) == ("appeal", "I did")
+    assert appeal["quote"] == f"corrected the result: {lost} wins"
+    assert "I prefer it" in stack.page(appeal["page"]).text
+    assert "Rulings changed the podium" in stack.page(f"{cup.path}/projector").text
 
     ok(moderator.post(ruling, winner=won, reason="The appeal is upheld"))
     assert cup.now()["podium"] == [winner.name]
@@ -233,7 +235,11 @@ def test_a_league_declares_its_finished_divisions_final(stack, api, ada, bob):
     stack.settle()
     refused(director.post(f"{path}/final"), 409)
     division = f"/tournaments/{api.read(path)['seasons'][0]['divisions'][0]['tournament']}"
+    ok(director.patch(division, tiebreaks=["wins"]))
     ok(ada.post(f"/games/{pairings(api.read(division))[0]['game']}/resign"))
     stack.settle()
     ok(director.post(f"{path}/final"))
     assert api.read(division)["final_at"]
+    page = stack.page(path).text
+    assert "The tie-breaks were changed after the start" in page
+    assert f'href="{division}?as_played=true"' in page

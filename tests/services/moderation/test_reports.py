@@ -1,6 +1,9 @@
 """Reports and the queue, and the tools that answer them."""
 
+from urllib.parse import urlencode
+
 import pytest
+import requests
 
 from tests.support.client import PASSWORD, ok, refused
 from tests.support.moderators import new_moderator, notices
@@ -9,6 +12,15 @@ from wyps._services.core.texts import HIDDEN
 from wyps._services.moderation.reports import MOST_OPEN
 
 BOARD = {"variant": "standard", "size": 7}
+
+
+def page_for(account, path):
+    with requests.Session() as session:
+        session.trust_env = False
+        session.headers["Authorization"] = f"Bearer {account.token}"
+        answer = session.get(account.url + path, timeout=60)
+    assert answer.status_code == 200, path
+    return answer.text
 
 
 def test_each_kind_of_thing_is_reported_queued_and_answered(stack, moderator, ada):
@@ -133,3 +145,32 @@ def test_each_kind_of_text_is_hidden_and_shown_again(stack, api, moderator, ada,
         ok(moderator.post("/hide", hidden=False, **named))
     assert HIDDEN not in shown()
     refused(moderator.post("/hide", tournament=cup.id, entry=1), 422)
+
+
+def test_erasing_an_account_named_after_a_word_leaves_other_reports_alone(api, moderator, ada, bob):
+    troll = api.sign_up("insulted")
+    ok(ada.post("/reports", player=bob.name, reason="He insulted me"), 201)
+    ok(moderator.post(f"/players/{bob.name}/suspend", reason="He insulted her"))
+    assert troll.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
+    assert ada.read("/me/reports")["items"][0]["reason"] == "He insulted me"
+    assert moderator.read("/moderation/log")["items"][0]["reason"] == "He insulted her"
+
+
+def test_the_page_of_each_kind_of_thing_leads_to_its_report(stack, moderator, ada):
+    cup = Cup(stack, "round-robin", field=2, over_the_board=True).start()
+    league = ok(cup.director.post("/leagues", name="League", **BOARD), 201)["id"]
+    (note,) = ok(cup.direct("announcements", text="Note"), 201)["items"]
+    at_a_board, online = cup.running()[0]["game"], cup.director.start_game(cup.players[0])["id"]
+    for page, subject in {
+        cup.path: f"tournament={cup.id}",
+        f"{cup.path}/log": f"announcement={note['id']}",
+        f"/leagues/{league}": f"league={league}",
+        f"/games/{at_a_board}": f"game={at_a_board}",
+        f"/games/{online}": f"game={online}",
+        f"/players/{cup.director.name}": urlencode({"player": cup.director.name}),
+    }.items():
+        assert f'href="/report?{subject}"' in page_for(ada, page)
+        assert "Send the report" in page_for(ada, f"/report?{subject}")
+        tools = "/moderation" + page.removesuffix("/log")
+        assert f'href="{tools}"' in page_for(moderator, page)
+        assert "Moderat" in page_for(moderator, tools)

@@ -130,9 +130,14 @@ def test_a_sanction_for_abuse_undoes_what_the_account_did(stack, api, moderator,
         troll.post("/games", opponent=bob.name, **BOARD),
         troll.post("/tournaments", name=insult, format="swiss", **BOARD),
         troll.post(f"{others.path}/announcements", text=insult),
+        troll.patch(others.path, name=insult),
+        troll.post(f"{others.path}/claims"),
         troll.post(chat, text=insult),
     ):
         assert "sanction for abuse" in refused(answer, 403)
+    (message,), (note,) = (bob.read(path)["items"] for path in (chat, f"{cup.path}/announcements"))
+    for named in ({"message": message["id"]}, {"announcement": note["id"]}):
+        assert "lift the sanction" in refused(moderator.post("/hide", hidden=False, **named), 409)
 
     ok(moderator.post("/hide", tournament=cup.id))
     ok(moderator.post(lift, reason="They have apologised"))

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from tests.support.client import longest_move, ok
+from tests.support.client import longest_move, ok, refused
 from tests.support.moderators import new_moderator, sanction
 from tests.support.organiser import Cup
 from tests.support.stack import Stack, wyps
@@ -27,7 +27,11 @@ def story(tmp_path_factory):
         ok(cheat.post(f"/games/{annulled}/messages", text="Easy"), 201)
         ok(bob.post("/reports", game=annulled, reason="Too easy"), 201)
         ok(moderator.post("/hide", tournament=cup.id))
-        moderation = moderator, sanction(moderator, cheat, "cheating"), annulled
+        final = Cup(old, "round-robin", field=2).start()
+        final.play_out()
+        version = ok(final.direct("final"))["version"]
+        ok(final.players[1].post(f"{final.path}/appeals", version=version, reason="Too soon"), 201)
+        moderation = moderator, sanction(moderator, cheat, "cheating"), annulled, final
         done = threading.Event()
 
         def keep_playing():
@@ -58,13 +62,16 @@ def test_a_restored_platform_passes_the_audit_says_so_and_carries_on(story):
         assert ok(ada.send(game, move))["receipt"] == saved["receipt"]
         assert bob.move(saved)["ply"] == 2
         assert cup.play_out()["status"] == "finished"
-        moderator, lift, annulled = moderation
-        moderator.url = new.url
-        assert [report["reason"] for report in moderator.read_all("/reports")] == ["Too easy"]
+        moderator, lift, annulled, final = moderation
+        moderator.url = final.director.url = new.url
+        queue = moderator.read_all("/reports")
+        assert [report["reason"] for report in queue] == ["Too easy", "Too soon"]
         said = ok(bob.post(f"/games/{annulled}/messages", text="Was it?"), 201)["items"]
         assert [message["text"] for message in said] == ["Easy", "Was it?"]
         assert wyps("rebuild", "--data", new.data).returncode == 0
         assert (cup.now()["name"], bob.read(f"/games/{annulled}")["reason"]) == (HIDDEN, "annulled")
+        assert moderator.read(final.path)["final_at"]
+        assert "declared final" in refused(final.direct("rounds/1/replay", reason="Again"), 403)
         ok(moderator.post(lift, reason="A mistake"))
         assert bob.read(f"/games/{annulled}")["reason"] == "resignation"
         audit = wyps("audit", "--data", new.data)

@@ -89,13 +89,18 @@ def divisions(id: str) -> str:
         for division in shown.rows
         for table in [division["tournament"]]
     }
+    tournaments = {id: _snapshot(league["id"]).read(read_tournament, id) for id in rows}
     mine = (d["tournament"] for d in seasons[-1]["divisions"] if me in d["players"])
     return _page(
         "divisions",
         league,
         season=season,
         divisions=shown,
-        tiebreaks=_tiebreaks(league, season),
+        tournaments=tournaments,
+        # Those that the season was played with, which need not be the league's of today.
+        tiebreaks=list(
+            dict.fromkeys(t for each in tournaments.values() for t in each["tiebreaks"])
+        ),
         rows=rows,
         waiting=waiting,
         awaits=next(mine, None),
@@ -121,12 +126,6 @@ def _divisions(season: SeasonView) -> LongTable[DivisionView]:
     )
 
 
-def _tiebreaks(league: LeagueView, season: SeasonView) -> list[str]:
-    """Those that the season was played with, which need not be the league's of today."""
-    first = season["divisions"][0]["tournament"]
-    return _snapshot(league["id"]).read(read_tournament, first)["tiebreaks"]
-
-
 def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> LongTable[Row]:
     read = _snapshot(league["id"]).read
     table = division.get("standings") or read(current_standings, division["tournament"])
@@ -135,7 +134,9 @@ def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> Lo
     absences = dict.fromkeys(outcome["left_out"], "idle")
     rows = [
         {**row, "zone": zones.get(row["player"]), "absence": absences.get(row["player"])}
-        for row in tables.explained(table, _tiebreaks(league, season))
+        for row in tables.explained(
+            table, read(read_tournament, division["tournament"])["tiebreaks"]
+        )
     ]
     return LongTable(rows, player_in, size=max(1, len(rows)))
 

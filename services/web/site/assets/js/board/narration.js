@@ -54,7 +54,7 @@ export function ending({ position, winner, reason, viewer, declined }, names = C
   if (!winner) {
     const cause = { declined: `The challenge was declined. ${declined?.text ?? ""}`.trim(), cancelled: "It was cancelled.",
       annulled: "The game was annulled.", expired: "Nobody answered the challenge in time.",
-      ruling: "The director ruled that nobody scores.", deadline: "The season's deadline came first." }[reason];
+      ruling: "It was ruled that nobody scores.", deadline: "The season's deadline came first." }[reason];
     return ["No result", cause ?? `It ended without a winner: ${reason}.`, "over"];
   }
   const [won, lost] = [names[winner], names[other(winner)]];
@@ -68,7 +68,7 @@ export function ending({ position, winner, reason, viewer, declined }, names = C
     time: `${lost} ran out of time.`,
     forfeit: `${lost} forfeited the game.`,
     passing: `${lost} began ${position.idle?.slice(-2).join() === "pass,pass" ? "two passes" : "six passes and exchanges"} in a row, which loses.`,
-    ruling: "The director ruled so. The reason is in the tournament's log.",
+    ruling: "A ruling decided it. The reason is in the tournament's log.",
     deadline: `At the season's deadline ${won} had more time left.`,
   }[reason];
   return [viewer === winner ? "You won" : viewer ? "You lost" : `${won} won`, cause ?? `${capital(reason)}.`, viewer === winner ? "good" : "over"];
