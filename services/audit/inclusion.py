@@ -6,7 +6,7 @@ from typing import Any
 from wyps._events import notes
 from wyps._events.event import Head
 from wyps._services.audit.checkpoints import Checkpoint
-from wyps._services.audit.findings import BadEvent, CannotCheck, Fault, Report, counted, require
+from wyps._services.audit.findings import BadEvent, CannotCheck, Fault, Report, require
 from wyps._services.audit.tlog import ORIGIN_PREFIX, Proof, TreeHead
 
 Log = Mapping[str, Any]
@@ -67,12 +67,17 @@ def _hold_to(head: Head, log: Log, source: str) -> None:
 def _covered(heads: Sequence[Head], logs: Collection[Log]) -> str:
     events, covered = sum(len(log["events"]) for log in logs), sum(h.version for h in heads)
     if covered == events:
-        return f"every event of this record's {counted(len(logs), 'stream')}"
+        return "every event of this record"
     return f"{covered:,} of this record's {events:,} events, from the start of each stream"
 
 
 def _against_tree(kept: TreeHead, own: TreeHead | None) -> str:
     if own and own.origin != kept.origin:
+        if (own.size, own.root) == (kept.size, kept.root):
+            return (
+                f"Your checkpoint is of the tree {kept.origin}, from before a restore. It has the "
+                "same entries, so whoever kept it was shown the same history."
+            )
         raise CannotCheck(
             f"the checkpoint is of the tree {kept.origin} and the proof of {own.origin}: "
             "/api/v1/logs says whether a restore lies between them"

@@ -59,7 +59,8 @@ def read(fields: Mapping[str, Any]) -> Evidence:
     try:
         return msgspec.convert(fields, Evidence)
     except ValueError as error:
-        raise CannotCheck(f"the evidence cannot be read: {str(error).lower()}") from error
+        cause = str(error)[:1].lower() + str(error)[1:200]
+        raise CannotCheck(f"the evidence cannot be read: {cause}") from error
 
 
 def confirm(evidence: Evidence, pins: Collection[str] = ()) -> Report:

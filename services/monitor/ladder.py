@@ -125,9 +125,11 @@ def _miscounted(mirror: Mirror, results: _Results, now: int) -> str | None:
         (now - LAG_MS,),
     )
     bounds = {(winner, loser): (int(least), most) for winner, loser, most, least in logged}
+    # Any game that has no verdict yet may be one of them.
+    pending = mirror.value("SELECT count(*) FROM streams WHERE to_judge")
     for pair in sorted(claimed.keys() | bounds.keys()):
         least, most = bounds.get(pair, (0, 0))
-        if claimed[pair] > most or (claimed[pair] < least and listed.issuperset(pair)):
+        if claimed[pair] > most + pending or (claimed[pair] < least and listed.issuperset(pair)):
             one, other = (mirror.name(player) or player for player in pair)
             return f"it counts {claimed[pair]} wins of {one} over {other}, and the log has {most}"
     return None

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from wyps._services.audit.findings import counted
@@ -64,12 +65,10 @@ def run(watch: Watch, others: Mapping[str, str], processes: int, *, everything: 
         is_current = True
         if had_streams:
             fetching.recheck(watch, everything=everything)
-        judged, reached = verdicts.judge(mirror, processes), mirror.last_number()
+        verdicts.judge(mirror, processes, judged)
         names.refresh(watch, everything=everything)
-        outcome.faults = shown.faults(watch, lambda: _catch_up(watch), everything=everything)
-        if mirror.last_number() != reached:
-            earlier, judged = judged.streams, verdicts.judge(mirror, processes)
-            judged.streams += earlier
+        go_on = partial(_go_on, watch, processes, judged)
+        outcome.faults = shown.faults(watch, go_on, everything=everything)
     except Down as down:
         outcome.down = down
     for file, note in others.items() if mirror.last_number() else ():
@@ -92,6 +91,15 @@ def _catch_up(watch: Watch) -> None:
         write_whole(mirror.folder / file, note.encode())
     fetching.fetch(watch)
     restores.settle(mirror)
+
+
+def _go_on(watch: Watch, processes: int, judged: verdicts.Judged) -> None:
+    """To whatever has been signed since the pass began."""
+    mirror = watch.mirror
+    reached = mirror.note(mirror.last_number())
+    _catch_up(watch)
+    if mirror.note(mirror.last_number()) != reached:
+        verdicts.judge(mirror, processes, judged)
 
 
 def _add_faults(watch: Watch, outcome: Outcome) -> None:

@@ -46,8 +46,9 @@ class Judged:
     unchecked: list[str] = field(default_factory=list)
 
 
-def judge(mirror: Mirror, processes: int) -> Judged:
-    total, judged = mirror.value("SELECT count(*) FROM streams WHERE to_judge"), Judged()
+def judge(mirror: Mirror, processes: int, judged: Judged) -> None:
+    total = mirror.value("SELECT count(*) FROM streams WHERE to_judge")
+    judged.unrated, judged.unchecked = 0, []
     judge_part = partial(_verdicts, mirror.folder, _rated_until(mirror) - _RATING_GRACE_MS)
     with ExitStack() as scope, progress("Judging", total, "streams") as bar:
         pool = None
@@ -60,7 +61,6 @@ def judge(mirror: Mirror, processes: int) -> Judged:
             for verdicts in pool.map(judge_part, parts) if pool else map(judge_part, parts):
                 _record(mirror, verdicts, judged)
                 bar.update(len(verdicts))
-    return judged
 
 
 def _parts(mirror: Mirror) -> Iterator[list[list[str]]]:

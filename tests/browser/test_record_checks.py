@@ -125,8 +125,11 @@ def test_the_page_holds_the_record_to_its_own_receipt_and_asks_the_server_nothin
     record = ada.read(f"/games/{game['id']}/record")
     record["events"][2]["body"]["spent"] += 1
     page.route("**/record", lambda route: route.fulfill(json=signed_afresh(record)))
+    page.route("**/record", lambda route: route.abort(), times=1)
     page.reload()
     page.get_by_text("Record and sharing").click()
+    expect(verdict).to_contain_text("nothing was checked")
+    player.press("Try again")
     expect(verdict).to_contain_text("event 3 is not the one in your receipt")
 
 

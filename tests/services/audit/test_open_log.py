@@ -144,6 +144,11 @@ def test_a_record_is_checked_against_anyones_tree_head(operator, terminal):
     assert "began later" in refused(api.get(f"/games/{newest[5:]}/record", tree_size=size), 409)
     assert "has only" in refused(api.get(path, tree_size=10**6), 409)
 
+    operator.restore_to(2)
+    record = api.read(path, tree_size=size)
+    assert "from before a restore" in terminal("verify", record, "--checkpoint", theirs)
+    assert "lies between" in terminal("verify", record, "--checkpoint", forked, status=2)
+
 
 def test_a_seasons_record_proves_each_of_its_streams(club, terminal):
     league = club.streams("league")[0].removeprefix("league/")

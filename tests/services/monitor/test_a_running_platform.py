@@ -2,6 +2,9 @@
 
 import csv
 import json
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +13,7 @@ from tests.support.client import Client, ok
 from tests.support.moderators import new_moderator, sanction
 from tests.support.organiser import Cup
 from tests.support.outsider import Operator, serving
-from tests.support.stack import Stack, eventually
+from tests.support.stack import ROOT, Stack, environment, eventually
 from wyps._services.audit import pairings, tournaments
 from wyps._services.monitor import ladder
 
@@ -30,14 +33,14 @@ def watch(stack, terminal):
     """One pass, through a second web server on which `change` may alter the answer at `path`."""
     operator = Operator(stack.database_url, stack.redis_url, Path(stack.data))
 
-    def run(path=None, change=None):
+    def run(path=None, change=None, *, is_honest=False):
         def meddle(request, response):
             if request.full_path.removeprefix("/api/v1").rstrip("?") == path:
                 change(answer := response.json)
                 response.set_data(json.dumps(answer))
 
         stack.settle()
-        operator.meddle, more = meddle, ["--recheck"] * bool(path)
+        operator.meddle, more = meddle, ["--recheck"] * bool(path and not is_honest)
         return terminal("monitor", url, "--state", "mirror", "--once", *more, status=len(more))
 
     with operator.connection, serving(operator) as url:
@@ -53,6 +56,23 @@ def exported(terminal, table):
 def beat(winner, loser):
     game = loser.move(winner.move(winner.start_game(loser)))
     return ok(loser.post(f"/games/{game['id']}/resign"))["id"]
+
+
+def test_all_the_guides_commands_run_as_they_are_printed(stack, ada, bob, tmp_path):
+    game = beat(ada, bob)
+    stack.settle()
+    blocks = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/auditing.md").read_text(), re.DOTALL)
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    done = subprocess.run(
+        ["bash", "-euc", "".join(blocks).replace("http://127.0.0.1:8000", stack.url)],
+        cwd=tmp_path,
+        env=environment(GAME=game, no_proxy="127.0.0.1"),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    for said in ("All is well", "that very tree", "tables/games.csv: 1 row"):
+        assert said in done.stdout
 
 
 def test_a_sanction_on_the_winner_of_a_final_tournament_and_its_lifting(stack, watch, terminal):
@@ -126,7 +146,8 @@ def test_a_leagues_tables_are_checked_and_its_old_seasons_judged_once(stack, wat
 def test_the_ladder_is_held_to_its_results_and_they_to_the_log(stack, watch, terminal, monkeypatch):
     bot = Client(stack.url).sign_up()
     stack.sql("UPDATE players SET is_bot = true WHERE name = %s", bot.name)
-    for version in ("1", "2"):
+
+    def lose_as(version):
         ok(bot.put("/me/ladder", version=version))
         (game,) = eventually(lambda: bot.read_all("/games", player=bot.name, status="playing"))
         assert bot.request("DELETE", "/me/ladder").status_code == 204
@@ -134,6 +155,10 @@ def test_the_ladder_is_held_to_its_results_and_they_to_the_log(stack, watch, ter
             bot.move(game)
         ok(bot.post(f"/games/{game['id']}/resign"))
         stack.settle()
+
+    lose_as("1")
+    # This game ends after the mirror has caught up, and before the ladder is read.
+    watch("/statement", lambda _: lose_as("2"), is_honest=True)
     assert len(bot.read("/ladder")["items"]) == 2
     monkeypatch.setattr(ladder, "LAG_MS", -60_000)
     watch()

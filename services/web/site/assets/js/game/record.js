@@ -1,6 +1,7 @@
 // The events behind a move, this browser's check of the record, and the receipt that it holds.
 import { get } from "../api.js";
 import { byId, fill, html, pageData, sentence } from "../dom.js";
+import { reporting } from "../prompts.js";
 import { recall } from "../storage.js";
 import { checkRecord } from "./checks.js";
 
@@ -72,7 +73,9 @@ export async function showRecord(game, ply) {
       if (loaded !== attempt) return;
       loaded = { version: null };
       // An earlier verdict would be taken for that of the game as it is now.
-      fill(byId("verification"), html("p", { class: "quiet" }, "The record could not be fetched, so nothing was checked. Close this and open it to try again."));
+      const again = html("button", {}, "Try again");
+      again.onclick = reporting(() => showRecord(game, ply));
+      fill(byId("verification"), html("p", { class: "quiet" }, "The record could not be fetched, so nothing was checked. ", again));
     });
   }
   const record = await loaded.record;
