@@ -6,6 +6,7 @@ import subprocess
 from copy import deepcopy
 from pathlib import Path
 
+import pytest
 from deno import find_deno_bin
 from playwright.sync_api import expect
 
@@ -133,6 +134,7 @@ def test_the_page_holds_the_record_to_its_own_receipt_and_asks_the_server_nothin
     expect(verdict).to_contain_text("event 3 is not the one in your receipt")
 
 
+@pytest.mark.slow
 def test_without_webcrypto_the_page_says_that_it_has_only_the_servers_word(visit, ada, bob):
     reader = visit()
     reader.context.add_init_script("delete Crypto.prototype.subtle")

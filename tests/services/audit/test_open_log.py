@@ -150,6 +150,7 @@ def test_a_record_is_checked_against_anyones_tree_head(operator, terminal):
     assert "lies between" in terminal("verify", record, "--checkpoint", forked, status=2)
 
 
+@pytest.mark.slow
 def test_a_seasons_record_proves_each_of_its_streams(club, terminal):
     league = club.streams("league")[0].removeprefix("league/")
     record = Client(club.url).read(f"/leagues/{league}/seasons/1/record", proof="true")
@@ -174,6 +175,7 @@ def test_verify_takes_checkpoints_and_sees_a_fork_in_two(operator, terminal):
     assert "has forked" in terminal("verify", one, "--checkpoint", other, *pinned, status=1)
 
 
+@pytest.mark.slow
 def test_the_audit_holds_the_stored_tree_to_the_checkpoints(operator, terminal, monkeypatch):
     monkeypatch.setenv("WYPS_DATABASE_URL", operator.database)
     operator.sign_made_up_heads(300)

@@ -74,6 +74,7 @@ def test_ratings_are_those_that_the_players_had_when_the_game_started(club, expo
     assert len(seen) > 3
 
 
+@pytest.mark.slow
 def test_a_mirror_gives_the_same_files_as_the_store(club, export, terminal):
     export(club)
     terminal("monitor", club.url, "--state", "mirror", "--once")

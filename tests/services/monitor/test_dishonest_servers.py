@@ -77,6 +77,7 @@ def test_a_rating_that_is_rewritten_and_signed_again(operator, monitor, caught):
         assert f"Confirmed. The server has rewritten {stream}" in caught(state=state)[1]
 
 
+@pytest.mark.slow
 def test_recheck_finds_at_once_what_the_turns_would_find_later(operator, monitor, monkeypatch):
     operator.play(2)
     monitor()
@@ -101,6 +102,7 @@ def test_a_history_that_is_shortened_and_then_forked(operator, monitor, caught):
     assert "Confirmed. The server has forked" in verified
 
 
+@pytest.mark.slow
 def test_a_restore_that_loses_more_than_it_admits_is_a_fork(operator, monitor, caught):
     operator.play(1)
     lost = checkpoints.Checkpoint.from_note(operator.play(1))
@@ -119,6 +121,7 @@ def test_a_stream_or_a_checkpoint_that_is_withheld(operator, caught):
         assert verified.startswith("Confirmed in part.")
 
 
+@pytest.mark.slow
 def test_a_stream_that_alone_fails_for_an_hour_is_withheld(operator, monitor, caught, monkeypatch):
     operator.play(1)
     operator.meddle = lambda request, _: "/streams/" in request.path and Response("<html>")
@@ -127,6 +130,7 @@ def test_a_stream_that_alone_fails_for_an_hour_is_withheld(operator, monitor, ca
     assert "is withheld" in caught()[0]
 
 
+@pytest.mark.slow
 def test_events_that_a_proxy_changes_on_either_route(operator, caught):
     operator.play(12)
 
@@ -174,6 +178,7 @@ def test_a_rating_on_the_site_that_the_events_do_not_give(operator, monitor):
     monitor()
 
 
+@pytest.mark.slow
 def test_a_player_who_is_renamed_is_still_rated_rightly(operator, monitor):
     operator.play(2)
     monitor()
@@ -221,6 +226,7 @@ def test_two_monitors_compare_what_they_were_shown(operator, monitor, caught):
         assert "Confirmed. The server has forked" in verified
 
 
+@pytest.mark.slow
 def test_what_a_restore_lost_is_no_fork_between_two_monitors(operator, monitor):
     operator.play(1)
     operator.play(1)

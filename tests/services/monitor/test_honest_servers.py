@@ -4,6 +4,7 @@ import json
 import socket
 from pathlib import Path
 
+import pytest
 from werkzeug.wrappers import Response
 
 from tests.support.filling import fill
@@ -65,6 +66,7 @@ def test_a_server_that_is_down_is_no_fraud_and_the_monitor_resumes(operator, mon
     assert not list(Path("mirror").glob("evidence*"))
 
 
+@pytest.mark.slow
 def test_a_request_that_is_turned_away_is_made_again(operator, monitor):
     operator.play(1)
     operator.meddle = lambda *_: (
@@ -95,6 +97,7 @@ def test_a_signed_restore_is_reported_with_what_was_lost(operator, monitor):
     assert "had seen none of it" in monitor(state="newcomer")
 
 
+@pytest.mark.slow
 def test_what_the_backup_held_unsigned_is_not_reported_as_lost(operator, monitor):
     backup_time = checkpoints.Checkpoint.from_note(operator.play(1)).time
     fill(operator.database, 1)
@@ -108,6 +111,7 @@ def test_what_the_backup_held_unsigned_is_not_reported_as_lost(operator, monitor
     assert "had seen none of it" in monitor()
 
 
+@pytest.mark.slow
 def test_a_second_restore_may_go_back_to_the_history_that_the_first_gave_up(operator, monitor):
     operator.play(1)
     operator.sql("INSERT INTO unsigned_heads SELECT stream, version, hash FROM events LIMIT 1")
@@ -121,6 +125,7 @@ def test_a_second_restore_may_go_back_to_the_history_that_the_first_gave_up(oper
     assert "as checkpoint 3 announces" in monitor()
 
 
+@pytest.mark.slow
 def test_a_new_key_is_followed_only_by_a_handover(operator, monitor):
     operator.play(1)
     first = keys.signer_in(operator.data).public_key.hex()
@@ -136,6 +141,7 @@ def test_a_new_key_is_followed_only_by_a_handover(operator, monitor):
     assert "not trusted" in monitor(status=1)
 
 
+@pytest.mark.slow
 def test_a_game_may_wait_for_its_rating_until_much_later_ones_have_theirs(operator, monitor):
     fill(operator.database, 1)
     for table in ("events", "unsigned_heads"):
@@ -171,6 +177,7 @@ def test_events_of_a_later_release_are_unchecked_and_not_bad(operator, monitor):
     assert "BAD" not in said
 
 
+@pytest.mark.slow
 def test_a_folder_serves_one_monitor_of_one_server(operator, monitor, club, terminal):
     operator.play(1)
     with passes.opened(Path("mirror")):
