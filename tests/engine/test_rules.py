@@ -205,4 +205,5 @@ def test_the_word_list_is_whole():
 
 
 def test_the_public_names():
-    assert wyps.__all__ == ["Colour", "Game", "IllegalMove", "InvalidPosition", "Move", "Position"]
+    rules = {"Colour", "Game", "IllegalMove", "InvalidPosition", "Move", "Position"}
+    assert set(wyps.__all__) == rules | {"Outcomes", "Thought", "evaluate", "think"}

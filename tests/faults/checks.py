@@ -90,7 +90,8 @@ def games_are_rated_once(stack, games):
     )
     for name, count in played.items():
         rated = Client(stack.url).read(f"/players/{name}")["ratings"]["standard"]["games"]
-        if rated != count:
+        # A house bot's rating is fixed.
+        if rated != (0 if name.startswith("bot-") else count):
             yield f"{name} played {count} games, and is rated for {rated}"
 
 

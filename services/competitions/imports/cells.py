@@ -1,26 +1,13 @@
 """Reading the cells of a table of results."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from wyps._engine.errors import quoted
 from wyps._services.competitions.tournaments.exports import FORMULA_STARTS
 from wyps._services.core.refusals import Invalid
-from wyps._services.core.tables.table import Row, Table, Unclear
+from wyps._services.core.tables.table import Row, Table
 
 _NUMBER = re.compile(r"['+]?(\d{1,4}|\d[.,' ]\d{3})(?:[.,]0{0,2})?")
-
-
-@contextmanager
-def naming(table: Table, row: Row) -> Iterator[None]:
-    """Puts the row's number before a refusal."""
-    try:
-        yield
-    except Unclear:
-        raise
-    except Invalid as error:
-        raise table.bad(f"row {row.number}: {error}") from None
 
 
 def name_in(table: Table, row: Row, column: int | None) -> str:

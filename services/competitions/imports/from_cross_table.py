@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import get_args
 
 from wyps._engine.errors import quoted
-from wyps._services.competitions.imports.cells import name_in, naming, number_in
+from wyps._services.competitions.imports.cells import name_in, number_in
 from wyps._services.competitions.imports.past import NO_DRAWS, Meeting, PastResults, Person
 from wyps._services.competitions.tournaments.events import TieBreak
 from wyps._services.core.refusals import Invalid
@@ -29,7 +29,7 @@ def read(table: Table) -> PastResults:
         if len(row.filled) == 1 and not row.text(at["player"]):
             table.warnings.append(f"Row {row.number} is no player, and was left out.")
             continue
-        with naming(table, row):
+        with table.naming(row):
             line = number_in(table, row, at["line"])
             if line is None or rows.setdefault(line, row) is not row:
                 raise Invalid("it needs a `line` number of its own")
@@ -59,7 +59,7 @@ def _meetings(table: Table, rows: dict[int, Row], round: int, column: int) -> li
         if text == "bye":
             meetings.append(Meeting(round, index[line], None, "black", played=False))
         elif text:
-            with naming(table, rows[line]):
+            with table.naming(rows[line]):
                 opponent, colour, results = _game(cells, line, round)
             if colour == "b":
                 is_won, is_lost = results[0] in "1+", results[1] in "1+"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from wyps._engine.board import Colour, opponent
 from wyps._engine.errors import quoted
 from wyps._services.competitions.imports import dates
-from wyps._services.competitions.imports.cells import name_in, naming
+from wyps._services.competitions.imports.cells import name_in
 from wyps._services.competitions.imports.past import (
     NO_DRAWS,
     Choices,
@@ -91,7 +91,7 @@ def read(table: Table, choices: Choices) -> PastResults:
     index: dict[str, int] = {}
     found = []
     for row in rows:
-        with naming(table, row):
+        with table.naming(row):
             meeting = _meeting(table, row, used, index, past.people)
         found.append((row, replace(meeting, day=days.get(written.get(row.number, "")))))
     found.sort(key=lambda listed: (listed[1].round, str(listed[1].day)))

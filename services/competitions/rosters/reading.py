@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,7 +16,6 @@ from wyps._services.core.tables.table import (
     Layout,
     Row,
     Table,
-    Unclear,
     is_spreadsheet_error,
     read_table,
     words_of,
@@ -107,7 +105,7 @@ def _roster(table: Table, asked: Choices) -> Roster:
     used = columns.chosen(table, asked.name, asked.rating)
     by_name: dict[str, list[tuple[Row, Listing]]] = defaultdict(list)
     for row in _rows_of_players(table, used):
-        with _naming(table, row):
+        with table.naming(row):
             listing = Listing(row.number, _name(table, row, used), _rating(table, row, used))
         by_name[names.key_of(listing.name)].append((row, listing))
     listings = sorted(
@@ -125,16 +123,6 @@ def _roster(table: Table, asked: Choices) -> Roster:
     return Roster(listings, table.layout, [*map(table.label, used.name)], rating, table.warnings)
 
 
-@contextmanager
-def _naming(table: Table, row: Row) -> Iterator[None]:
-    try:
-        yield
-    except Unclear:
-        raise
-    except Invalid as error:
-        raise table.bad(f"row {row.number}: {error}") from None
-
-
 def _distinct(table: Table, used: Columns, same: list[tuple[Row, Listing]]) -> list[Listing]:
     rows, listings = [row for row, _ in same], [listing for _, listing in same]
     name = listings[0].name
@@ -143,7 +131,7 @@ def _distinct(table: Table, used: Columns, same: list[tuple[Row, Listing]]) -> l
     distinct = []
     own_names = namesakes.told_apart(table, used, name, rows)
     for (row, listing), own in zip(same, own_names, strict=True):
-        with _naming(table, row):
+        with table.naming(row):
             distinct.append(Listing(row.number, names.checked(own), listing.rating))
         table.warnings.append(f"Row {row.number} shares its name, and is entered as {own}.")
     return distinct

@@ -8,6 +8,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypedDict
@@ -98,6 +99,16 @@ class Table:
 
     def bad(self, message: str) -> BadTable:
         return BadTable(message, self.layout)
+
+    @contextmanager
+    def naming(self, row: Row) -> Iterator[None]:
+        """Puts the row's number before a refusal."""
+        try:
+            yield
+        except Unclear:
+            raise
+        except Invalid as error:
+            raise self.bad(f"row {row.number}: {error}") from None
 
     def unclear(self, cause: str, setting: str, among: Sequence[int] = ()) -> Unclear:
         """A refusal that asks for a column."""
