@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from tests.support.positions import position
 from wyps import Game, IllegalMove
 from wyps._engine.board import board_of, cells_in
+from wyps._engine.listing import page
+from wyps._engine.position import state_of
 from wyps._engine.variants import VARIANTS
 
 BOARDS = [(variant.name, size) for variant in VARIANTS.values() for size in variant.sizes]
@@ -22,7 +24,13 @@ def random_game(variant, size, seed):
     random, game = Random(seed), Game.new(variant, size, seed=seed)
     yield game
     while game.winner is None:
-        yield (game := game.play(random.choice(game.moves(longest))))
+        yield (game := game.play(random_move(game.position, longest, random)))
+
+
+def random_move(before, longest, random):
+    """As likely as any other, without writing them all down."""
+    number = random.randrange(before.count_moves(longest)) - len(before.actions)
+    return before.actions[number] if number < 0 else page(state_of(before), longest, number, 1)[0]
 
 
 def some_position(board, seed):
@@ -132,4 +140,4 @@ def test_a_full_board_has_exactly_one_winner(size, seed):
 @given(st.text(max_size=30))
 def test_any_text_is_a_listed_move_or_an_illegal_one(text):
     before = Game.new("prime", 7, seed=0).position
-    assert accepted(before, text) in {None, *before.moves()}
+    assert (move := accepted(before, text)) is None or move in before.moves()

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 from itertools import combinations, count, islice
 from random import Random
 
@@ -9,9 +10,10 @@ from tests.support.stack import wyps
 from wyps import Position
 from wyps._engine.board import board_of
 from wyps._engine.problems import lines
-from wyps._engine.problems.mining import MOST_SOLUTIONS
+from wyps._engine.problems.mining import MOST_SOLUTIONS, mine
 from wyps._engine.problems.problem import Problem
 from wyps._engine.problems.proof import Prover
+from wyps._services.cli.main import main
 
 SEED = 1
 
@@ -67,6 +69,12 @@ def mined(*arguments):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
+def first_mined(variant):
+    """What the command gives first, without the seconds that its processes take to start."""
+    problem = mine(variant, 7, "win-in-1", f"problem {SEED} 0")
+    return json.loads(json.dumps(asdict(problem)))
+
+
 @pytest.fixture(scope="module")
 def problems():
     return mined("--count", 3, "--seed", SEED)
@@ -78,7 +86,7 @@ def test_both_goals_are_mixed_and_solutions_are_few(problems):
 
 
 def test_the_same_seed_gives_the_same_problem(problems):
-    assert mined("--count", 1, "--seed", SEED) == problems[:1]
+    assert first_mined("standard").items() >= problems[0].items()
 
 
 def confirm(problem, *, every_first_move):
@@ -131,7 +139,7 @@ def test_in_small_endings_the_prover_and_the_plain_search_agree_on_every_move(va
 
 
 def test_a_modern_win_in_one_is_a_connection_that_no_reply_breaks():
-    (problem,) = mined("--count", 1, "--seed", SEED, "--variant", "modern")
+    problem = first_mined("modern")
     before = Position.from_json(problem["position"])
 
     def holds(after):
@@ -160,9 +168,9 @@ def test_each_solution_gets_a_defence_and_a_finish(problems):
     [
         (("--variant", "prime"), "primes of any length"),
         (("--variant", "modern", "--goal", "win-in-2"), "only a win-in-1"),
-        (("--size", 9), "size 7, 10, 13 or 16"),
+        (("--size", "9"), "size 7, 10, 13 or 16"),
     ],
 )
-def test_what_cannot_be_proved_is_refused(arguments, cause):
-    done = wyps("problems", *arguments)
-    assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+def test_what_cannot_be_proved_is_refused(arguments, cause, capsys):
+    assert main(["problems", *arguments]) == 2
+    assert cause in capsys.readouterr().err
