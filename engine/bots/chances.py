@@ -6,7 +6,7 @@ from math import atanh, exp
 POSITIONS = 100
 
 # By variant. `make benchmark ARGS=calibration` fits them to self-play.
-SLOPES = {"standard": 2.2, "full-board": 3.9, "arithmetic": 2.0, "prime": 2.0, "modern": 3.0}
+SLOPES = {"standard": 1.25, "full-board": 2.5, "arithmetic": 1.75, "prime": 1.45, "modern": 2.9}
 # For stored values that name no slope, which came from the networks in `frozen/`.
 _FROZEN_SLOPES = {"full-board": 3.9, "modern": 3.0}
 

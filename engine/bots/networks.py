@@ -23,6 +23,8 @@ from wyps._engine.kernels.records import blank, layout
 from wyps._engine.kernels.vectors import WIDTH
 
 _LAYERS = 2
+# These differ from it only in their words, which the network knows through the lexicon.
+_BORROWED = {"arithmetic": "standard", "prime": "standard"}
 
 
 @dataclass(frozen=True)
@@ -73,4 +75,5 @@ def aligned(weights: Weights) -> Weights:
 
 @cache
 def shipped_network(variant: str) -> Network:
-    return Network.from_json((files(__package__) / "data" / f"{variant}.json").read_bytes())
+    name = _BORROWED.get(variant, variant)
+    return Network.from_json((files(__package__) / "data" / f"{name}.json").read_bytes())

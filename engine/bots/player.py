@@ -21,9 +21,6 @@ from wyps._engine.position import Position, state_of
 from wyps._engine.variants import VARIANTS
 from wyps._engine.variants.modern import OwnRacks
 
-# The variants in which matches show the network that sees the board to be the stronger.
-PROVEN = ("standard",)
-
 _ROOM_A_SECOND = 4 << 20
 _LEAST_ROOM = 64 << 10
 
@@ -90,7 +87,7 @@ def _placing(
     room: int,
 ) -> Thought:
     positions = max(1, min(positions, level.positions or positions))
-    if not level.sees_board or position.variant not in PROVEN:
+    if not level.sees_board:
         return choosing.choose(position, level, random, should_stop, min(positions, 5000), room)
     search = Search(position, shipped_network(position.variant).weights, positions)
     # The search looks at a shortlist, so a win or a last escape is looked for among all moves.

@@ -90,6 +90,19 @@ def test_an_exchange_is_weighed_unless_it_goes_on_with_a_run_that_the_mover_bega
     assert ("exchange" in [spelled(before, edge["move"]) for edge in edges_of(before)]) == may
 
 
+@pytest.mark.parametrize(("rack", "exchanges"), [("QJXVZWK", True), ("AEIRSTN", False)])
+def test_only_a_rack_that_spells_nothing_is_exchanged(rack, exchanges):
+    before = modern(13, mine=rack, theirs="OLDEUGC", black={"a1": "E"})
+    move = think(before, LEVELS["champion"], default_rng(0), positions=100).move
+    assert (move == "exchange") == exchanges
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_variant_has_a_network_that_was_taught_its_ending_and_its_racks(variant):
+    own, taught = VARIANTS[variant], VARIANTS[shipped_network(variant).variant]
+    assert (taught.connection_wins, taught.supply) == (own.connection_wins, own.supply)
+
+
 def test_an_alphabet_of_64_letters_is_played_to_the_end():
     letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ" + "".join(map(chr, range(0x40A, 0x430)))
     words = [a + b + c for a in letters[::3] for b in letters[::-2] for c in ("", *letters[1::5])]
