@@ -29,9 +29,6 @@ def ask(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
     if terms.tournament:
         raise StateConflict("a tournament's game has no rematch: challenge the player instead")
     next_id, offer = _latest(connection, id)
-    if offer:
-        is_own = offer.state.terms.creator == player
-        return offer if is_own else commands.accept(transaction, next_id, player)
     challenge = challenges.Challenge(
         opponent=players.name_of(connection, other),
         colour=opponent(colour),
@@ -43,7 +40,10 @@ def ask(transaction: Transaction, id: str, player: str) -> Replayed[Game]:
         exchange=terms.exchange,
         lexicon=terms.lexicon,
     )
-    return challenges.issue(transaction, next_id, player, challenge)
+    # If the opponent's offer has come since the look above, issuing gives that one.
+    offer = offer or challenges.issue(transaction, next_id, player, challenge)
+    is_own = offer.state.terms.creator == player
+    return offer if is_own else commands.accept(transaction, next_id, player)
 
 
 def read(connection: Connection, id: str) -> Replayed[Game]:

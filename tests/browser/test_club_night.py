@@ -31,13 +31,22 @@ def test_a_club_night_by_keyboard_phone_and_projector(visit, stack):
     black, white = cup.enter(), cup.anyone.sign_up()
     listed = [f"Ana {tag}", f"Ben {tag}", white.name, f"Cara {tag}", f"Dev {tag}"]
     ok(cup.director.request("POST", f"{cup.path}/roster", data="\n".join(["name", *listed])))
+    ok(cup.director.request("POST", f"{cup.path}/roster", data=f"name\nEve {tag}"))
+    for round in (1, 2):
+        ok(cup.direct("skip", player=f"Eve {tag}", round=round))
     one, two, three = cup.start().running()
     assert (one["black"], one["white"]) == (black.name, white.name)
     wall = visit().open(f"{cup.path}/projector")
     expect(wall.get_by_role("timer")).to_have_text(re.compile(r"\d\d:\d\d left"))
     names = wall.get_by_role("region", name="Pairings by name").locator("td:first-child")
-    expect(names).to_have_text(sorted([black.name, *listed]))
+    expect(names).to_have_text(sorted([black.name, *listed, f"Eve {tag}"]))
+    expect(wall.get_by_role("row", name=f"Eve {tag} Sits out")).to_be_visible()
     fits_and_is_accessible(wall)
+    wall.evaluate("const now = Date.now; Date.now = () => now() + 3_000_000; 0")
+    expect(wall.get_by_role("timer")).to_contain_text("over")
+    for button in ("Start the time afresh", "Start it now"):
+        wall.get_by_role("button", name=button).click()
+    expect(wall.get_by_role("timer")).to_contain_text("left")
 
     director = visit(cup.director)
     director.context.add_init_script(ON_AN_AWKWARD_DATE)
@@ -109,6 +118,10 @@ def test_a_tournament_is_made_for_real_boards_and_a_game_is_moved_to_one(visit, 
     ok(cup.direct("cancel", reason="Closing time"))
 
     director.open("/tournaments/new").get_by_label("Name").first.fill("Club night")
+    # What was chosen for online play must not stand in the way once it is hidden.
+    page.get_by_label("Novice").check()
+    page.locator("[name=clock]").select_option("{}")
+    page.get_by_label("Time for each player", exact=True).clear()
     page.get_by_label("Played").first.select_option("true")
     expect(page.locator("[name=clock]")).to_be_hidden()
     director.press("Create the tournament")

@@ -1,4 +1,8 @@
 from tests.support.client import PASSWORD, Client, at_once, ok, refused
+from wyps._services.core.backend import Backend
+from wyps._services.core.settings import Settings
+from wyps._services.games import challenges, rematches
+from wyps._services.players import queries as players
 
 
 def finished(ada, bob, **terms):
@@ -19,6 +23,19 @@ def test_two_who_ask_together_get_one_game_on_the_same_terms(ada, bob):
         ada.name,
     )
     assert (rematch["position"]["exchange"], rematch["clock"]["initial"]) == (False, 600)
+
+
+def test_an_offer_that_comes_while_one_is_being_made_is_accepted(stack, ada, bob, monkeypatch):
+    id, issue = finished(ada, bob)["id"], challenges.issue
+
+    def overtaken(*arguments):
+        ok(bob.post(f"/games/{id}/rematch"))
+        return issue(*arguments)
+
+    monkeypatch.setattr(challenges, "issue", overtaken)
+    with Backend(Settings(stack.database_url, stack.redis_url, stack.data)) as backend:
+        backend.transact(lambda t: rematches.ask(t, id, players.id_of(t.begin(), ada.name)))
+    assert ada.read(f"/games/{id}/rematch")["status"] == "playing"
 
 
 def test_a_rematch_is_offered_to_a_guest_who_took_a_name_and_again_once_declined(api, ada):

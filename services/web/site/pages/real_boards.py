@@ -24,7 +24,8 @@ pages = Blueprint("real_board_pages", __name__)
 @dataclass(frozen=True)
 class Seat:
     name: str
-    colour: Colour
+    # None for someone who sits the round out.
+    colour: Colour | None
     table: int | None
     opponent: str | None
     points: int | None
@@ -79,13 +80,14 @@ def projector(id: str) -> str:
     running = sum(bool(pairing["game"]) and not pairing["reason"] for pairing in pairings)
     with backend().connection() as connection:
         time = now(connection)
-    seats = _seats(pairings, numbered=not tournament["over_the_board"])
+    sitting_out = tournament["rounds"][round - 1]["sitting_out"] if round else []
+    seats = _seats(pairings, sitting_out, numbered=not tournament["over_the_board"])
     return framed("projector", tournament, round=round, seats=seats, running=running, now=time)
 
 
-def _seats(pairings: list[PairingView], numbered: bool) -> list[Seat]:
+def _seats(pairings: list[PairingView], sitting_out: list[str], numbered: bool) -> list[Seat]:
     """In the order of the alphabet. Of a match, the latest game."""
-    seats = {}
+    seats = {name: Seat(name, None, None, None, None) for name in sitting_out}
     for board, pairing in enumerate(pairings, 1):
         table = board if numbered and pairing["game"] and not pairing["table"] else pairing["table"]
         for colour in COLOURS:

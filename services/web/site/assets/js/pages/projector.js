@@ -1,8 +1,12 @@
 // The page on the wall: it counts the round's time, and turns the pages of lists that do not fit.
 import { byId, pageData } from "../dom.js";
+import { confirmed } from "../prompts.js";
+import { keep, recall } from "../storage.js";
 
 const SECONDS_FOR_A_PAGE = 8;
 const ahead = pageData().now - Date.now();
+// A room begins some time after its round is paired, and in a league perhaps weeks after.
+let restarted = recall("round-time");
 
 function written(time) {
   const seconds = Math.floor(time / 1000);
@@ -14,7 +18,8 @@ function written(time) {
 function showTime() {
   const timer = byId("round-time");
   if (!timer) return;
-  const gone = Math.max(0, Date.now() + ahead - timer.dataset.since);
+  const since = Math.max(timer.dataset.since, restarted?.round === timer.dataset.round ? restarted.at : 0);
+  const gone = Math.max(0, Date.now() + ahead - since);
   const left = timer.dataset.length - gone;
   timer.textContent = !timer.dataset.length ? `${written(gone)} played` : left < 0 ? `${written(-left)} over` : `${written(left)} left`;
   timer.classList.toggle("overdue", left < 0);
@@ -30,6 +35,12 @@ function turnPages() {
 }
 
 const tick = () => (showTime(), turnPages());
+byId("room").onclick = async ({ target }) => {
+  const round = byId("round-time")?.dataset.round;
+  if (target.id !== "time-afresh" || !(await confirmed("Count this round's time from now, on this screen?", "Start it now"))) return;
+  keep("round-time", (restarted = { round, at: Date.now() + ahead }));
+  tick();
+};
 new MutationObserver(tick).observe(byId("room"), { childList: true });
 setInterval(tick, 500);
 tick();
