@@ -17,9 +17,8 @@ def test_a_script_is_served_without_its_margins_but_with_its_line_numbers():
         for line, sent in zip(written, served, strict=True):
             is_comment = line.lstrip().startswith(("//", "/*", "* ", "*/")) or line.strip() == "*"
             code = "" if is_comment else line
-            assert (sent.replace(" ", ""), sent[:1].isspace()) == (code.replace(" ", ""), False), (
-                name
-            )
+            assert sent.replace(" ", "") == code.replace(" ", ""), name
+            assert not sent.startswith(" "), name
             # The spaces of a template that ran over lines would be taken for spare ones.
             assert sent.replace('"`"', "").count("`") % 2 == 0, name
 
