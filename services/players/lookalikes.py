@@ -48,6 +48,11 @@ def plain(name: str) -> str:
     return "".join(part for part in parts if not unicodedata.combining(part))
 
 
+def spelling(name: str) -> str:
+    """The same for names that differ only in case, accents, punctuation or the order of words."""
+    return " ".join(_words(name)) or name
+
+
 def _words(name: str) -> list[str]:
     return sorted(re.findall(r"[^\W_]+", plain(name[:200])))
 

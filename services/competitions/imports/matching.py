@@ -67,6 +67,14 @@ def matched(
         if match["similar"] and not (found or number in chosen):
             other = quoted(match["similar"][0])
             warnings.append(f"{quoted(name)} gets a new account, though {other} is similar.")
+    spelt: dict[str, Person] = {}
+    for person in people:
+        first = spelt.setdefault(lookalikes.spelling(person.name), person)
+        if first.name != person.name:
+            warnings.append(
+                f"{quoted(first.name)} ({first.place}) and {quoted(person.name)} ({person.place}) "
+                "are taken to be two players. If they are one, spell them alike in the file."
+            )
     return list(matches.values())
 
 

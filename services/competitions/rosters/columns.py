@@ -84,6 +84,7 @@ _WHOLE_OR_PART = frozenset(
         "имя, ім'я, име"
     )
 )
+_LIKE_A_RATING = re.compile(r"(?:[12][\s.,'\u2019]?)?[0-9]{3}(?:[.,][0-9]+| ?[A-Za-z?*])?")
 _TUSSENVOEGSEL = key_of("tussenvoegsel")
 
 
@@ -204,8 +205,9 @@ def _rating(table: Table, named: list[int]) -> int | None:
     if found:
         return _best(table, found, "rating")
     for column in sorted(set(range(len(table.header))) - set(named)):
-        texts = [text for row in table.rows if (text := row.text(column))]
-        if 2 * sum(bool(re.fullmatch("[12]?[0-9]{3}", text)) for text in texts) > len(texts):
+        # Words do not count against it: they are how a list says "unrated".
+        texts = [text for row in table.rows if re.search("[0-9]", text := row.text(column))]
+        if 2 * sum(bool(_LIKE_A_RATING.fullmatch(text)) for text in texts) > len(texts):
             table.warnings.append(
                 f"No ratings were read. If {quoted(table.label(column))} holds them, "
                 "choose it as the rating column."

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from wyps._engine.errors import quoted
@@ -64,7 +64,9 @@ _NO_RATING = (
     "unr",
     "unr.",
     "nr",
+    "nc",
 )
+_ITEM_NUMBER = re.compile(r"[0-9]{1,3}[.)]\s+(?=\S)")
 _NUMBER = re.compile(r"\+?([0-9]{1,4}|[0-9][.,' \u2019][0-9]{3})(?:[.,]([0-9]+))?")
 
 
@@ -104,7 +106,7 @@ def read(data: bytes, choices: Choices | None = None) -> Roster:
 def _roster(table: Table, asked: Choices) -> Roster:
     used = columns.chosen(table, asked.name, asked.rating)
     by_name: dict[str, list[tuple[Row, Listing]]] = defaultdict(list)
-    for row in _rows_of_players(table, used):
+    for row in _unnumbered(table, _rows_of_players(table, used), used.name[0]):
         with table.naming(row):
             listing = Listing(row.number, _name(table, row, used), _rating(table, row, used))
         by_name[names.key_of(listing.name)].append((row, listing))
@@ -157,6 +159,20 @@ def _rows_of_players(table: Table, used: Columns) -> list[Row]:
         if last.number > before.number + 1:
             table.warnings.append(f"Row {last.number} stands apart: check that it is a player.")
     return players
+
+
+def _unnumbered(table: Table, rows: list[Row], column: int) -> list[Row]:
+    """A list that was pasted from a letter has `1. ` and so on before its names."""
+    numbers = [_ITEM_NUMBER.match(row.text(column)) for row in rows]
+    if len(rows) < 2 or not all(numbers) or len({n[0] for n in numbers if n}) < len(rows):
+        return rows
+    table.warnings.append("The numbers before the names were left out.")
+
+    def bare(row: Row) -> Row:
+        name = _ITEM_NUMBER.sub("", row.text(column), count=1)
+        return replace(row, cells=[*row.cells[:column], name, *row.cells[column + 1 :]])
+
+    return list(map(bare, rows))
 
 
 def _has(row: Row, wanted: Sequence[int | None]) -> bool:

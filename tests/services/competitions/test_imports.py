@@ -97,3 +97,8 @@ def test_an_operators_import_is_rated_once_and_passes_the_audit(stack, api, ada,
     ok(ada.post(f"/tournaments/{cup['id']}/cancel", reason="A mistake"))
     stack.settle()
     assert (rating(ada)["games"], rating(bob)["games"]) == (0, 0)
+
+
+def test_two_spellings_of_one_name_in_a_file_are_pointed_out(ada):
+    seen = ok(send(ada, results("Jörg Maier", "Maier, Jorg", "Kim Lee"), "/preview"))
+    assert sum("are taken to be two players" in warning for warning in seen["warnings"]) == 1

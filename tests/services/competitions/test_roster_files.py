@@ -225,3 +225,14 @@ def test_strict_open_xml():
                 )
             strict.writestr(name, text.replace("<workbook ", '<workbook conformance="strict" '))
     assert players(file.getvalue()) == ANN
+
+
+def test_the_numbers_of_a_pasted_list_are_no_part_of_its_names():
+    assert players("Players\n1. Ann Abel\n2) Bo Berg\n") == {"Ann Abel": None, "Bo Berg": None}
+    assert list(players("Name\n1. FC Ulm\n1. FC Bonn\n")) == ["1. FC Ulm", "1. FC Bonn"]
+
+
+@pytest.mark.parametrize("rating", ["1850", "1 850", "1.850", "1850,4", "1850 F"])
+def test_a_column_that_looks_like_ratings_is_not_dropped_in_silence(rating):
+    (warning,) = read(f"Nom;Classement\nAnn Abel;{rating}\nBo Berg;NC\n".encode()).warnings
+    assert "If 'Classement' holds them" in warning
