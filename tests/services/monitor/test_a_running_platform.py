@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.client import Client, ok
+from tests.support.event_strings import assert_all_are_as_declared
 from tests.support.moderators import new_moderator, sanction
 from tests.support.organiser import Cup
 from tests.support.outsider import Operator, serving
@@ -45,6 +46,7 @@ def watch(stack, terminal):
 
     with operator.connection, serving(operator) as url:
         yield run
+    assert_all_are_as_declared(stack)
 
 
 def exported(terminal, table):
