@@ -74,7 +74,9 @@ def _open_challenges(connection: Connection) -> list[GameView]:
 
 
 def _running(connection: Connection) -> list[GameView]:
-    return games.search(connection, {"status": "playing", "limit": 12}).items
+    playing = games.search(connection, {"status": "playing", "limit": 12}).items
+    # A game at a real board has nothing to watch.
+    return [game for game in playing if not game["over_the_board"]]
 
 
 def _competitions(connection: Connection) -> list[Summary]:
