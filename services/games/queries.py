@@ -254,6 +254,46 @@ def ids_played_by(connection: Connection, player: str, since: int) -> list[str]:
     return [id for ended, id in latest_first if ended >= since]
 
 
+def latest_played(
+    connection: Connection,
+    player: str,
+    tournaments: Sequence[str] | None,
+    since: int | None,
+    until: int | None,
+    *,
+    most: int,
+) -> list[Game]:
+    """Those that are over and had a move, oldest first. With `tournaments`, only their games."""
+    since, until = since or 0, 2**62 if until is None else until
+    rows = connection.execute(
+        f"""
+        (SELECT stream FROM games
+         WHERE %(player)s IN (black, white) AND status IN ('finished', 'aborted')
+           AND (document->>'ply')::integer > 0
+           AND (%(tournaments)s::text[] IS NULL OR tournament = ANY(%(tournaments)s))
+           AND created BETWEEN %(since)s AND %(until)s
+         ORDER BY created DESC LIMIT %(most)s)
+        UNION {_BEHIND}
+        """,
+        {
+            "player": player,
+            "tournaments": None if tournaments is None else list(tournaments),
+            "since": since,
+            "until": until,
+            "most": most,
+        },
+    )
+    found = GAMES.find_all(connection, [GAMES.id_of(stream) for (stream,) in rows.fetchall()])
+    played = [
+        game
+        for game in (replayed.state for replayed in found.values())
+        if game.is_over and game.ply and game.colour_of(player)
+        if since <= game.created_at <= until
+        if tournaments is None or game.terms.tournament in tournaments
+    ]
+    return sorted(played, key=lambda game: (game.created_at, game.id))[-most:]
+
+
 def oldest_first(connection: Connection, ids: Sequence[str]) -> list[tuple[str, str | None]]:
     """These games in the order of their ends, each with its tournament."""
     rows = connection.execute(
@@ -272,16 +312,17 @@ def unfinished_of(connection: Connection, player: str) -> list[Game]:
     return [game for game in games if game.colour_of(player) and not game.is_over]
 
 
-def rated_positions(connection: Connection, size: int, stones: int) -> Iterator[Position]:
-    """Among them, that of every running rated game with this many stones on the board."""
+def with_a_stake(connection: Connection, size: int, stones: int) -> Iterator[Game]:
+    """Among them, every running rated or tournament game with this many stones on the board."""
     condition = """
-        status = 'playing' AND size = %s AND (document->>'rated')::boolean AND %s =
+        status = 'playing' AND size = %s
+        AND (tournament IS NOT NULL OR (document->>'rated')::boolean) AND %s =
             (SELECT count(*) FROM json_object_keys(document#>'{position,black}'))
             + (SELECT count(*) FROM json_object_keys(document#>'{position,white}'))
     """
     for game in _matching_or_behind(connection, condition, size, stones):
-        if game.status == "playing" and game.terms.rated:
-            yield game.position
+        if game.status == "playing" and (game.terms.rated or game.terms.tournament):
+            yield game
 
 
 def _matching_or_behind(connection: Connection, condition: str, *values: object) -> Iterator[Game]:

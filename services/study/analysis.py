@@ -107,9 +107,11 @@ def analyse(backend: Backend, position: Position) -> Analysis:
     if not (position.rack or position.actions):
         raise Invalid("position: there is no move, since the rack is empty")
     with backend.connection() as connection:
-        running = games.rated_positions(
-            connection, position.size, state_of(position).stones_on_board
-        )
-        if any(look_alike(position, current) for current in running):
-            raise NotAllowed("a rated game stands at this position now: ask when it has moved on")
+        stones = state_of(position).stones_on_board
+        for game in games.with_a_stake(connection, position.size, stones):
+            if look_alike(position, game.position):
+                kind = "rated" if game.terms.rated else "tournament"
+                raise NotAllowed(
+                    f"a {kind} game stands at this position now: ask when it has moved on"
+                )
     return msgspec.convert(questions.ask(backend, "analysis", position), Analysis)

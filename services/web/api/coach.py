@@ -44,7 +44,7 @@ def try_move(body: dict[str, Any]) -> analysis.Tried:
     schemas.AnalysisSchema,
     body=schemas.SetUpSchema,
     signed_in=True,
-    also={403: "A rated game stands at this position now.", 503: "No bot worker is free."},
+    also={403: "A rated or tournament game stands here now.", 503: "No bot worker is free."},
     limits=[QUESTIONS, HEAVY_WRITES],
 )
 def analyse(caller: str, body: dict[str, Any]) -> analysis.Analysis:

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.client import ok, refused
+from tests.support.organiser import Cup
 from tests.support.positions import modern, standard
 from tests.support.stack import eventually
 from wyps import Position
@@ -117,6 +118,19 @@ def test_the_board_of_a_running_rated_game_is_refused_in_any_disguise(ada, bob):
         assert "rated game" in refused(ada.post("/analysis", position=now | disguise), 403)
     ok(ada.send(game, simple_move(Position.from_json(now))), 201)
     assert ok(ada.post("/analysis", position=now))["moves"]
+
+
+def test_an_unrated_tournament_game_is_refused_until_it_is_over(stack, ada):
+    cup = Cup(stack, "round-robin", field=2, rated=False).start()
+    (pairing,) = cup.running()
+    black, white = cup.player(pairing["black"]), cup.player(pairing["white"])
+    game = white.move(black.move(cup.game(pairing)))
+    assert not game["rated"]
+    assert "tournament game" in refused(ada.post("/analysis", position=game["position"]), 403)
+    stack.settle()
+    assert "tournament game" in refused(black.post("/analysis", position=game["position"]), 403)
+    ok(black.post(f"/games/{game['id']}/resign"))
+    assert ok(black.post("/analysis", position=game["position"]))["moves"]
 
 
 def test_an_unrated_game_can_be_analysed_while_it_runs(ada, bob):
