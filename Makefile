@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Or each of the many processes that we start would compile all our modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-slow benchmark simulate faults fuzz lock dev-setup
+.PHONY: run setup test test-slow benchmark simulate calibrate faults fuzz lock dev-setup
 
 # Pass options in ARGS, as in `make run ARGS="--port 9000"`.
 run: setup
@@ -34,6 +34,9 @@ benchmark: dev-setup
 
 simulate: dev-setup
 	$(BIN)/python -m tests.simulation $(ARGS)
+
+calibrate: dev-setup
+	$(BIN)/python -m tests.cheating $(ARGS)
 
 faults: dev-setup
 	$(BIN)/python -m tests.faults $(ARGS)

@@ -1,0 +1,1 @@
+"""Evidence of help: measuring moves, and weighing them against simulated honest players."""
