@@ -24,6 +24,7 @@ class JobKind(Enum):
     PLAY_BOT = "play-bot", "bots"
     ANSWER = "answer", "bots"
     REVIEW_GAME = "review-game", "bots"
+    MEASURE_MOVES = "measure-moves", "bots"
     STOCK_PROBLEMS = "stock-problems", "bots"
     MAIL_NOTICES = "mail-notices", "mail"
     MAIL_DIGEST = "mail-digest", "mail"

@@ -14,7 +14,12 @@ from wyps._services.games import queries as games
 _TEXT_FIELDS = ("name", "reason")
 _SECRET = re.compile("hash|secret")
 # Rows about a player that are somebody else's, or the moderators'. Erasure deletes them too.
-_CONFIDENTIAL = {("blocks", "blocked"), ("moderator_log", "player"), ("reports", "player")}
+_CONFIDENTIAL = {
+    ("blocks", "blocked"),
+    ("moderator_log", "player"),
+    ("move_measures", "player"),
+    ("reports", "player"),
+}
 
 
 def columns_naming_players(connection: Connection) -> list[tuple[str, str]]:

@@ -20,6 +20,7 @@ from wyps._services.web.api import (
     chat,
     coach,
     directing,
+    fair_play,
     games,
     imports,
     ladder,
@@ -51,6 +52,7 @@ from wyps._services.web.live import connected, hub
 from wyps._services.web.site import assets, session, templating
 from wyps._services.web.site import errors as error_pages
 from wyps._services.web.site.pages import account, learning, live, lobby, study
+from wyps._services.web.site.pages import fair_play as fair_play_pages
 from wyps._services.web.site.pages import games as game_pages
 from wyps._services.web.site.pages import ladder as ladder_pages
 from wyps._services.web.site.pages import leagues as league_pages
@@ -87,6 +89,7 @@ _RESOURCES = (
     protection,
     reports,
     moderation,
+    fair_play,
     trophies,
     vacations,
 )
@@ -107,6 +110,7 @@ _PAGES = (
     ladder_pages.pages,
     account.pages,
     moderation_pages.pages,
+    fair_play_pages.pages,
     learning.pages,
     study.pages,
 )

@@ -18,6 +18,7 @@ from wyps._services.competitions import stamps as competitions
 from wyps._services.core.backend import Backend
 from wyps._services.games import stamps as games
 from wyps._services.games.chat import queries as chat
+from wyps._services.moderation.fair_play import measures
 from wyps._services.players.stamps import NAMES
 from wyps._services.study import stamps as study
 from wyps._services.web.live.hub import Hub, Topic
@@ -50,6 +51,7 @@ KINDS = {
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),
     "games": _Kind(_with_names(games.LISTS), pause=3),
     "boards": _Kind(_with_names(games.boards_sql(_ID)), pause=2),
+    "measuring": _Kind(measures.STAMP_SQL),
     "board": _Kind(version_sql(f"'game/' || {_ID}")),
     # These are empty while there is none.
     "calls": _Kind(f"left(md5({competitions.calls_sql(_ID)}), 12)"),

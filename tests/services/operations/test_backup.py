@@ -6,7 +6,7 @@ import pytest
 from tests.support.client import longest_move, ok, refused
 from tests.support.moderators import new_moderator, sanction
 from tests.support.organiser import Cup
-from tests.support.stack import Stack, wyps
+from tests.support.stack import Stack, eventually, wyps
 from wyps._services.core.texts import HIDDEN
 
 
@@ -32,6 +32,8 @@ def story(tmp_path_factory):
         version = ok(final.direct("final"))["version"]
         ok(final.players[1].post(f"{final.path}/appeals", version=version, reason="Too soon"), 201)
         moderation = moderator, sanction(moderator, cheat, "cheating"), annulled, final
+        evidence = f"/players/{cheat.name}/fair-play"
+        eventually(lambda: moderator.read(evidence)["status"] == "ready")
         done = threading.Event()
 
         def keep_playing():
@@ -71,6 +73,8 @@ def test_a_restored_platform_passes_the_audit_says_so_and_carries_on(story):
         assert wyps("rebuild", "--data", new.data).returncode == 0
         assert (cup.now()["name"], bob.read(f"/games/{annulled}")["reason"]) == (HIDDEN, "annulled")
         assert moderator.read(final.path)["final_at"]
+        evidence = moderator.read(f"/players/{bob.read(f'/games/{annulled}')['black']}/fair-play")
+        assert (evidence["status"], evidence["moves"]) == ("ready", 1)
         assert "declared final" in refused(final.direct("rounds/1/replay", reason="Again"), 403)
         ok(moderator.post(lift, reason="A mistake"))
         assert bob.read(f"/games/{annulled}")["reason"] == "resignation"

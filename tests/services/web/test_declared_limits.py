@@ -9,7 +9,7 @@ from wyps._services.web.limits import declared
 HEAVY_FOR_COMPETITIONS = [
     f"POST /{kind}{path}"
     for kind in ("tournaments", "leagues")
-    for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements")
+    for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements", "/<id>/appeals")
 ]
 ROUTES = {
     "ACCOUNTS": [
@@ -24,6 +24,7 @@ ROUTES = {
         "POST /analysis",
         "POST /games/<id>/review",
         "POST /reports",
+        "POST /players/<name>/fair-play",
     ],
     "DOWNLOADS": [
         "GET /tournaments/<id>/record",
@@ -35,7 +36,12 @@ ROUTES = {
         *(f"GET /{kind}/<id>/tables.zip" for kind in ("tournaments", "leagues")),
         *(f"GET /{path}" for path in ("events", "heads", "checkpoints", "statement")),
     ],
-    "QUESTIONS": ["POST /analysis", "GET /games/<id>/legal-moves", "POST /problems/<id>/attempts"],
+    "QUESTIONS": [
+        "POST /analysis",
+        "GET /games/<id>/legal-moves",
+        "POST /problems/<id>/attempts",
+        "GET /players/<name>/fair-play",
+    ],
     "MESSAGES": ["POST /games/<id>/messages"],
     "OPEN_GAMES": ["POST /games", "POST /games/<id>/rematch"],
     "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live"],

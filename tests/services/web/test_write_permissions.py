@@ -74,6 +74,7 @@ TABLE = {
     "POST /players/{name}/suspend": refused(),
     "POST /players/{name}/reinstate": refused(),
     "POST /players/{name}/free-name": refused(),
+    "POST /players/{name}/fair-play": refused(),
     "POST /hide": refused({"player": "PLAYER", "hidden": False}),
     "POST /games/{id}/review": own(None, 409),
     "POST /positions": public({"position": POSITION}, 200),
@@ -146,7 +147,7 @@ NOT_FOR_MODERATORS = {
     *(
         f"POST /{kind}/{{id}}/{act}"
         for kind in ("tournaments", "leagues")
-        for act in ("roster", "roster/preview", "claims", "appeals")
+        for act in ("roster", "roster/preview", "claims")
     ),
     "POST /tournaments/{id}/games/{game}/report",
     "POST /tournaments/{id}/calls",
