@@ -29,8 +29,8 @@ def surge(hosts, level, options):
     """People play for half of the time. A pool on another host helps in the middle of that."""
     print("second  games  wanted  workers  p95 wait  effort: p10, median  refused  pools' MB")
     pools = [hosts.start_pool("servers", usable_cores())]
-    began, since = time.monotonic(), hosts.now()
     crowd = Crowd(hosts, level, options.people)
+    began, since = time.monotonic(), hosts.now()
     for tick in range(TICKS):
         if tick == 1:
             pools.append(hosts.start_pool("workers", 2))
