@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 
 from tests.support.client import PASSWORD, ok
-from tests.support.moderators import new_moderator
+from tests.support.moderators import new_moderator, sanction, upload
 from tests.support.scene import Scene
 from wyps._services.players import administration
 
@@ -139,7 +139,6 @@ TABLE = {
 
 # What is refused to a moderator too: playing and speaking for others, and handing out accounts.
 NOT_FOR_MODERATORS = {
-    "POST /leagues/{id}/appeals",
     *(
         f"POST /games/{{id}}/{act}"
         for act in ("accept", "decline", "cancel", "resign", "rematch", "moves", "messages")
@@ -147,7 +146,7 @@ NOT_FOR_MODERATORS = {
     *(
         f"POST /{kind}/{{id}}/{act}"
         for kind in ("tournaments", "leagues")
-        for act in ("roster", "roster/preview", "claims")
+        for act in ("roster", "roster/preview", "claims", "appeals")
     ),
     "POST /tournaments/{id}/games/{game}/report",
     "POST /tournaments/{id}/calls",
@@ -209,6 +208,7 @@ def test_a_moderator_overrules_but_acts_for_no_player_and_not_while_suspended(st
     guarded = [route for route, (body, due) in TABLE.items() if (body, due) == refused(body)]
     # These two ask for the caller's own password.
     guarded = [route for route in guarded if route not in ("PUT /me/password", "DELETE /me")]
+    guarded.append("POST /tournaments/{id}/appeals")
     with stack.connect() as connection:
         administration.set_suspended(connection, moderator.name, suspended=True)
         assert {status_for(moderator, route, scene) for route in guarded} == {403}
@@ -216,3 +216,21 @@ def test_a_moderator_overrules_but_acts_for_no_player_and_not_while_suspended(st
     statuses = {route: status_for(moderator, route, scene) for route in guarded}
     assert {route for route, status in statuses.items() if status == 403} == NOT_FOR_MODERATORS
     assert max(statuses.values()) < 500
+
+
+def test_a_director_with_a_sanction_for_abuse_directs_nothing(stack):
+    scene = Scene(stack)
+    sanction(new_moderator(stack), scene.director, "abuse")
+    directing = [
+        route
+        for route, (body, due) in TABLE.items()
+        if route.split()[1].startswith(("/tournaments/{id}", "/leagues/{id}"))
+        if (body, due) == refused(body) and "/roster" not in route
+    ]
+    statuses = {route: status_for(scene.director, route, scene) for route in directing}
+    assert {route: status for route, status in statuses.items() if status != 403} == {
+        # The game is not at a real board.
+        "POST /tournaments/{id}/games/{game}/report": 409,
+        "DELETE /tournaments/{id}/calls/{number}": 200,
+    }
+    assert upload(scene.director, scene.cup.path, "Late Comer").status_code == 403
