@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -81,6 +82,7 @@ def test_a_player_elsewhere_is_told_with_a_sound_and_stays_where_they_are(visit,
     expect(white.status).to_contain_text("Your move")
 
 
+@pytest.mark.slow
 def test_eight_tabs_stay_live_and_ask_for_nothing_while_nothing_happens(visit, stack, ada, bob):
     cup = Cup(stack, "swiss")
     games, player = [bob.start_game(ada) for _ in range(7)], visit(ada)

@@ -2,11 +2,14 @@
 
 from contextlib import ExitStack
 
+import pytest
+
 from tests.support.client import Client, at_once, legal_moves, ok
 from tests.support.network import HOSTS, Network, start_servers
 from tests.support.stack import Service, eventually, wyps
 
 
+@pytest.mark.slow
 def test_two_web_servers_and_distant_workers_are_one_platform(tmp_path):
     with ExitStack() as cleanup:
         network = Network(cleanup)

@@ -50,6 +50,7 @@ def test_a_match_that_was_cut_short_resumes_and_repeats_exactly(whole, tmp_path)
     assert games_in(path) == games_in(whole[1])
 
 
+@pytest.mark.slow
 def test_ctrl_c_gives_the_score_so_far_and_keeps_the_games(tmp_path):
     path, log = tmp_path / "long.jsonl", tmp_path / "log"
     running = Service(log, "match", "club", "novice", *QUICK, "--games", 10**5, "--records", path)
@@ -129,6 +130,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_match_keeps_the_version_of_the_rules_that_it_began_with(tmp_path):
     path, passer = tmp_path / "modern.jsonl", shlex.join([sys.executable, "-c", PASSER])
     terms = (passer, passer, *QUICK, "--variant", "modern", "--records", path)
@@ -143,6 +145,7 @@ def test_a_match_keeps_the_version_of_the_rules_that_it_began_with(tmp_path):
     assert games_in(path)[0]["moves"] == ["keep", "pass", "pass"]
 
 
+@pytest.mark.slow
 def test_a_test_stops_at_its_verdict_and_a_resumed_one_plays_no_more(tmp_path):
     terms = ("club", "novice", *QUICK, "--sprt", 0, 150, "--records", tmp_path / "test.jsonl")
     score = match(*terms)[0]

@@ -133,11 +133,13 @@ def test_too_few_players_at_the_start_time_cancels_with_the_reason(stack, api):
 
 def test_a_move_racing_the_flag_gives_one_outcome(stack, ada, bob):
     def race(delay):
-        game = ada.start_game(bob, clock={"initial": 1, "increment": 60})
+        game = ada.start_game(rivals[round(delay * 100) % 3], clock={"initial": 1, "increment": 60})
         move = longest_move(game)
         stack.sql("SELECT pg_sleep(%s)", delay)
         return game, ada.send(game, move).status_code
 
+    # Only ten challenges may wait for one person.
+    rivals = [bob, bob.sign_up(), bob.sign_up()]
     outcomes = at_once(*(partial(race, delay / 100) for delay in range(0, 160, 8)))
     for game, status in outcomes:
         events = [event["type"] for event in ada.read(f"/games/{game['id']}/record")["events"]]

@@ -12,6 +12,13 @@ from wyps._events.event import Head, NewEvent
 from wyps._services.projections.commands import PROJECTIONS
 
 
+def stand_still(stack):
+    """Or a game that an earlier test left running might end between two readings."""
+    stack.settle()
+    stack.sql("UPDATE jobs SET due = due + 3600000 WHERE stream ~ '^(game|tournament|league)/'")
+    stack.settle()
+
+
 def every_answer(api):
     answers = {}
     for kind, key in (
@@ -39,7 +46,7 @@ def test_a_rebuild_mends_every_projection_and_changes_no_answer(stack, api, ada,
     ok(ada.post(f"/leagues/{ladder['id']}/start"))
     ok(bob.patch("/me/vacation", away=True))
     game = ada.challenge(bob.name)
-    stack.settle()
+    stand_still(stack)
     before, events = every_answer(api), stack.sql("SELECT count(*) FROM events")
 
     stack.sql("UPDATE games SET stream = 'game/orphan' WHERE stream = %s", f"game/{game['id']}")
@@ -102,7 +109,7 @@ def test_a_row_in_another_shape_is_never_served_and_is_rebuilt_unasked(stack, ap
     cup.play_out()
     ok(ada.post("/leagues", name="Ladder", variant="prime", size=7), 201)
     ok(bob.patch("/me/vacation", away=True))
-    stack.settle()
+    stand_still(stack)
     paths = [f"/players/{cup.players[0].name}/trophies", "/leaderboards/standard?provisional=true"]
     paths += [f"/players/{bob.name}", f"/games?player={cup.players[0].name}"]
     before = every_answer(api), [api.read(path) for path in paths]

@@ -117,6 +117,7 @@ def test_a_child_that_dies_is_restarted_and_play_goes_on(club, part):
     assert ada.play_out(game)["status"] == "finished"
 
 
+@pytest.mark.slow
 def test_up_uses_the_servers_named_in_the_environment(stack, empty_database, tmp_path):
     env = {"WYPS_DATABASE_URL": empty_database, "WYPS_REDIS_URL": stack.redis_url[:-1] + "4"}
     with Stack(tmp_path / "data", "--bot-workers", 2, env=env) as own:
@@ -129,6 +130,7 @@ def test_up_uses_the_servers_named_in_the_environment(stack, empty_database, tmp
     assert not any(map(is_running, children))
 
 
+@pytest.mark.slow
 def test_web_and_worker_together_make_a_platform(stack, empty_database, tmp_path):
     env = {"WYPS_DATABASE_URL": empty_database, "WYPS_REDIS_URL": stack.redis_url[:-1] + "5"}
     with (

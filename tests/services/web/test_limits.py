@@ -72,13 +72,14 @@ def test_one_accounts_writes_are_limited_and_its_clubmates_are_not(strict, ada, 
 def test_open_games_are_limited_until_one_is_closed(stack, strict, ada, bob):
     greedy = Visitor(strict, ada)
     games = [ada.challenge(bob.name) for _ in range(5)]
+    other = bob.sign_up()
     stack.settle()
     terms = {"variant": "standard", "size": 7}
-    assert "5 games" in refused(greedy.post("/games", opponent=bob.name, **terms), 429)
+    assert "5 games" in refused(greedy.post("/games", opponent=other.name, **terms), 429)
     ok(Visitor(strict, bob).post("/games", opponent=ada.name, **terms), 201)
     ok(ada.post(f"/games/{games[0]['id']}/cancel"))
     stack.settle()
-    ok(greedy.post("/games", opponent=bob.name, **terms), 201)
+    ok(greedy.post("/games", opponent=other.name, **terms), 201)
 
 
 def test_streams_are_limited_until_they_end(strict, ada, bob):
