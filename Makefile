@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Or each of the many processes that we start would compile all our modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test test-slow benchmark simulate calibrate faults fuzz lock dev-setup
+.PHONY: run setup test lint kernels test-slow benchmark simulate calibrate faults fuzz lock dev-setup
 
 # Pass options in ARGS, as in `make run ARGS="--port 9000"`.
 run: setup
@@ -19,12 +19,19 @@ dev-setup: setup
 	@$(BIN)/python -m tests.support.programs
 
 test: dev-setup
+	@$(MAKE) --no-print-directory --jobs 2 lint kernels
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# Or both of pytest's processes would compile them.
+kernels:
+	@$(BIN)/python -c 'from wyps._engine.bots.player import warm_up; warm_up()'
 
 test-slow: dev-setup
 	$(BIN)/pytest -m slow $(ARGS)
