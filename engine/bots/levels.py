@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# About a tenth of a second on size 10.
+# About a quarter of a second on size 10.
 _LEAST_WITH_NO_LIMIT = 1000
 
 
