@@ -169,8 +169,11 @@ class ScriptedPlayer:
         self._news, here = news, self._game and self._game["id"]
         begun = [game for game in news["games"] if game["id"] not in self._known | {here}]
         if awaited := [game["id"] for game in begun if game["tournament"] == self._awaits]:
-            self._known.update(awaited)
-            self._after(0, self.visit, f"/games/{awaited[0]}")
+            self._after(0, self._go_to_board, awaited[0])
+
+    async def _go_to_board(self, id):
+        self._known.add(id)
+        await self.visit(f"/games/{id}")
 
     def _refresh_in(self, seconds):
         self._refreshing = self._refreshing or self._after(seconds, self._refresh)

@@ -85,8 +85,10 @@ on("news", (latest) => {
 
 // A game may also begin between one page and the next.
 addEventListener("pagehide", () => {
+  // Whoever follows a link just as they are to be taken to the board is taken from the next page.
+  const seen = known.filter((id) => !leaving || !begun.some((game) => game.id === id));
   try {
-    sessionStorage.setItem("wyps/left", JSON.stringify({ player: news?.id, known, awaits: page.awaits, at: Date.now() }));
+    sessionStorage.setItem("wyps/left", JSON.stringify({ player: news?.id, known: seen, awaits: page.awaits, at: Date.now() }));
   } catch {}
 });
 document.addEventListener("DOMContentLoaded", () => {
