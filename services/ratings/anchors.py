@@ -13,8 +13,8 @@ MEASURED = (
     ("casual", "novice", 0.805),
     ("club", "casual", 0.86),
     ("expert", "club", 0.87),
-    ("master", "expert", 0.70),
-    ("champion", "master", 0.80),
+    ("master", "expert", 0.77),
+    ("champion", "master", 0.70),
 )
 _CLUB = 1500
 

@@ -55,6 +55,8 @@ MATCHES = [
     *(Match("tenth", "standard", size, 0.1, odds=10, games=40) for size in (10, 13)),
     *(Match("equal", "standard", size, 0.02) for size in (7, 10, 13, 16)),
     *(Match("equal", name, 10, 0.02) for name in ("modern", "full-board", "arithmetic", "prime")),
+    # In a fiftieth of a second the earlier champion can list few of the moves of seven stones.
+    Match("equal", "modern", 10, 0.1),
     *(
         Match("ladder", variant, 10, 1, higher, lower)
         for variant in ("standard", "modern")
