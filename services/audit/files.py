@@ -15,6 +15,7 @@ import msgspec
 from wyps._engine.errors import quoted
 from wyps._events import notes
 from wyps._services.audit.checkpoints import Checkpoint
+from wyps._services.audit.findings import printable
 from wyps._services.audit.tlog import ORIGIN_PREFIX, TreeHead
 from wyps._services.core.decoding import MIB, decoded, file_bytes
 from wyps._services.core.refusals import CannotRun
@@ -24,6 +25,7 @@ LARGEST_RECORD = 512 * MIB
 # Of receipts, keys and checkpoints.
 LARGEST_OTHER_FILE = 16 * MIB
 
+_ERROR_FIELDS = {"title", "status", "detail"}
 _GAP = re.compile(r"[\s\ufeff\x00\x1a]*")
 
 
@@ -60,6 +62,9 @@ def _values(path: Path, expected: str, limit: int = LARGEST_OTHER_FILE) -> Itera
         except (ValueError, RecursionError) as error:
             cause = "it holds a number too long or nesting too deep"
             raise CannotRun(f"{path} is not {expected}: {cause}") from error
+        if isinstance(value, dict) and value.keys() >= _ERROR_FIELDS and "refusal" not in value:
+            said = printable(str(value["detail"])[:300])
+            raise CannotRun(f"{path} is not {expected}, but a server's refusal: {said}")
         is_empty = False
         yield value
 

@@ -51,4 +51,6 @@ def _games_in(source: Source, id: str) -> Iterator[str]:
         for division in (each for season in league.seasons for each in season.divisions):
             yield from _games_in(source, division.tournament)
     else:
-        raise NotFound(f"there is no tournament or league {id[:40]!r}")
+        raise NotFound(
+            f"there is no tournament or league {id[:40]!r}: give the id in its page's address"
+        )

@@ -89,6 +89,8 @@ class Server:
                 if response.status == 200:
                     return body
                 cause = f"it answers {path} with status {response.status}"
+                if (path, response.status) == ("/keys", 404):
+                    cause += ", so this may not be the address of the site's front page"
                 if 300 <= response.status < 400:
                     elsewhere = response.getheader("Location", "")[:200]
                     raise Down(f"it redirects to {elsewhere}, and a monitor follows no redirect")

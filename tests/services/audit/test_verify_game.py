@@ -209,6 +209,11 @@ def test_a_file_that_is_no_record_is_bad_input(terminal, content):
     assert "is not a record" in terminal("verify", content, status=2)
 
 
+def test_a_saved_error_gives_the_servers_reason(terminal):
+    error = b'{"title": "Conflict", "status": 409, "detail": "use a newer checkpoint"}'
+    assert "a server's refusal: use a newer checkpoint" in terminal("verify", error, status=2)
+
+
 def test_a_missing_or_cut_file_and_a_wrong_receipt_or_key_are_bad_input(terminal, record):
     assert "cannot read" in terminal("verify", "nowhere.json", status=2)
     assert "cut off" in terminal("verify", json.dumps(record)[:-9].encode(), status=2)
