@@ -124,11 +124,17 @@ def _plain_sql(key: str) -> str:
 
 def search(connection: Connection, query: Mapping[str, Any]) -> Page[Profile]:
     (after,) = read_cursor(query["after"], tuple[str]) if "after" in query else ("",)
+    parts = names.key_of(query.get("contains", "")).split()
+    words = {f"word{n}": word for n, word in enumerate(parts)}
+    has_each_word = " ".join(
+        f"AND strpos({_plain_sql('name_key')}, {_plain_sql(f'%({key})s::text')}) > 0"
+        for key in words
+    )
     rows = connection.execute(
         f"""
         SELECT {_PROFILE}, name_key FROM players
         WHERE name_key > %(after)s AND name_key >= %(prefix)s AND starts_with(name_key, %(prefix)s)
-          AND strpos({_plain_sql("name_key")}, {_plain_sql("%(part)s::text")}) > 0
+          {has_each_word}
           AND erased IS NULL
           AND (%(house)s::boolean IS NULL OR starts_with(id, %(house_prefix)s) = %(house)s)
         ORDER BY name_key LIMIT %(limit)s + 1
@@ -136,7 +142,7 @@ def search(connection: Connection, query: Mapping[str, Any]) -> Page[Profile]:
         {
             "after": after,
             "prefix": names.key_of(query.get("prefix", "")),
-            "part": names.key_of(query.get("contains", "")),
+            **words,
             "house": query.get("house"),
             "house_prefix": names.HOUSE_PREFIX,
             "limit": query["limit"],

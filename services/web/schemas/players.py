@@ -86,5 +86,5 @@ class PlayerSchema(Schema):
 
 class PlayersQuery(PageQuery):
     prefix = fields.String(metadata=about("How the name begins, in any case."))
-    contains = player_name(metadata=about("Any part of the name, with or without its accents."))
+    contains = player_name(metadata=about("Parts of the name, in any order and without accents."))
     house = fields.Boolean(metadata=about("Only the house bots, or only the others."))

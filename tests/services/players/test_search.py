@@ -8,7 +8,7 @@ import pytest
     [
         ("Zoë Müller", ("zoe", "MULLER", "ë mü", "e\u0308 m"), ("mueller", "%", "z_e")),
         ("Soren Lukasz", ("Søren", "ŁUKASZ", "ren luk"), ("sorenl",)),
-        ("Ærø Straße", ("aero", "strasse"), ("ero s ss",)),
+        ("Ærø Straße", ("aero", "strasse", "strasse  aero"), ("aero x",)),
     ],
 )
 def test_a_player_is_found_by_any_part_of_the_name_with_or_without_accents(
