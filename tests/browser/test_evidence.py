@@ -13,7 +13,7 @@ def test_a_director_and_a_moderator_find_the_evidence(visit, stack, api, ada):
     cup = Cup(stack, "round-robin")
     cup.enter(cheat), cup.enter(ada)
     cup.start().finish_round()
-    play_series(cheat, ada)
+    games = play_series(cheat, ada)
 
     page = visit(cup.director).open(f"{cup.path}/direct")
     page.get_by_text("Evidence of help").click()
@@ -22,10 +22,14 @@ def test_a_director_and_a_moderator_find_the_evidence(visit, stack, api, ada):
     assert visit(ada).page.goto(page.url).status == 403
 
     moderator = equip(visit(new_moderator(stack), viewport={"width": 320, "height": 568}))
+    page = moderator.open(f"/moderation/games/{games[0]['id']}")
+    expect(page.locator("main a[href$='/fair-play']")).to_have_text([cheat.name, ada.name])
     page = moderator.open(f"/moderation/players/{cheat.name}")
     page.get_by_role("link", name="Evidence of help").click()
     expect(page.get_by_role("heading", name="Concern: strong")).to_be_visible()
     expect(page.get_by_text("calibrated on simulations, and not on people")).to_be_visible()
+    expect(page.locator("tr", has_text="Rare words").locator(".warm")).to_have_text("higher")
+    expect(page.locator("tr", has_text="Loss").locator(".warm", has_text="higher")).to_have_count(0)
     expect(page.locator(".weighty .board")).to_have_count(6)
     assert serious_findings(page) == []
     assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
