@@ -40,11 +40,14 @@ def test_a_win_in_two_is_solved_with_hints_against_the_best_defence(visit, api):
             given = hints.count()
             solver.press("Hint")
             expect(hints).to_have_count(given + 1)
+        assert len(set(hints.all_inner_texts())) == hints.count()
         word, _, cells = hints.last.inner_text().removeprefix("Play ").strip(".").partition(" on ")
         expect(page.locator(".hinted")).to_have_count(len(word))
         turned = [hint.split()[-1][:-1] for hint in hints.all_inner_texts() if "It turns" in hint]
         type_move(page, " ".join([word, *(c + "*" * (c in turned) for c in cells.split(", "))]))
 
+    page.locator("#hint").evaluate("button => { button.click(); button.click(); }")
+    expect(page.locator("#hints li")).to_have_count(1)
     follow_the_hints()
     expect(solver.status).to_contain_text("That is the best defence")
     follow_the_hints()

@@ -101,7 +101,7 @@ export async function checkRecord(id, record, stones, receipt) {
     if (keys) established.push(`Key ${await idOf(record.public_key)} signed the record`);
     else unchecked.push("Any signature: this browser is too old for Ed25519");
     if (receipt) established.push(await checkReceipt(receipt, record, keys));
-    else unchecked.push("A receipt: this browser has made no move in this game");
+    else unchecked.push("A receipt: this browser has kept none for this game");
     return { established, unchecked, fault: null };
   } catch (error) {
     return { established, unchecked, fault: error instanceof Fault ? error.message : "it is not a whole record" };

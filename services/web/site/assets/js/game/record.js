@@ -61,7 +61,11 @@ async function load(game) {
   const receipt = recall(`receipt/${game.id}`);
   const record = await get(`/games/${game.id}/record`);
   const verdict = await (crypto.subtle ? ownVerdict(game, record, receipt) : serversVerdict(game));
-  if (loaded.version === game.version) fill(byId("verification"), verdict);
+  if (loaded.version !== game.version) return record;
+  // A move must not fold away what is being read.
+  const wasOpen = byId("verification").querySelector("details[open]");
+  fill(byId("verification"), verdict);
+  if (wasOpen) byId("verification").querySelector("details").open = true;
   return record;
 }
 

@@ -51,13 +51,19 @@ function tryOut(move) {
   remember(move);
 }
 
+/** On a phone the advice is a screen below the board. */
+async function show(move) {
+  await tryOut(move);
+  document.querySelector(".viewport").scrollIntoView({ block: "nearest" });
+}
+
 function advice({ chance, moves }, mover) {
   const bar = html("span");
   bar.style.width = `${percentages(chance).black}%`;
   return [
     html("p", {}, chancesIn(chance)), html("div", { class: "balance" }, bar),
-    html("ul", { class: "moments" }, moves.map(({ move, chance }) => html("li", {}, html("button", { onclick: reporting(async () => tryOut(move)) },
-      html("b", {}, wordOf(move)), ` gives ${capital(mover)} ${percentages(chance)[mover]}%`, html("small", {}, move))))),
+    html("ul", { class: "moments" }, moves.map(({ move, chance }) => html("li", {}, html("button", { onclick: reporting(() => show(move)) },
+      html("b", {}, wordOf(move)), ` gives ${capital(mover)} ${percentages(chance)[mover]}%`, move !== wordOf(move) && html("small", {}, move))))),
   ];
 }
 

@@ -2,7 +2,7 @@
 import { get, post } from "../api.js";
 import { byId, pageData } from "../dom.js";
 import { other } from "../board/grid.js";
-import { wordOf } from "../board/moves.js";
+import { parse, wordOf } from "../board/moves.js";
 import { ending, lastMove, turn } from "../board/narration.js";
 import { Stepper } from "../board/stepper.js";
 import { Table } from "../board/table.js";
@@ -65,7 +65,7 @@ function statusOf(scene) {
   const names = { black: game.black, white: game.white };
   if (looking !== null) {
     const mover = scene.position.to_move;
-    if (advice) return [`Better: ${wordOf(advice)}`, `It is drawn on the board. ${names[mover]} played ${wordOf(game.moves[looking])}.`, "good"];
+    if (advice) return [`Better: ${wordOf(advice)}`, `${parse(advice).path.length ? "It is drawn on the board. " : ""}${names[mover]} played ${wordOf(game.moves[looking])}.`, "good"];
     const threat = scene.atari ? ` Atari: ${names[mover]} had to break the marked chain.` : "";
     return [looking ? `Move ${looking} of ${game.ply}` : "The start", lastMove(scene.last, names[other(mover)]) + threat];
   }

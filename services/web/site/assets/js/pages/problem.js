@@ -33,6 +33,7 @@ function pose(position, last) {
 }
 
 function finish({ position, reply }, move) {
+  scene = null;
   solve(problem.id);
   markSolved();
   table.show({ position, last: reply ?? move, chain: solver, viewer: solver, isOver: true });
@@ -53,7 +54,13 @@ function begin() {
 }
 
 byId("hint").onclick = reporting(async () => {
-  hints ??= (await get(`${address}/hints${made.length ? `?after=${encodeURIComponent(made[0])}` : ""}`)).hints;
+  if (!hints) {
+    const posed = scene;
+    const answer = await get(`${address}/hints${made.length ? `?after=${encodeURIComponent(made[0])}` : ""}`);
+    // Meanwhile a second press may have been answered, or a move made.
+    if (hints || scene !== posed) return;
+    hints = answer.hints;
+  }
   const { text, cells } = hints.shift();
   byId("hints").append(html("li", {}, text));
   byId("hint").hidden = !hints.length;
