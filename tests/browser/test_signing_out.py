@@ -1,3 +1,5 @@
+from urllib.parse import parse_qs, quote, urlsplit
+
 from playwright.sync_api import expect
 
 from tests.support.client import PASSWORD, ok
@@ -26,3 +28,28 @@ def test_back_after_signing_out_shows_nothing_of_the_account(visit, ada):
     page.go_back()
     expect(page).to_have_url("/sign-in?next=%2Fsettings")
     assert ada.name not in page.content()
+
+
+def sign_in(player, account):
+    player.page.get_by_label("Name").fill(account.name)
+    player.page.get_by_label("Password").fill(PASSWORD)
+    player.press("Sign in")
+
+
+def test_a_refused_form_offers_signing_in_which_comes_back_to_the_same_address(visit, api, ada):
+    other = api.sign_up(f"Zoë #1? {ada.name}")
+    profile = f"/players/{quote(other.name)}?result=won"
+    player = visit(ada)
+    page = player.open("/settings")
+    ok(ada.put("/me/password", current=PASSWORD, password=PASSWORD))
+    player.press("Save", page.locator("#reach"))
+    player.press("Sign in again")
+    expect(page).to_have_url("/sign-in?next=%2Fsettings")
+
+    private = profile.replace("?", "/fair-play?")
+    assert parse_qs(urlsplit(player.open(private).url).query) == {"next": [private]}
+    invitation = f"/games/{other.challenge(ada.name)['id']}"
+    expect(player.open(invitation).get_by_role("link", name="Sign in to answer")).to_be_visible()
+    player.open(profile).get_by_role("link", name="Sign in").click()
+    sign_in(player, ada)
+    expect(page).to_have_url(profile)

@@ -75,7 +75,7 @@ def checked(terms: Terms) -> Terms:
     if terms.repeat and terms.starts_at is None:
         raise Invalid("repeat: a tournament that recurs needs starts_at")
     if terms.timezone != "UTC" and terms.timezone not in _timezones():
-        raise Invalid("timezone: this is not the name of a time zone, such as Europe/London")
+        raise Invalid(f"timezone: this is not the name of a time zone{_meant(terms.timezone)}")
     times = [time for time in (terms.starts_at, *terms.round_starts) if time is not None]
     if times != sorted(times):
         raise Invalid("round_starts: the times must be in order, and none before starts_at")
@@ -85,6 +85,12 @@ def checked(terms: Terms) -> Terms:
     if terms.min_players > (terms.max_players or most):
         raise Invalid("min_players: this cannot be more than max_players")
     return terms
+
+
+def _meant(given: str) -> str:
+    city = given.strip().rpartition("/")[2].replace(" ", "_").casefold()
+    alike = sorted(zone for zone in _timezones() if zone.rpartition("/")[2].casefold() == city)
+    return f". Did you mean {' or '.join(alike)}?" if alike else ", such as Europe/London"
 
 
 @cache

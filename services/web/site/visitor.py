@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import msgspec
 from flask import abort, g, redirect, request
@@ -55,8 +55,9 @@ def _holder_of(token: str) -> Visitor | None:
     return Visitor(*account, told["unread"], turns, running, text, told["moderator"])
 
 
-def required(*, keeping_query: bool = False) -> Visitor:
-    here = request.full_path if keeping_query else request.path
+def required() -> Visitor:
+    # Flask's path is decoded, and a name in it may have a space or a question mark.
+    here = f"{quote(request.path)}?{urlencode([*request.args.items(multi=True)])}".rstrip("?")
     return current() or abort(redirect(f"/sign-in?{urlencode({'next': here})}"))
 
 

@@ -41,6 +41,12 @@ def test_a_zone_must_be_known(zone):
         entered("swiss", timezone=zone)
 
 
+@pytest.mark.parametrize("zone", ["new york", "america/new_york", "America/New_York "])
+def test_a_zone_that_is_nearly_right_is_named(zone):
+    with pytest.raises(Invalid, match="Did you mean America/New_York"):
+        entered("swiss", timezone=zone)
+
+
 def test_an_emptied_term_goes_back_to_its_default():
     asked = {"rounds": 3, "rest": 60_000, "min_players": 3, "first_move_within": 1000}
     past = entered("swiss", **asked).when(directing.change_terms, ACT, dict.fromkeys(asked))

@@ -27,7 +27,7 @@ _MOST_LISTED = 20
 
 @pages.get("/report")
 def report() -> str:
-    reporter = visitor.required(keeping_query=True)
+    reporter = visitor.required()
     given: dict[str, object] = {field: asked(field) for field in SubjectSchema().fields}
     named = checked(
         SubjectSchema, **given | {"announcement": request.args.get("announcement", type=int)}

@@ -1,5 +1,5 @@
 // Calling the API as the visitor.
-import { sentence } from "./dom.js";
+import { byId, fill, html, sentence } from "./dom.js";
 import { chosen } from "./prompts.js";
 
 /** `status` is 0 if no answer came, so that the request may or may not have been carried out. */
@@ -13,6 +13,15 @@ export class Refusal extends Error {
 const proof = () => document.cookie.match(/(?:^|; )wyps_csrf=(\w+)/)?.[1] ?? "";
 const wasSignedIn = () => proof() || "player" in document.body.dataset;
 const ENDED = { detail: "your sign-in has ended: sign in again" };
+
+export const goToSignIn = () => location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+
+/** The page still shows the account, and so has no link of its own. */
+function offerSignIn() {
+  const bar = byId("signed-out");
+  fill(bar, html("b", {}, "Your sign-in has ended."), html("button", { class: "primary", onclick: goToSignIn }, "Sign in again"),
+    html("button", { onclick: () => fill(bar) }, "Later"));
+}
 
 // Back can bring a page out of the browser's memory, as it was for whoever was signed in then.
 let proofOnLeaving;
@@ -38,7 +47,10 @@ async function send(method, address, body, headers) {
   const answer = await response.json().catch(() => ({}));
   // Signing in has a 401 of its own, for a wrong password.
   const isSigningIn = method === "POST" && address.endsWith("/tokens");
-  if (response.status === 401 && !isSigningIn) throw new Refusal(401, ENDED);
+  if (response.status === 401 && !isSigningIn) {
+    if (wasSignedIn()) offerSignIn();
+    throw new Refusal(401, ENDED);
+  }
   if (!response.ok) throw new Refusal(response.status, answer);
   return answer;
 }
@@ -59,8 +71,9 @@ export async function asSomeone(request) {
     if (refusal.status !== 401) throw refusal;
   }
   if (wasSignedIn()) {
+    fill(byId("signed-out"));
     const answer = await chosen("Your sign-in has ended. A new guest would have none of your games.", "Be a new guest", "Sign in");
-    if (answer === "Sign in") location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+    if (answer === "Sign in") goToSignIn();
     if (answer !== "Be a new guest") throw new Refusal(401, ENDED);
   }
   await startSession(await post("/guests"));

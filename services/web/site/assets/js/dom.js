@@ -2,7 +2,7 @@
 export const byId = (id) => document.getElementById(id);
 export const pageData = () => JSON.parse(byId("data").textContent);
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
-export const sentence = (text) => `${capital(text).replace(/\.$/, "")}.`;
+export const sentence = (text) => capital(text) + (/[.?]$/.test(text) ? "" : ".");
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -1,5 +1,5 @@
 // What every page does.
-import { endSession, post } from "./api.js";
+import { endSession, goToSignIn, post } from "./api.js";
 import { onSubmit } from "./forms.js";
 import "./live.js";
 import { confirmed, copy, reporting } from "./prompts.js";
@@ -27,6 +27,8 @@ async function openNotice(link) {
 const CLICKS = {
   "#theme": switchTheme,
   "#sign-out": signOut,
+  // The address may have changed since the page was served, as the analysis board's does.
+  "#alerts [href^='/sign-in?']": goToSignIn,
   "[data-sound]": switchSound,
   "[data-print]": () => print(),
   "[data-copy]": (button) => copy(button.dataset.copy),
@@ -42,5 +44,8 @@ document.addEventListener("click", reporting(async (event) => {
     await act(clicked);
   }
 }));
+document.addEventListener("focusin", ({ target: { list } }) => {
+  if (list?.id === "zones") list.replaceChildren(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+});
 document.addEventListener("submit", onSubmit);
 localise(document);
