@@ -53,6 +53,9 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
     expect(page.locator("#toast")).to_have_text("The pairings are changed.")
     director.press("Approve these pairings")
 
+    # Someone who is on the page as the round starts is taken to the board, and sees no link.
+    expect(page.get_by_label("Black on board 1")).to_have_count(0)
+    stack.settle()
     newcomer.open(path).get_by_role("link", name="Go to my game").click()
     expect(newcomer.status).to_contain_text(f"{bob.name} to move")
     newcomer.page.get_by_text("Call the director").click()
