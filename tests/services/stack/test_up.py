@@ -67,6 +67,7 @@ def test_a_database_that_does_not_answer_is_named(tmp_path):
     assert "cannot use the database" in done.stderr
 
 
+@pytest.mark.slow
 def test_data_survives_kill_9_and_ctrl_c_leaves_nothing_running(tmp_path):
     private = tmp_path / ("only its owner may enter é " + "x" * 100)
     private.mkdir(mode=0o700)
@@ -106,6 +107,8 @@ def test_host_opens_the_web_server_and_only_it(club):
     assert Client(club.url).read("/openapi.json")["servers"] == [{"url": "http://club.example"}]
 
 
+# tests/faults kills each part too.
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["postgres", "redis", "web", "worker bots"])
 def test_a_child_that_dies_is_restarted_and_play_goes_on(club, part):
     ada = Client(club.url).sign_up()
