@@ -1,6 +1,6 @@
 """The champion against an earlier commit's and against `baseline`, and each level against the next.
 
-All of it takes about two processor hours. The same command resumes, and reads what is finished.
+All of it takes several processor hours. The same command resumes, and reads what is finished.
 """
 
 import io
@@ -102,7 +102,7 @@ def main(arguments=()):
     parser = ArgumentParser(prog="strength", description=__doc__)
     add = parser.add_argument
     add("--only", nargs="+", default=[""], metavar="TEXT", help="matches with this in their names")
-    add("--games", type=int, help="in each match (default: as docs/benchmarks.md has them)")
+    add("--games", type=int, help="in each match (default: 300, and 40 against 1 s)")
     add("--commit", default=RELEASE, help="of the earlier champion (default: %(default)s)")
     add("--folder", type=Path, default=ROOT / "matches", help="for the games and that commit")
     add("--jobs", type=int, help="games at once (default: cores)")
