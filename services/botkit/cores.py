@@ -3,7 +3,13 @@
 import multiprocessing
 import os
 import signal
-from multiprocessing.pool import Pool
+from collections.abc import Iterator
+from multiprocessing.pool import IMapIterator, Pool
+from typing import TypeVar
+
+from wyps._services.core.refusals import CannotRun
+
+Result = TypeVar("Result")
 
 
 def cores() -> int:
@@ -16,3 +22,16 @@ def every_core(processes: int | None = None) -> Pool:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     context = multiprocessing.get_context("spawn")
     return context.Pool(processes or cores(), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+
+
+def watched(results: "IMapIterator[Result]") -> Iterator[Result]:
+    """A pool replaces a process that was killed, and would wait for its result for ever."""
+    processes = multiprocessing.active_children()
+    while all(process.is_alive() for process in processes):
+        try:
+            yield results.next(timeout=1)
+        except multiprocessing.TimeoutError:
+            continue
+        except StopIteration:
+            return
+    raise CannotRun("one of the processes that share the work was killed, perhaps for its memory")

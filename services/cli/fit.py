@@ -49,7 +49,7 @@ def run(options: Namespace) -> int:
     from tqdm import tqdm
 
     from wyps._engine.bots.training import Mapper, generations
-    from wyps._services.botkit.cores import every_core
+    from wyps._services.botkit.cores import every_core, watched
 
     if not options.out.parent.is_dir():
         raise CannotRun(f"there is no folder {options.out.parent}")
@@ -61,7 +61,8 @@ def run(options: Namespace) -> int:
     with ExitStack() as stack:
         mapper: Mapper = map
         if options.jobs != 1:
-            mapper = stack.enter_context(every_core(options.jobs)).imap
+            pool = stack.enter_context(every_core(options.jobs))
+            mapper = lambda play, tasks: watched(pool.imap(play, tasks))  # noqa: E731
         bar = stack.enter_context(tqdm(total=left * options.games, unit="game", disable=None))
         made = generations(start, options.games, options.positions, mapper, bar.update)
         for network, losses in islice(made, left):

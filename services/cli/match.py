@@ -167,7 +167,7 @@ def _play_the_rest(tally: Tally, numbers: list[int], options: Namespace) -> None
     from tqdm import tqdm
 
     from wyps._engine.bots.player import warm_up
-    from wyps._services.botkit.cores import cores, every_core
+    from wyps._services.botkit.cores import cores, every_core, watched
     from wyps._services.botkit.matches import playing, records
 
     rest = [number for number in numbers if number not in tally.games]
@@ -180,7 +180,7 @@ def _play_the_rest(tally: Tally, numbers: list[int], options: Namespace) -> None
     )
     progress = tqdm(total=len(numbers), initial=len(tally.games), unit="game", file=sys.stderr)
     with progress, every_core(min(len(rest), options.jobs or cores())) as pool:
-        for played in pool.imap_unordered(play, rest):
+        for played in watched(pool.imap_unordered(play, rest)):
             if options.records:
                 records.add(options.records, played)
             tally.add(played)

@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     from tqdm import tqdm
 
     from wyps._engine.bots.player import warm_up
-    from wyps._services.botkit.cores import cores, every_core
+    from wyps._services.botkit.cores import cores, every_core, watched
 
     seed = secrets.token_hex(4) if options.seed is None else options.seed
     orders = (
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
     )
     warm_up()
     with every_core(min(cores(), options.count)) as pool:
-        problems = pool.imap(_mine, islice(orders, options.count))
+        problems = watched(pool.imap(_mine, islice(orders, options.count)))
         bar = tqdm(problems, total=options.count, unit="problem", file=sys.stderr, disable=None)
         for problem in bar:
             bar.write(_as_json(problem) if options.json else _as_text(problem), sys.stdout)

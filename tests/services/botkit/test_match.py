@@ -3,6 +3,7 @@ import shlex
 import signal
 import sys
 
+import psutil
 import pytest
 
 from tests.support.stack import Service, eventually, wyps
@@ -61,6 +62,18 @@ def test_ctrl_c_gives_the_score_so_far_and_keeps_the_games(tmp_path):
     running.process.stdout.close()
     assert len(games_in(path)) >= 3
     assert "Traceback" not in log.read_text()
+
+
+def test_a_killed_process_ends_the_match_with_the_cause(tmp_path):
+    path, log = tmp_path / "long.jsonl", tmp_path / "log"
+    sleeper = shlex.join([sys.executable, "-c", "import sys; sys.stdin.read()"])
+    arguments = ("match", sleeper, "novice", *QUICK, "--timeout", 600, "--records", path)
+    with Service(log, *arguments) as running:
+        children = psutil.Process(running.process.pid).children
+        (worker,) = eventually(lambda: [c for c in children() if c.children()], 120)
+        worker.kill()
+        assert running.process.wait(30) == 2
+    assert "was killed" in log.read_text()
 
 
 @pytest.mark.parametrize(
