@@ -31,6 +31,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a copy of /api/v1/checkpoints/latest that someone kept; may be repeated",
     )
     add_key(parser)
+    add_jobs(parser)
+
+
+def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=whole_number(1, 64),

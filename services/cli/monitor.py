@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wyps._services.botkit.cores import cores
+from wyps._services.cli.audit import add_jobs
 from wyps._services.cli.options import web_address, whole_number
 from wyps._services.cli.verify import add_key
 from wyps._services.core.refusals import CannotRun
@@ -45,13 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="the pause between passes (default: %(default)s)",
     )
-    parser.add_argument(
-        "--jobs",
-        type=whole_number(1, 64),
-        default=min(cores(), 16),
-        metavar="N",
-        help="processes to use (default: %(default)s)",
-    )
+    add_jobs(parser)
 
 
 def run(options: Namespace) -> int:
