@@ -11,12 +11,12 @@ from wyps._events.event import Event
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
-from wyps._services.competitions.tournaments.formats import berger, dutch, knockout, swiss
+from wyps._services.competitions.tournaments.formats import berger, dutch, swiss
+from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.formats.rules import seated
 from wyps._services.competitions.tournaments.scores import available
 from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
-
-PAIRERS = {"round-robin": berger.PAIRER, "knockout": knockout.PAIRER, "swiss": dutch.PAIRER}
 
 # In players. A process takes a second or two to start, and then up to 200 MB.
 _WORTH_A_PROCESS = 200
@@ -28,7 +28,7 @@ def without_games(pairing: Pairing) -> Pairing:
 
 
 def is_ours(tournament: Tournament, pairing: Pairing) -> bool:
-    return pairing.pairer == PAIRERS[tournament.terms.format]
+    return pairing.pairer == rules_of(tournament.terms).pairer
 
 
 def judge(tournament: Tournament, pairing: Pairing) -> None:
@@ -90,8 +90,7 @@ def _judge_by_the_rules(tournament: Tournament, pairing: Pairing) -> None:
         require(len(pairs) == len(ours), "a match is paired twice")
         return
     due = available(tournament) if format == "swiss" else set(tournament.seeding)
-    seated = Counter(player for pair in pairs for player in (pair.black, pair.white) if player)
-    require(seated == Counter(due), "not every player in this round is paired exactly once")
+    require(seated(pairs) == Counter(due), "not every player in this round is paired exactly once")
     byes = [pair.black for pair in pairs if pair.white is None]
     require(len(byes) <= 1, "more than one player has a bye")
     earlier = Counter(map(_match, tournament.pairs()))

@@ -8,9 +8,9 @@ from typing import assert_never
 from wyps._services.audit.findings import Report, counted
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.audit.leagues import Seasons
-from wyps._services.audit.pairings import PAIRERS
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
+from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
 from wyps._services.competitions.tournaments.standings import standings
 from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
@@ -260,7 +260,7 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
         rounds[pairer].append(str(round))
     for pairer, numbers in rounds.items():
         these = f"Round{'s' * (len(numbers) > 1)} {', '.join(numbers)}{of}"
-        if pairer == PAIRERS[state.terms.format]:
+        if pairer == rules_of(state.terms).pairer:
             report.established.append(f"{these}: paired again by {pairer}, with the same outcome.")
         elif pairer == BY_HAND:
             report.established.append(f"{these}: changed by a director, within the rules.")
@@ -268,7 +268,7 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
             report.established.append(f"{these}: legal, with everyone paired once and no rematch.")
             report.unchecked.append(
                 f"{these}: made by another version of the pairer, {pairer}, so only checked to "
-                f"be legal. This release has {PAIRERS[state.terms.format]}."
+                f"be legal. This release has {rules_of(state.terms).pairer}."
             )
     report.established.append(
         f"Every result{of} is its game's own, or is listed below as a ruling."

@@ -60,4 +60,4 @@ def _columns(league: League) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(LEAGUES, "leagues", describe, _columns, shape=2)
+PROJECTION = Projection(LEAGUES, "leagues", describe, _columns, shape=3)

@@ -1,6 +1,5 @@
 """Deciding a director's acts. Each gives the facts to store, or none if that is so already."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +9,8 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import co_directors
 from wyps._services.competitions.tournaments import events, interruptions, progress, terms
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
-from wyps._services.competitions.tournaments.formats import berger, swiss
+from wyps._services.competitions.tournaments.formats.catalogue import rules_of
+from wyps._services.competitions.tournaments.formats.rules import seated
 from wyps._services.competitions.tournaments.state import ANNULLED, BY_HAND, Tournament
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import Invalid, StateConflict
@@ -56,7 +56,7 @@ def _check_rounds(tournament: Tournament, rounds: int) -> None:
         raise StateConflict("all the rounds have started already")
     if rounds < len(tournament.rounds):
         raise StateConflict(f"{len(tournament.rounds)} rounds have been paired already")
-    whole = berger.rounds_in_cycle(len(tournament.seeding)) * tournament.terms.cycles
+    whole = progress.usual_rounds(tournament.terms, len(tournament.seeding))
     if tournament.terms.format == "round-robin" and rounds > whole:
         raise Invalid(f"rounds: this round robin has only {whole}")
 
@@ -92,33 +92,15 @@ def change_pairings(
     tournament: Tournament, act: Act, pairs: Sequence[Pair]
 ) -> list[TournamentFact]:
     proposal = _proposal(tournament)
-    seated = _seated(pairs)
-    if max(seated.values(), default=1) > 1:
+    seats = seated(pairs)
+    if max(seats.values(), default=1) > 1:
         raise Invalid("pairings: a player can be named only once")
-    if tournament.terms.format == "swiss":
-        swiss.check(tournament, pairs)
-    elif tournament.terms.format == "round-robin":
-        if _meetings(pairs) != _meetings(proposal.pairs):
-            raise Invalid("pairings: in a round robin, only colours and the order can change")
-    else:
-        if seated != _seated(proposal.pairs) or len(pairs) != len(proposal.pairs):
-            raise Invalid("pairings: keep the same players, in the same number of matches")
-        pairs = [
-            replace(new, match=old.match) for new, old in zip(pairs, proposal.pairs, strict=True)
-        ]
+    pairs = rules_of(tournament.terms).by_hand(tournament, proposal, pairs)
     if tuple(pairs) == proposal.pairs:
         return []
-    absent = tuple(player for player in tournament.by_rating() if player not in seated)
+    absent = tuple(player for player in tournament.by_rating() if player not in seats)
     changed = replace(proposal, pairs=tuple(pairs), pairer=BY_HAND, absent=absent)
     return [events.RoundProposed(changed, act)]
-
-
-def _seated(pairs: Sequence[Pair]) -> Counter[str]:
-    return Counter(player for pair in pairs for player in (pair.black, pair.white) if player)
-
-
-def _meetings(pairs: Sequence[Pair]) -> set[frozenset[str | None]]:
-    return {frozenset((pair.black, pair.white)) for pair in pairs}
 
 
 def approve_pairings(

@@ -1,7 +1,6 @@
 """Deciding what a tournament does by itself: start, pair, finish."""
 
 from dataclasses import replace
-from typing import assert_never
 
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import NOW
@@ -12,7 +11,8 @@ from wyps._services.competitions.tournaments.events import (
     TournamentEnded,
     TournamentFact,
 )
-from wyps._services.competitions.tournaments.formats import berger, knockout, swiss
+from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.ids import derived_id
@@ -53,19 +53,15 @@ def left_out(tournament: Tournament) -> list[events.PlayerLeft]:
         for player in tournament.active()
         if terms.check_in and not (tournament.entrants[player].checked_in or is_house(player))
     ]
-    # Only a Swiss can still take them once it has started.
     return left + [
         events.PlayerLeft(player, "not-admitted")
         for player, entrant in tournament.entrants.items()
-        if entrant.status == "pending" and terms.format != "swiss"
+        if entrant.status == "pending" and not rules_of(terms).takes_late_entries
     ]
 
 
 def usual_rounds(terms: events.Terms, players: int) -> int:
-    if terms.format == "round-robin":
-        return berger.rounds_in_cycle(players) * terms.cycles
-    # Enough to leave one player unbeaten.
-    return (players - 1).bit_length()
+    return rules_of(terms).usual_rounds(terms, players)
 
 
 def reopen(tournament: Tournament) -> list[TournamentFact]:
@@ -134,17 +130,7 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
 
 
 def pairing_for(tournament: Tournament, round: int) -> Pairing:
-    seeding = tournament.seeding
-    match tournament.terms.format:
-        case "round-robin":
-            pairs = tuple(Pair(black, white) for black, white in berger.pair(seeding, round))
-            return Pairing(round, pairs, berger.PAIRER, seeding, ())
-        case "knockout":
-            return Pairing(round, knockout.pair(tournament), knockout.PAIRER, seeding, ())
-        case "swiss":
-            return swiss.pair(tournament)
-        case _:
-            assert_never(tournament.terms.format)
+    return rules_of(tournament.terms).pair(tournament, round)
 
 
 def _paired(tournament: Tournament, pairing: Pairing) -> events.RoundPaired:

@@ -144,4 +144,4 @@ def _columns(tournament: Tournament) -> dict[str, object]:
     }
 
 
-PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns, shape=3)
+PROJECTION = Projection(TOURNAMENTS, "tournaments", describe, _columns, shape=4)

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 
 from wyps._engine.errors import either
 from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
-from wyps._services.competitions.tournaments.formats import dutch
+from wyps._services.competitions.tournaments.formats.catalogue import FORMATS, rules_of
 from wyps._services.core.refusals import Invalid
 from wyps._services.games.clock import SLOW
 from wyps._services.games.events import TimeControl
@@ -16,25 +16,16 @@ from wyps._services.lexicons.boards import checked_board
 DEFAULT_CLOCK = TimeControl(initial=15 * 60_000, increment=10_000)
 DEFAULT_FIRST_MOVE = 5 * 60_000
 
-LARGEST_FIELDS: dict[Format, int] = {
-    "round-robin": 64,
-    "swiss": dutch.LARGEST_FIELD,
-    "knockout": 512,
-}
 MOST_GAMES_AT_ONCE = 1000
 
-# FIDE rules Buchholz out for round robins, where it only mirrors the player's own score.
 TIEBREAKS: dict[Format, tuple[TieBreak, ...]] = {
-    "round-robin": ("head-to-head", "sonneborn-berger", "wins"),
-    "swiss": ("buchholz-cut-1", "buchholz", "sonneborn-berger", "head-to-head", "wins"),
-    "knockout": (),
+    name: rules.tiebreaks for name, rules in FORMATS.items()
 }
 
-_ONLY_FOR: dict[str, tuple[Format, ...]] = {
-    "rounds": ("round-robin", "swiss"),
-    "cycles": ("round-robin",),
-    "all_at_once": ("round-robin",),
-    "best_of": ("knockout",),
+_ONLY_FOR = {
+    term: [name for name in FORMATS if term in FORMATS[name].own_terms]
+    for rules in FORMATS.values()
+    for term in rules.own_terms
 }
 _DEFAULTS = {field.name: field.default for field in fields(Terms)}
 
@@ -56,7 +47,7 @@ def usual_first_move_limit(clock: TimeControl) -> int:
 def checked(terms: Terms) -> Terms:
     checked_board(terms.variant, terms.size)
     for name, formats in _ONLY_FOR.items():
-        if terms.format not in formats and getattr(terms, name) != _DEFAULTS[name]:
+        if name not in rules_of(terms).own_terms and getattr(terms, name) != _DEFAULTS[name]:
             raise Invalid(f"{name}: this is for a {either(formats)} only")
     for name in ("review_pairings", "round_starts", "rest"):
         if terms.all_at_once and getattr(terms, name):
@@ -64,7 +55,7 @@ def checked(terms: Terms) -> Terms:
     for name in ("first_table", "round_length"):
         if not terms.over_the_board and getattr(terms, name) != _DEFAULTS[name]:
             raise Invalid(f"{name}: this needs over_the_board")
-    if unfit := [name for name in terms.tiebreaks if name not in TIEBREAKS[terms.format]]:
+    if unfit := [name for name in terms.tiebreaks if name not in rules_of(terms).tiebreaks]:
         raise Invalid(f"tiebreaks: {unfit[0]} does not apply to a {terms.format}")
     if len(set(terms.tiebreaks)) < len(terms.tiebreaks):
         raise Invalid("tiebreaks: each can be named only once")
@@ -100,7 +91,7 @@ def _timezones() -> set[str]:
 
 
 def largest_field(terms: Terms) -> int:
-    most = LARGEST_FIELDS[terms.format]
+    most = rules_of(terms).largest_field
     while terms.all_at_once and terms.cycles * most * (most - 1) // 2 > MOST_GAMES_AT_ONCE:
         most -= 1
     return most

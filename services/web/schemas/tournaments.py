@@ -9,8 +9,8 @@ from wyps._services.competitions.tournaments.events import (
     LeavingCause,
     Period,
 )
+from wyps._services.competitions.tournaments.formats.catalogue import FORMATS
 from wyps._services.competitions.tournaments.state import Status
-from wyps._services.competitions.tournaments.terms import LARGEST_FIELDS
 from wyps._services.web.http.fields import (
     Flag,
     Seconds,
@@ -39,7 +39,7 @@ from wyps._services.web.schemas.players import player_name
 MOST_ROUNDS = 99
 LONGEST_COUNTDOWN = 3600
 
-_MOST_PLAYERS = max(LARGEST_FIELDS.values())
+_MOST_PLAYERS = max(rules.largest_field for rules in FORMATS.values())
 
 
 class ChangeableTermsSchema(PlayTermsSchema):

@@ -1,10 +1,18 @@
 """A seeded bracket of matches, each the best of an odd number of games."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 
-from wyps._services.competitions.tournaments.events import MatchReseated, Pair
+from wyps._services.competitions.tournaments.events import MatchReseated, Pair, Pairing
+from wyps._services.competitions.tournaments.formats.rules import (
+    FormatRules,
+    rounds_to_a_winner,
+    seated,
+)
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.ids import derived_id
+from wyps._services.core.refusals import Invalid
 
 PAIRER = "bracket 1"
 
@@ -17,7 +25,7 @@ def bracket(rounds: int) -> list[int]:
     return order
 
 
-def pair(tournament: Tournament) -> tuple[Pair, ...]:
+def pair(tournament: Tournament, round: int) -> Pairing:
     """The first game of each match in the next round. The better seed is Black."""
     seeding = tournament.seeding
     through: dict[int, str | None]
@@ -35,7 +43,13 @@ def pair(tournament: Tournament) -> tuple[Pair, ...]:
     for place, players in meeting.items():
         black, *white = sorted(players, key=seeding.index)
         pairs.append(Pair(black, white[0] if white else None, match=place))
-    return tuple(pairs)
+    return Pairing(round, tuple(pairs), PAIRER, seeding, ())
+
+
+def _by_hand(_: Tournament, proposal: Pairing, pairs: Sequence[Pair]) -> Sequence[Pair]:
+    if seated(pairs) != seated(proposal.pairs) or len(pairs) != len(proposal.pairs):
+        raise Invalid("pairings: keep the same players, in the same number of matches")
+    return [replace(new, match=old.match) for new, old in zip(pairs, proposal.pairs, strict=True)]
 
 
 def matches(tournament: Tournament, round: int) -> dict[int, list[Pair]]:
@@ -109,9 +123,9 @@ def reseatings(tournament: Tournament) -> list[MatchReseated]:
             instead |= dict.fromkeys((games[0].black, games[0].white), None if abandoned else won)
     found = []
     for place, games in matches(tournament, round).items():
-        seated = [player for player in (games[0].black, games[0].white) if player]
-        due = [rightful for player in seated if (rightful := instead.get(player, player))]
-        if due != seated:
+        sitting = [player for player in (games[0].black, games[0].white) if player]
+        due = [rightful for player in sitting if (rightful := instead.get(player, player))]
+        if due != sitting:
             annulled = tuple(pair.game for pair in games if pair.game)
             due.sort(key=tournament.seeding.index)
             pair = Pair(due[0], match=place) if due else None
@@ -133,3 +147,14 @@ def rounds_survived(tournament: Tournament) -> dict[str, int]:
             if won := winner(tournament, games):
                 reached[won] += 1
     return reached
+
+
+RULES = FormatRules(
+    pairer=PAIRER,
+    largest_field=512,
+    tiebreaks=(),
+    own_terms=("best_of",),
+    usual_rounds=rounds_to_a_winner,
+    pair=pair,
+    by_hand=_by_hand,
+)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from wyps._services.competitions.tournaments.events import Pair, Pairing
 from wyps._services.competitions.tournaments.formats import dutch
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.formats.rules import FormatRules, rounds_to_a_winner
 from wyps._services.competitions.tournaments.scores import available, report_of
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.refusals import Invalid
 
 
-def pair(tournament: Tournament) -> Pairing:
-    round, seeding = len(tournament.rounds) + 1, tournament.by_rating()
-    present = available(tournament)
+def pair(tournament: Tournament, round: int) -> Pairing:
+    seeding, present = tournament.by_rating(), available(tournament)
     try:
         pairs = _pairs(tournament, round)
     except NoLegalPairing:
@@ -52,3 +52,20 @@ def check(tournament: Tournament, pairs: Sequence[Pair]) -> None:
             raise Invalid(f"pairing {board}: this pair is forbidden")
     if not any(pair.white for pair in pairs):
         raise Invalid("pairings: a round needs at least one game")
+
+
+def _by_hand(tournament: Tournament, _: Pairing, pairs: Sequence[Pair]) -> Sequence[Pair]:
+    check(tournament, pairs)
+    return pairs
+
+
+RULES = FormatRules(
+    pairer=dutch.PAIRER,
+    largest_field=dutch.LARGEST_FIELD,
+    tiebreaks=("buchholz-cut-1", "buchholz", "sonneborn-berger", "head-to-head", "wins"),
+    own_terms=("rounds",),
+    usual_rounds=rounds_to_a_winner,
+    pair=pair,
+    by_hand=_by_hand,
+    takes_late_entries=True,
+)
