@@ -32,7 +32,7 @@ def erase(transaction: Transaction, player: str) -> None:
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
 
     def farewell() -> Act:
-        # With a reason, a cancellation also ends a series that recurs.
+        # With a reason, a cancellation also ends a recurrence.
         return Act(player, texts.keep(connection, "The director erased their account."))
 
     for stream in in_leagues:

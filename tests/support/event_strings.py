@@ -24,7 +24,7 @@ STRINGS = {
     """,
     ID_PATTERN: """
         GameCreated.tournament GameRated.game RatingAnnulled.game TournamentCreated.league
-        Series.previous Pair.game MatchReseated.annulled ResultRecorded.game GameAnnulled.game
+        Recurrence.previous Pair.game MatchReseated.annulled ResultRecorded.game GameAnnulled.game
         GameAnnulled.replay RoundReplayed.annulled RoundReplayed.taken_back TimeGiven.game
         TimeGiven.request GameTakenToBoard.game Division.tournament
     """,

@@ -43,7 +43,7 @@ def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[To
 def create_automatically(
     transaction: Transaction, id: str, created: TournamentCreated, seeds: competitions.Seeds
 ) -> None:
-    """One that no director's act creates, such as a division or the next edition of a series."""
+    """One that no director's act creates, such as a division or a next edition."""
 
     def enter(tournament: Tournament) -> list[TournamentFact]:
         listed = competitions.with_ratings(transaction.begin(), tournament, seeds)
@@ -121,7 +121,7 @@ def advance(transaction: Transaction, stream: str) -> None:
 
 
 def _after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:
-    # Only a director's cancellation has a `cause_text`. Before the start, that ends the series.
+    # Only a director's cancellation has a `cause_text`. Before the start, that ends a recurrence.
     if before.status == "open" != after.status and not after.cause_text:
         _open_next_edition(transaction, after)
     if after.league and after.is_over and not before.is_over:

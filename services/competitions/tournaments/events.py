@@ -57,7 +57,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Series:
+class Recurrence:
     previous: str | None
     edition: int
     # The start from which later ones are counted, so that the 31st comes back after February.
@@ -95,7 +95,7 @@ class TournamentCreated:
     director: str
     terms: Terms
     co_directors: tuple[str, ...] = ()
-    series: Series | None = None
+    series: Recurrence | None = None  # Its stored name. It has nothing to do with a series.
     league: str | None = None
     act: Act | None = None
 

@@ -77,7 +77,7 @@ def _summary(tournament: Tournament) -> Document:
     terms = asdict(tournament.terms)
     # In what is shown, `rounds` is the list of them.
     asked_rounds = terms.pop("rounds")
-    series = tournament.series
+    recurrence = tournament.recurrence
     return terms | {
         "id": tournament.id,
         "status": tournament.status,
@@ -86,8 +86,8 @@ def _summary(tournament: Tournament) -> Document:
         "director": tournament.director,
         "co_directors": list(tournament.co_directors),
         "league": tournament.league,
-        "edition": series.edition if series else 1,
-        "previous": series and series.previous,
+        "edition": recurrence.edition if recurrence else 1,
+        "previous": recurrence and recurrence.previous,
         "created_at": tournament.created_at,
         "planned_rounds": tournament.planned_rounds or asked_rounds,
         "players": len(tournament.active()),

@@ -6,19 +6,20 @@ from datetime import datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from wyps._services.competitions.tournaments.events import Period, Series, TournamentCreated
+from wyps._services.competitions.tournaments.events import Period, Recurrence, TournamentCreated
 from wyps._services.competitions.tournaments.state import Tournament
 
 
 def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
-    """At the first time in the series that is still to come."""
+    """At the first of its times that is still to come."""
     terms = tournament.terms
     if terms.repeat is None or terms.starts_at is None:
         return None
-    series, zone = tournament.series or Series(None, 1, terms.starts_at), ZoneInfo(terms.timezone)
-    # If a director moved this edition, the series moves with it.
-    scheduled = _first_after(series.anchor, terms.repeat, zone, terms.starts_at - 1)
-    anchor = series.anchor if scheduled == terms.starts_at else terms.starts_at
+    this = tournament.recurrence or Recurrence(None, 1, terms.starts_at)
+    zone = ZoneInfo(terms.timezone)
+    # If a director moved this edition, the later ones move with it.
+    scheduled = _first_after(this.anchor, terms.repeat, zone, terms.starts_at - 1)
+    anchor = this.anchor if scheduled == terms.starts_at else terms.starts_at
     starts_at = _first_after(anchor, terms.repeat, zone, max(now, terms.starts_at))
     days = _local(starts_at, zone).date() - _local(terms.starts_at, zone).date()
     round_starts, earliest = [], starts_at
@@ -30,7 +31,7 @@ def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
         tournament.director,
         replace(terms, starts_at=starts_at, round_starts=tuple(round_starts)),
         tournament.co_directors,
-        Series(tournament.id, series.edition + 1, anchor),
+        Recurrence(tournament.id, this.edition + 1, anchor),
     )
 
 

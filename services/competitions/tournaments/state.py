@@ -10,8 +10,8 @@ from wyps._services.competitions.tournaments.events import (
     LeavingCause,
     Pair,
     Pairing,
+    Recurrence,
     Result,
-    Series,
     Terms,
 )
 from wyps._services.core.ids import derived_id
@@ -44,7 +44,7 @@ class Tournament:
     director: str
     co_directors: tuple[str, ...]
     terms: Terms
-    series: Series | None
+    recurrence: Recurrence | None
     league: str | None
     created_at: int
     status: Status = "open"

@@ -1,4 +1,4 @@
-"""Terms that are emptied, and the time zone of a series."""
+"""Terms that are emptied, and the time zone of a tournament that recurs."""
 
 from datetime import datetime
 
