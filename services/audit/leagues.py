@@ -8,6 +8,7 @@ from wyps._events.event import Event, Head
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.tournaments import Proceedings, Ruling
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.leagues import decide, events, log
 from wyps._services.competitions.leagues.events import Division, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
@@ -83,6 +84,8 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             require(decide.withdraw(league, fact.player) == [fact], "no director removed them")
         case events.MemberJoined(act=None):
             decide.join(league, fact.player, fact.rating)
+        case InvitationSet():
+            require(fact.act, "no director gave that invitation")
         case events.LeagueEnded(act=None):
             had_to_end = decide.has_had_its_seasons(league) or len(league.members) < 2
             require(had_to_end, "no director ended it, and it had seasons and players left")

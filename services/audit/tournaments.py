@@ -9,11 +9,12 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import pairings, real_boards
+from wyps._services.audit import entry, pairings, real_boards
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.competitions.acts import Act, Entry
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.tournaments import (
     countdown,
     directing,
@@ -172,7 +173,10 @@ def _judge(
     finality.require_open_to(state, fact)
     match fact:
         case events.PlayerEntered(act=None):
-            entries.join(state, fact.player, fact.rating)
+            entry.judge_own_entry(fact, entries.join(state, fact.player, fact.rating))
+        case InvitationSet(act=None):
+            is_new_edition = state.recurrence is not None and time == state.created_at
+            require(is_new_edition, "no director gave that invitation")
         case events.PlayerLeft(act=None):
             require(fact in _departures(state, fact), f"that player cannot leave as {fact.cause}")
         case events.TournamentStarted():
@@ -230,6 +234,7 @@ def _judge(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
@@ -361,6 +366,7 @@ def _follow_into_games(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.PlayerLeft()

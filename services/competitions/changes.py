@@ -72,7 +72,8 @@ def change_of_players(
 
 
 def _value(field: str, value: Any) -> Value:
-    return Value(text=value) if field == "name" else Value(_in_words(field, value))
+    is_text = field in ("name", "description") and value
+    return Value(text=value) if is_text else Value(_in_words(field, value))
 
 
 def _in_words(field: str, value: Any) -> str:

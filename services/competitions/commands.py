@@ -110,6 +110,8 @@ def create(
     require_future(terms.get("starts_at"), transaction.now)
     name = texts.keep(connection, terms["name"])
     asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
+    if terms.get("description"):
+        asked["description"] = texts.keep(connection, terms["description"])
     kind.streams.append(transaction, id, None, [kind.decisions.create(director, asked)])
     bots = dict.fromkeys(players.house_bots(connection, house_bots))
     return enter_listed(transaction, kind, id, director, bots)
@@ -178,6 +180,9 @@ def change_terms(
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
         changes = texts.with_name_kept(transaction.begin(), asked, competition.terms.name)
+        if text := changes.get("description"):
+            current = competition.terms.description
+            changes["description"] = texts.keep_if_new(transaction.begin(), text, current)
         if changes.get("starts_at") != competition.terms.starts_at:
             require_future(changes.get("starts_at"), transaction.now)
         return kind.decisions.change_terms(competition, act, changes)

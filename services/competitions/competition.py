@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.events import Invitation
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import Invalid, NotAllowed
@@ -30,6 +31,23 @@ class SharedTerms(Protocol):
     @property
     def starts_at(self) -> int | None: ...
 
+    @property
+    def description(self) -> str | None: ...
+
+    @property
+    def invitation_only(self) -> bool: ...
+
+    @property
+    def unlisted(self) -> bool: ...
+
+    @property
+    def min_rating(self) -> int | None: ...
+
+    @property
+    def max_rating(self) -> int | None: ...
+
+    def allows_rating(self, rating: int) -> bool: ...
+
 
 class Competition(Protocol):
     """The state of a tournament or a league. Players are ids."""
@@ -44,7 +62,12 @@ class Competition(Protocol):
     def directors(self) -> tuple[str, ...]: ...
 
     @property
+    def invitations(self) -> Mapping[str, Invitation]: ...
+
+    @property
     def is_over(self) -> bool: ...
+
+    def require_not_over(self) -> None: ...
 
     @property
     def is_final(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, TypeVar, cast
 
 from wyps._events.connection import Connection
+from wyps._services.competitions.entry.listing import FINDABLE
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, newest_first
 from wyps._services.core.projection import Projection
@@ -46,6 +47,11 @@ class Summary(Heading):
     starts_at: int | None
     deadline_rule: str
     over_the_board: bool
+    description: str | None
+    invitation_only: bool
+    unlisted: bool
+    min_rating: int | None
+    max_rating: int | None
 
 
 AnySummary = TypeVar("AnySummary", bound=Summary)
@@ -54,6 +60,7 @@ _CONDITIONS = {
     "status": "status = %(status)s",
     "variant": "variant = %(variant)s",
     "director": "directors @> ARRAY[%(director)s]",
+    "viewer": FINDABLE,
 }
 
 
@@ -61,11 +68,18 @@ def search(
     connection: Connection,
     projection: Projection[Any],
     conditions: Mapping[str, str],
+    *,
+    viewer: str | None = None,
+    unlisted_too: bool = False,
     **filters: object,
 ) -> Page[Summary]:
-    """Newest first. `player` and `director` are names, and a filter that is None is left out."""
+    """Newest first. `player` and `director` are names, and a filter that is None is left out.
+
+    An unlisted one is found only if `viewer`, a player's id, is in it, is invited or directs it.
+    """
     given = {name: value for name, value in filters.items() if value is not None}
     query = players.with_ids(connection, given, "player", "director")
+    query = query if unlisted_too else {**query, "viewer": viewer}
     page = newest_first(
         connection, projection, {**_CONDITIONS, **conditions}, query, column="summary"
     )
@@ -73,16 +87,18 @@ def search(
 
 
 def with_names(connection: Connection, summaries: Sequence[AnySummary]) -> list[AnySummary]:
-    """Fill in the title, the directors and the reason for ending."""
+    """Fill in the title, the description, the directors and the reason for ending."""
     names = players.names_of(
         connection, (p for s in summaries for p in (s["director"], *s["co_directors"]))
     )
-    written = texts.read(connection, (h for s in summaries for h in (s["name"], s["reason_text"])))
+    hashes = (h for s in summaries for h in (s["name"], s["description"], s["reason_text"]))
+    written = texts.read(connection, hashes)
 
     def named(summary: AnySummary) -> AnySummary:
         reasons = (summary["reason"], written.get(summary["reason_text"] or ""))
         shown = summary.copy()
         shown["name"] = written.get(summary["name"], "")
+        shown["description"] = written.get(summary["description"] or "")
         shown["director"] = names[summary["director"]]
         shown["co_directors"] = [names[player] for player in summary["co_directors"]]
         shown["reason"] = ": ".join(filter(None, reasons)) or None

@@ -25,7 +25,7 @@ def by_or_about(
         seen: set[str] = set()
         for event in store.read(connection, Head(stream)):
             fields = list(search.fields_in(event.body))
-            titles = {value for field, value in fields if field == "name"} - seen
+            titles = {value for field, value in fields if field in ("name", "description")} - seen
             reasons = {value for field, value in fields if field == "reason"}
             seen |= titles
             if event.time < (since or 0):

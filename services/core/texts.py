@@ -74,11 +74,14 @@ def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str
     """The changes that a director asks for, with a new `name` replaced by its hash."""
     changes = {field: value for field, value in body.items() if field != "reason"}
     if "name" in changes:
-        # Sending a hidden name again must not show it.
-        shown = (read(connection, [current], hidden_too=too).get(current) for too in (False, True))
-        is_same = changes["name"] in shown
-        changes["name"] = current if is_same else keep(connection, changes["name"])
+        changes["name"] = keep_if_new(connection, changes["name"], current)
     return changes
+
+
+def keep_if_new(connection: Connection, text: str, current: str | None) -> str:
+    """The hash of a text that replaces `current`. Sending a hidden one again must not show it."""
+    shown = (read(connection, [current], hidden_too=too).values() for too in (False, True))
+    return current if current and any(text in each for each in shown) else keep(connection, text)
 
 
 def altered(connection: Connection) -> Iterator[str]:

@@ -10,7 +10,7 @@ from wyps._services.players.queries import is_present_sql
 
 IN_THE_DIGEST = "your-move"
 # The kinds that any player can cause another to get.
-_SENT = ["invitation", "message", "entered", "imported", "co-director", "announcement"]
+_SENT = ["invitation", "message", "entered", "invited", "imported", "co-director", "announcement"]
 
 
 def notify(

@@ -22,6 +22,7 @@ SENTENCES = {
     "play-interrupted": "Most players of {title} have dropped, so its clocks are stopped.",
     "game-added": "You have another game against {other} in {title}.",
     "entered": "{other} has entered you in {title}. You may withdraw.",
+    "invited": "{other} has invited you to {title}.",
     "entry-waiting": "{other} has asked to enter {title}, and awaits your approval.",
     "co-director": "{other} has named you a co-director of {title}.",
     "removed": "You are no longer in {title}: {cause}.",

@@ -11,7 +11,7 @@ from wyps._services.core import texts
 from wyps._services.core.projection import Document
 from wyps._services.games import queries as games
 
-_TEXT_FIELDS = ("name", "reason")
+_TEXT_FIELDS = ("name", "description", "reason")
 _SECRET = re.compile("hash|secret")
 # Rows about a player that are somebody else's, or the moderators'. Erasure deletes them too.
 _CONFIDENTIAL = {

@@ -21,6 +21,7 @@ STRINGS = {
         PairForbidden.players TournamentStarted.seeding Pairing.seeding Pairing.absent Pair.black
         Pair.white PastPlayer.player LeagueDirectorsNamed.co_directors MemberJoined.player
         MemberConfirmed.player MemberLeft.player SeededByHand.players Division.players
+        InvitationSet.player
     """,
     ID_PATTERN: """
         GameCreated.tournament GameRated.game RatingAnnulled.game TournamentCreated.league
@@ -31,6 +32,7 @@ STRINGS = {
     HASH: """
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon
         LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed ModeratorsAct.reason
+        Terms.description LeagueTerms.description
     """,
     f"(?:{HASH})?": "Ending.seed",
     CODE: """

@@ -7,6 +7,8 @@ from typing import assert_never
 from wyps._services.competitions import commands as competitions
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import CompetitionKind, Decisions
+from wyps._services.competitions.entry.effects import tell_invited
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.leagues import decide, events, placement
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
@@ -107,6 +109,8 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
             named = [DirectorsNamed(fact.co_directors, fact.act)]
             for division in (d for season in league.seasons for d in season.divisions):
                 tournaments.change(transaction, division.tournament, lambda _: named)
+        case InvitationSet():
+            tell_invited(transaction, after, fact)
         case events.LeagueEnded(status="cancelled"):
             for player in league.members:
                 notify(player, "cancelled")

@@ -6,6 +6,8 @@ from typing import Any
 
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import NOW, Listed, co_directors
+from wyps._services.competitions.entry import terms as entry_terms
+from wyps._services.competitions.entry.decide import require_eligible
 from wyps._services.competitions.leagues import events, placement
 from wyps._services.competitions.leagues.events import (
     Division,
@@ -43,6 +45,7 @@ def with_defaults(**given: Any) -> LeagueTerms:
 
 
 def _checked(terms: LeagueTerms) -> LeagueTerms:
+    entry_terms.check(terms)
     if terms.up + terms.down > terms.group_size:
         raise Invalid("up: with those who go down, this cannot be more than group_size")
     if terms.up * terms.branching > terms.group_size - terms.up:
@@ -59,6 +62,8 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: in
         field: getattr(terms, field)
         for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
     }
+    # The other terms of entry stay with the league, since nobody enters a division by themselves.
+    kept["unlisted"] = terms.unlisted
     if terms.over_the_board:
         kept |= {"over_the_board": True, "first_table": first_table}
     return tournament_terms.with_defaults(
@@ -81,7 +86,8 @@ def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[L
     new = with_defaults(**{**vars(league.terms), **changes})
     if new == league.terms:
         return []
-    league.require_not_over()
+    if not entry_terms.only_present_it(entry_terms.differing(league.terms, new)):
+        league.require_not_over()
     if league.seasons and new.starts_at != league.terms.starts_at:
         raise StateConflict("starts_at is for the first season, which has started")
     return [events.LeagueTermsChanged(new, act)]
@@ -99,6 +105,7 @@ def join(league: League, player: str, rating: int, is_bot: bool = False) -> list
         raise NotAllowed("this league does not allow bots")
     if league.former.get(player) == "removed":
         raise NotAllowed("a director has removed you from this league")
+    require_eligible(league, "league", player, rating)
     _require_room(league, 1)
     return [events.MemberJoined(player, rating)]
 

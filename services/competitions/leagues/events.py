@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.competitions.tournaments.events import DeadlineRule, TieBreak
 from wyps._services.games.events import TimeControl
 
@@ -13,7 +15,7 @@ LeavingCause = Literal["withdrew", "removed", "inactive"]
 
 
 @dataclass(frozen=True)
-class LeagueTerms:
+class LeagueTerms(EntryTerms):
     name: str  # The salted hash of the text.
     variant: str
     size: int
@@ -118,6 +120,7 @@ LeagueFact = (
     LeagueCreated
     | LeagueTermsChanged
     | LeagueDirectorsNamed
+    | InvitationSet
     | MemberJoined
     | MemberConfirmed
     | MemberLeft
@@ -132,6 +135,7 @@ FACTS: dict[str, type[LeagueFact]] = {
     "league-created": LeagueCreated,
     "terms-changed": LeagueTermsChanged,
     "directors-named": LeagueDirectorsNamed,
+    "invitation-set": InvitationSet,
     "member-joined": MemberJoined,
     "member-confirmed": MemberConfirmed,
     "member-left": MemberLeft,

@@ -8,6 +8,8 @@ from wyps._services.competitions.changes import (
     change_of_players,
     changes_of_terms,
 )
+from wyps._services.competitions.entry import log as entry_log
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.state import League
 
@@ -26,7 +28,11 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
             changes = change_of(
                 "seeded_at", before.members.get(fact.player, fact.rating), fact.rating
             )
-            return Entry(f"entered {{}}, seeded at {fact.rating}", (fact.player,), changes=changes)
+            return Entry(
+                entry_log.entered(before.terms, fact.rating), (fact.player,), changes=changes
+            )
+        case InvitationSet():
+            return Entry(entry_log.invitation(before.terms, fact), (fact.player,))
         case events.MemberLeft():
             division = before.division_of(fact.player) if before.status == "playing" else None
             own_game = bool(division and set(division.players) & set(before.directors))

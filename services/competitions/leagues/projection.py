@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
+from wyps._services.competitions.entry import listing
 from wyps._services.competitions.leagues import decide
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.leagues.state import LEAGUES, League, Season
@@ -56,6 +57,7 @@ def _columns(league: League) -> dict[str, object]:
         "status": league.status,
         "variant": league.terms.variant,
         "directors": list(league.directors),
+        **listing.columns(league),
         "members": list(league.members),
     }
 

@@ -28,8 +28,10 @@ def search(
     variant: str | None = None,
     director: str | None = None,
     player: str | None = None,
+    viewer: str | None = None,
+    unlisted_too: bool = False,
 ) -> Page[LeagueSummary]:
-    """Newest first. `director` and `player` are names."""
+    """Newest first. `director` and `player` are names, and `viewer` is the id of who asks."""
     page = summaries.search(
         connection,
         PROJECTION,
@@ -40,6 +42,8 @@ def search(
         variant=variant,
         director=director,
         player=player,
+        viewer=viewer,
+        unlisted_too=unlisted_too,
     )
     return cast(Page[LeagueSummary], page)
 

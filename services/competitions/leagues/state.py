@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, assert_never
 
+from wyps._services.competitions.entry.events import Invitation, InvitationSet
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
 from wyps._services.core.refusals import StateConflict
@@ -33,6 +34,7 @@ class League:
     # Each member's rating for seeding, in the order of joining.
     members: Mapping[str, int] = field(default_factory=dict)
     former: Mapping[str, LeavingCause] = field(default_factory=dict)
+    invitations: Mapping[str, Invitation] = field(default_factory=dict)
     # Those who have confirmed or joined since the latest season started.
     confirmed: frozenset[str] = frozenset()
     by_hand: tuple[str, ...] = ()
@@ -82,6 +84,8 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             return replace(league, terms=fact.terms)
         case events.LeagueDirectorsNamed():
             return replace(league, co_directors=fact.co_directors)
+        case InvitationSet():
+            return replace(league, invitations={**league.invitations, fact.player: fact.invitation})
         case events.MemberJoined():
             return replace(
                 league,

@@ -131,7 +131,10 @@ def _after_change(transaction: Transaction, before: Tournament, after: Tournamen
 def _open_next_edition(transaction: Transaction, tournament: Tournament) -> None:
     if created := recurrence.next_edition(tournament, transaction.now):
         bots = dict.fromkeys(filter(is_house, tournament.active()))
-        create_automatically(transaction, derived_id(tournament.id, "next edition"), created, bots)
+        id = derived_id(tournament.id, "next edition")
+        create_automatically(transaction, id, created, bots)
+        if invitations := recurrence.invitations_for_next(tournament):
+            change(transaction, id, lambda edition: [] if edition.invitations else invitations)
 
 
 TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(

@@ -7,6 +7,7 @@ from typing import Any
 from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import co_directors
+from wyps._services.competitions.entry.terms import only_present_it
 from wyps._services.competitions.tournaments import events, interruptions, progress, terms
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
@@ -29,7 +30,8 @@ def change_terms(
     changed = {name for name, value in changes.items() if getattr(tournament.terms, name) != value}
     if not changed:
         return []
-    tournament.require_not_over()
+    if not only_present_it(changed):
+        tournament.require_not_over()
     new = terms.checked(replace(tournament.terms, **changes))
     if tournament.status == "playing":
         if too_late := sorted(changed.intersection(_ONLY_BEFORE_THE_START)):

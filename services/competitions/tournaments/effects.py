@@ -5,6 +5,8 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.effects import tell_invited
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
@@ -70,6 +72,8 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
         case events.PlayResumed():
             for game in _running_in(tournament, fact.rounds):
                 games.stop_clocks(transaction, game, stopped=False)
+        case InvitationSet():
+            tell_invited(transaction, after, fact)
         case events.GameTakenToBoard():
             real_boards.take_to_board(transaction, fact.game)
         case events.TimeGiven():
@@ -221,6 +225,7 @@ def _tell_players(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.PlayerLeft()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import Listed
+from wyps._services.competitions.entry.decide import needs_no_approval, require_eligible
 from wyps._services.competitions.tournaments import terms
 from wyps._services.competitions.tournaments.events import (
     PlayerCheckedIn,
@@ -29,9 +30,10 @@ def join(
         raise NotAllowed("a director has removed you from this tournament")
     if is_bot and not (entrant or tournament.terms.allow_bots):
         raise NotAllowed("this tournament does not allow bots")
+    require_eligible(tournament, "tournament", player, rating)
     _require_room(tournament, [player])
     pending = tournament.terms.approval and not (entrant and entrant.in_table)
-    pending = pending and player not in tournament.directors
+    pending = pending and not needs_no_approval(tournament, player)
     return [PlayerEntered(player, entrant.rating if entrant else rating, pending)]
 
 

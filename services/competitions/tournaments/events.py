@@ -8,6 +8,8 @@ from typing import Literal
 
 from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.games.events import TimeControl
 
 Format = Literal["round-robin", "swiss", "knockout"]
@@ -20,7 +22,7 @@ LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in", "not
 
 
 @dataclass(frozen=True)
-class Terms:
+class Terms(EntryTerms):
     name: str  # The salted hash of the text.
     format: Format
     variant: str
@@ -308,6 +310,7 @@ TournamentFact = (
     TournamentCreated
     | TermsChanged
     | DirectorsNamed
+    | InvitationSet
     | PlayerEntered
     | PlayerCheckedIn
     | PlayerLeft
@@ -339,6 +342,7 @@ FACTS: dict[str, type[TournamentFact]] = {
     "tournament-created": TournamentCreated,
     "terms-changed": TermsChanged,
     "directors-named": DirectorsNamed,
+    "invitation-set": InvitationSet,
     "player-entered": PlayerEntered,
     "player-checked-in": PlayerCheckedIn,
     "player-left": PlayerLeft,

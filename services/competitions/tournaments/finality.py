@@ -1,6 +1,7 @@
 """Results that directors can no longer change: those declared final, and a moderator's."""
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.terms import differing, only_present_it
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
@@ -30,6 +31,10 @@ def require_open_to(tournament: Tournament, fact: TournamentFact) -> None:
     """Every fact passes through here before it is stored, and again when it is verified."""
     act: Act | None = getattr(fact, "act", None)
     if act is None or act.as_moderator or isinstance(fact, events.DirectorsNamed):
+        return
+    if isinstance(fact, events.TermsChanged) and only_present_it(
+        differing(tournament.terms, fact.terms)
+    ):
         return
     games = _games_decided_by(fact)
     if tournament.ruled_by_moderators.intersection(games):

@@ -3,6 +3,8 @@
 from typing import assert_never
 
 from wyps._services.competitions.acts import Entry, Involvement, changed_terms, named_directors
+from wyps._services.competitions.entry import log as entry_log
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.tournaments import changes, events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
@@ -43,6 +45,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.RoundSkipped()
@@ -71,7 +74,9 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
         case events.DirectorsNamed():
             return named_directors(fact.co_directors)
         case events.PlayerEntered():
-            return f"entered {{}}, seeded at {fact.rating}", (fact.player,)
+            return entry_log.entered(before.terms, fact.rating), (fact.player,)
+        case InvitationSet():
+            return entry_log.invitation(before.terms, fact), (fact.player,)
         case events.PlayerCheckedIn():
             return "checked {} in", (fact.player,)
         case events.PlayerLeft():

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
+from wyps._services.competitions.entry import listing
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
 from wyps._services.competitions.tournaments.rulings import rulings_of
@@ -140,6 +141,7 @@ def _columns(tournament: Tournament) -> dict[str, object]:
         "variant": tournament.terms.variant,
         "league": tournament.league,
         "directors": list(tournament.directors),
+        **listing.columns(tournament),
         "entrants": tournament.by_rating(),
     }
 

@@ -4,6 +4,7 @@ from typing import cast
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
+from wyps._services.competitions.entry.listing import FINDABLE
 from wyps._services.competitions.tournaments import exports, log, reseating, rulings
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
@@ -36,7 +37,8 @@ _CONDITIONS = {
 # The first test has an index, and finds all who scored and came among the first three.
 _ON_THE_PODIUM = {
     "player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"
-    " AND coalesce((document -> 'podium')::jsonb ? %(player)s, true)"
+    " AND coalesce((document -> 'podium')::jsonb ? %(player)s, true)",
+    "viewer": FINDABLE,
 }
 
 
@@ -51,8 +53,10 @@ def search(
     league: str | None = None,
     director: str | None = None,
     player: str | None = None,
+    viewer: str | None = None,
+    unlisted_too: bool = False,
 ) -> Page[TournamentSummary]:
-    """Newest first. `director` and `player` are names."""
+    """Newest first. `director` and `player` are names, and `viewer` is the id of who asks."""
     page = summaries.search(
         connection,
         PROJECTION,
@@ -65,6 +69,9 @@ def search(
         league=league,
         director=director,
         player=player,
+        viewer=viewer,
+        # Whoever names a league has found it.
+        unlisted_too=unlisted_too or league is not None,
     )
     return cast(Page[TournamentSummary], page)
 
@@ -162,13 +169,18 @@ def warnings_about(connection: Connection, id: str, games: list[str]) -> dict[st
 
 
 def trophies(
-    connection: Connection, name: str, *, limit: int, after: str | None = None
+    connection: Connection,
+    name: str,
+    *,
+    limit: int,
+    after: str | None = None,
+    viewer: str | None = None,
 ) -> Page[Trophy]:
     """A player's first three places. They are read from the tables, so they follow a ruling."""
     player = players.id_of(connection, name)
     if sanctions.is_in_force(connection, player, "cheating"):
         return Page([], None)
-    query = {"player": player, "limit": limit}
+    query = {"player": player, "limit": limit, "viewer": viewer}
     query |= {} if after is None else {"after": after}
     page = newest_first(connection, PROJECTION, _ON_THE_PODIUM, query)
     places = [

@@ -6,8 +6,11 @@ from datetime import datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
+from wyps._services.competitions.entry.decide import invited
+from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.tournaments.events import Period, Recurrence, TournamentCreated
 from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.players.names import is_house
 
 
 def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
@@ -33,6 +36,19 @@ def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:
         tournament.co_directors,
         Recurrence(tournament.id, this.edition + 1, anchor),
     )
+
+
+def invitations_for_next(tournament: Tournament) -> list[InvitationSet]:
+    """Those who play in this edition or were invited to it, unless a director removed them."""
+    if not (tournament.terms.invitation_only or tournament.terms.unlisted):
+        return []
+    removed = {player for player, e in tournament.entrants.items() if e.status == "removed"}
+    chosen = {player for player, how in tournament.invitations.items() if how == "personal"}
+    return [
+        InvitationSet(player, "personal" if player in chosen else "general")
+        for player in dict.fromkeys((*invited(tournament), *tournament.active()))
+        if player not in removed and not is_house(player)
+    ]
 
 
 def _first_after(anchor: int, period: Period, zone: ZoneInfo, time: int) -> int:

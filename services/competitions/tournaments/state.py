@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar, assert_never
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.events import Invitation, InvitationSet
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
     LeavingCause,
@@ -52,6 +53,7 @@ class Tournament:
     cause_text: str | None = None
     # In the order of first entry.
     entrants: Mapping[str, Entrant] = field(default_factory=dict)
+    invitations: Mapping[str, Invitation] = field(default_factory=dict)
     forbidden: frozenset[frozenset[str]] = frozenset()
     # As it was at the start. A Swiss seeds late entries too: see `by_rating`.
     seeding: tuple[str, ...] = ()
@@ -181,6 +183,8 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
             return replace(state, terms=fact.terms, planned_rounds=planned)
         case events.DirectorsNamed():
             return replace(state, co_directors=fact.co_directors)
+        case InvitationSet():
+            return replace(state, invitations={**state.invitations, fact.player: fact.invitation})
         case events.PlayerEntered():
             return _entered(state, fact)
         case events.PlayerCheckedIn():
@@ -287,6 +291,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | InvitationSet()
             | events.PlayerCheckedIn()
             | events.TournamentStarted()
             | events.RoundProposed()

@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from wyps._engine.errors import either
+from wyps._services.competitions.entry import terms as entry_terms
 from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
 from wyps._services.competitions.tournaments.formats.catalogue import FORMATS, rules_of
 from wyps._services.core.refusals import Invalid
@@ -46,6 +47,7 @@ def usual_first_move_limit(clock: TimeControl) -> int:
 
 def checked(terms: Terms) -> Terms:
     checked_board(terms.variant, terms.size)
+    entry_terms.check(terms)
     for name, formats in _ONLY_FOR.items():
         if name not in rules_of(terms).own_terms and getattr(terms, name) != _DEFAULTS[name]:
             raise Invalid(f"{name}: this is for a {either(formats)} only")

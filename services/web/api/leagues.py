@@ -18,7 +18,7 @@ from wyps._services.web.api.competitions import (
     mount_creating_and_joining,
     mount_directing,
 )
-from wyps._services.web.http.context import backend
+from wyps._services.web.http.context import backend, viewer
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.schemas import leagues as schemas
@@ -32,9 +32,10 @@ mount_directing(route, LEAGUES)
 
 @route("GET /leagues", page_schema(schemas.LeagueSummarySchema), query=schemas.LeaguesQuery)
 def list_leagues(query: dict[str, Any]) -> Page[LeagueSummary]:
-    """List leagues, newest first."""
+    """List leagues, newest first. An unlisted one needs the token of someone who is in it."""
+    asker = viewer()
     with backend().connection() as connection:
-        return queries.search(connection, **query)
+        return queries.search(connection, viewer=asker, **query)
 
 
 @route("GET /leagues/<id>", schemas.LeagueSchema)

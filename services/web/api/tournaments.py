@@ -25,7 +25,7 @@ from wyps._services.competitions.tournaments.views import (
 from wyps._services.core.paging import Page
 from wyps._services.core.refusals import NotFound
 from wyps._services.web.api.competitions import TOURNAMENTS, Body, mount_creating_and_joining
-from wyps._services.web.http.context import backend
+from wyps._services.web.http.context import backend, viewer
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import DOWNLOADS
@@ -49,9 +49,10 @@ mount_creating_and_joining(route, TOURNAMENTS)
     "GET /tournaments", page_schema(schemas.TournamentSummarySchema), query=schemas.TournamentsQuery
 )
 def list_tournaments(query: dict[str, Any]) -> Page[TournamentSummary]:
-    """List tournaments, newest first."""
+    """List tournaments, newest first. An unlisted one needs the token of someone who is in it."""
+    asker = viewer()
     with backend().connection() as connection:
-        return queries.search(connection, **query)
+        return queries.search(connection, viewer=asker, **query)
 
 
 @route("GET /tournaments/<id>", TournamentSchema)

@@ -7,7 +7,7 @@ from marshmallow import Schema, fields
 from wyps._services.competitions.tournaments import queries
 from wyps._services.competitions.tournaments.views import Trophy
 from wyps._services.core.paging import Page
-from wyps._services.web.http.context import backend
+from wyps._services.web.http.context import backend, viewer
 from wyps._services.web.http.fields import PageQuery, Time, about, page_schema
 from wyps._services.web.http.routes import Routes
 
@@ -26,6 +26,10 @@ class TrophySchema(Schema):
 
 @route("GET /players/<name>/trophies", page_schema(TrophySchema), query=PageQuery)
 def list_trophies(name: str, query: dict[str, Any]) -> Page[Trophy]:
-    """List the tournaments in which a player scored and came first, second or third."""
+    """List the tournaments in which a player scored and came first, second or third.
+
+    An unlisted one needs the token of someone who was in it.
+    """
+    asker = viewer()
     with backend().connection() as connection:
-        return queries.trophies(connection, name, **query)
+        return queries.trophies(connection, name, viewer=asker, **query)

@@ -6,7 +6,7 @@ from flask import Flask, current_app, request
 
 from wyps._services.core.backend import Backend
 from wyps._services.core.ids import derived_id, new_id
-from wyps._services.core.refusals import NotSignedIn
+from wyps._services.core.refusals import NotAllowed, NotSignedIn
 from wyps._services.players import roles, tokens
 from wyps._services.web.http import cookies
 from wyps._services.web.http.reading import whole_body
@@ -55,6 +55,14 @@ def caller() -> str:
     token = bearer_token()
     with backend().connection() as connection:
         return tokens.owner(connection, token)
+
+
+def viewer() -> str | None:
+    """The caller of a route that is open to all. Without a good token they are a stranger."""
+    try:
+        return caller()
+    except (NotSignedIn, NotAllowed):
+        return None
 
 
 def calling_moderator() -> str:

@@ -19,6 +19,7 @@ from wyps._services.web.http.fields import (
     one_of,
     text,
 )
+from wyps._services.web.schemas.entry import EntryTermsSchema
 from wyps._services.web.schemas.games import LONGEST_CLOCK
 from wyps._services.web.schemas.players import player_name
 
@@ -43,7 +44,7 @@ class RulingSchema(Schema):
     reason = text(1000, required=True, metadata=about("Shown in the public log."))
 
 
-class PlayTermsSchema(Schema):
+class PlayTermsSchema(EntryTermsSchema):
     """What a league shares with a tournament, and can change."""
 
     name = text(100)

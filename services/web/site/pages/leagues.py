@@ -36,8 +36,9 @@ def leagues() -> str:
         LeaguesQuery, status=asked("status"), director=asked("director"), limit=LISTED_ON_A_PAGE
     )
     snapshots.follow("competitions")
+    me = visitor.current()
     with backend().connection() as connection:
-        page = queries.search(connection, **filters)
+        page = queries.search(connection, viewer=me.id if me else None, **filters)
     return render_template("competitions.html", page=page, kind="league")
 
 

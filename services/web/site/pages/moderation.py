@@ -99,8 +99,12 @@ def account(name: str) -> str:
             "sanctions": sanctioning.of_player(connection, id),
             "reports": queue.for_moderator(connection, moderator.id, about_them).items,
             "acts": log.read(connection, {"limit": _MOST_LISTED}, id).items,
-            "tournaments": tournaments.search(connection, limit=_MOST_LISTED, director=name).items,
-            "leagues": leagues.search(connection, limit=_MOST_LISTED, director=name).items,
+            "tournaments": tournaments.search(
+                connection, limit=_MOST_LISTED, director=name, unlisted_too=True
+            ).items,
+            "leagues": leagues.search(
+                connection, limit=_MOST_LISTED, director=name, unlisted_too=True
+            ).items,
         }
     return render_template("moderation/account.html", player=player, **known)
 

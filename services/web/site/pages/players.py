@@ -45,7 +45,7 @@ def profile(name: str) -> str:
         rated = player["ratings"]
         variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
         changes = ratings.history(connection, player["id"], variant, {"limit": 200})
-        trophies = tournaments.trophies(connection, name, limit=24)
+        trophies = tournaments.trophies(connection, name, limit=24, viewer=me.id if me else None)
         filter = asked_page(GamesQuery, player=name, limit=12, **filters)
         page, similar = Page[games.GameView]([], None), None
         if "opponent" in filter and not players.find(connection, filter["opponent"]):

@@ -1,0 +1,23 @@
+"""Judging a player's own entry to a tournament or a league."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from wyps._services.audit.findings import require
+from wyps._services.players.names import is_house
+
+
+class Entered(Protocol):
+    @property
+    def player(self) -> str: ...
+
+    @property
+    def pending(self) -> bool: ...
+
+
+def judge_own_entry(fact: Entered, due: Sequence[object]) -> None:
+    """`due` is what joining gives. It has refused already whoever the terms keep out."""
+    needs_approval = any(getattr(each, "pending", False) for each in due)
+    # A next edition takes its house bots from the one before.
+    is_approved = is_house(fact.player) or not needs_approval
+    require(fact.pending or is_approved, "no director approved that entry")
