@@ -9,6 +9,7 @@ from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, log
 from wyps._services.competitions.leagues.events import Division, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
@@ -93,6 +94,7 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             events.LeagueCreated()
             | events.LeagueTermsChanged()
             | events.LeagueDirectorsNamed()
+            | OfficersSet()
             | events.MemberJoined()
             | events.MemberConfirmed()
             | events.MemberLeft()

@@ -15,6 +15,7 @@ from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.competitions.acts import Act, Entry
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.tournaments import (
     countdown,
     directing,
@@ -234,6 +235,7 @@ def _judge(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
@@ -366,6 +368,7 @@ def _follow_into_games(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()

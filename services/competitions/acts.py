@@ -10,21 +10,10 @@ from wyps._events.event import Event
 from wyps._services.competitions.changes import Change, ChangeView
 from wyps._services.competitions.labels import label_of
 from wyps._services.core import texts
+from wyps._services.core.act import Act as Act
 from wyps._services.core.paging import Page, PageFilter, page_of, read_cursor
 from wyps._services.core.streams import Fact, State, StreamKind
 from wyps._services.players import queries as players
-
-
-@dataclass(frozen=True)
-class Act:
-    by: str
-    reason: str | None = None  # The salted hash of the text.
-    # Its author is no director of this competition, and overrules them.
-    as_moderator: bool = False
-
-    @property
-    def role(self) -> str:
-        return "moderator" if self.as_moderator else "director"
 
 
 class Involvement(TypedDict):

@@ -16,6 +16,7 @@ from wyps._services.competitions.competition import (
     require_director_or_moderator,
     require_future,
 )
+from wyps._services.competitions.hosting import rules as hosting
 from wyps._services.competitions.rosters import freeing
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
@@ -39,7 +40,10 @@ def change(
     """Decide under the stream's lock, store and carry out the facts, and schedule the next step."""
     store.lock(transaction.begin(), kind.streams.stream(id))
     before = kind.streams.load(transaction.begin(), id)
-    after = _append(transaction, kind, before, decision(before.state))
+    after = _append(
+        transaction, kind, before, hosting.officers_due(transaction.begin(), before.state)
+    )
+    after = _append(transaction, kind, after, decision(after.state))
     for consequence in kind.consequences:
         after = _append(transaction, kind, after, consequence(transaction, after.state))
     if due := kind.due_at(transaction, after.state):
@@ -107,6 +111,7 @@ def create(
     if existing := kind.streams.find(connection, id):
         return existing
     consent.require_may_organise(connection, transaction.settings, director)
+    hosting.require_may_host(transaction, director, terms)
     require_future(terms.get("starts_at"), transaction.now)
     name = texts.keep(connection, terms["name"])
     asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
@@ -124,6 +129,7 @@ def join(
         rating = _rating(transaction.begin(), competition, player)
         is_bot = players.is_bot(transaction.begin(), player)
         sanctions.require_none(transaction.begin(), player, "cheating", "enter competitions")
+        hosting.require_member(transaction.begin(), competition, player)
         return kind.decisions.join(competition, player, rating, is_bot)
 
     return change(transaction, kind, id, enter)
@@ -150,6 +156,7 @@ def _require_consent(
 ) -> None:
     """Of those whom these facts enter. A fact may only seed afresh a player who is in."""
     entered = {fact.player for fact in facts} - set(competition.active())
+    hosting.require_members(transaction.begin(), competition.terms, entered)
     known = entered.intersection(competition.everyone())
     consent.require_willing(transaction.begin(), director, entered - known)
     consent.require_may_return(transaction.begin(), director, known)

@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import Invitation
+from wyps._services.competitions.hosting.officers import in_charge
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import Invalid, NotAllowed
@@ -46,6 +47,12 @@ class SharedTerms(Protocol):
     @property
     def max_rating(self) -> int | None: ...
 
+    @property
+    def club(self) -> str | None: ...
+
+    @property
+    def open_to_all(self) -> bool: ...
+
     def allows_rating(self, rating: int) -> bool: ...
 
 
@@ -57,6 +64,14 @@ class Competition(Protocol):
 
     @property
     def terms(self) -> SharedTerms: ...
+
+    @property
+    def director(self) -> str:
+        """Who created it. Ask `directors` who may direct it."""
+
+    @property
+    def officers(self) -> tuple[str, ...]:
+        """Of its club, if it has one."""
 
     @property
     def directors(self) -> tuple[str, ...]: ...
@@ -141,10 +156,13 @@ def require_director_or_moderator(
     sanctions.require_none(connection, player, "abuse", "direct")
 
 
-def co_directors(director: str, act: Act, players: Sequence[str]) -> tuple[str, ...]:
-    if act.by != director and not act.as_moderator:
+def co_directors(competition: Competition, act: Act, players: Sequence[str]) -> tuple[str, ...]:
+    heads = in_charge(competition.director, competition.officers)
+    if act.by not in heads and not act.as_moderator:
+        if competition.officers:
+            raise NotAllowed("only an officer of the club can name co-directors")
         raise NotAllowed("only the director who created this competition can name co-directors")
-    return tuple(player for player in dict.fromkeys(players) if player != director)
+    return tuple(player for player in dict.fromkeys(players) if player not in heads)
 
 
 def require_future(starts_at: int | None, now: int) -> None:

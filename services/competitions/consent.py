@@ -33,22 +33,35 @@ def require_willing(connection: Connection, director: str, entered: Collection[s
         is_known = chosen.entries == "known" and _has_played_for(connection, player, director)
         if chosen.entries != "everyone" and not is_known:
             unwilling.add(player)
-    _refuse(connection, unwilling, "you cannot enter {}: leave them out, to join by themselves")
+    refuse(connection, unwilling, "you cannot enter {}: leave them out, to join by themselves")
 
 
-def require_no_block(connection: Connection, director: str, named: Collection[str]) -> None:
+def require_may_invite(connection: Connection, officer: str, invited: Collection[str]) -> None:
+    """To a club. An invitation binds nobody, so only a block or the strictest setting bars it."""
+    unwilling = blocks.blockers_among(connection, invited, officer)
+    chosen = preferences.chosen_by(connection, invited)
+    unwilling |= {player for player in chosen if chosen[player].entries == "nobody"}
+    refuse(connection, unwilling, "you cannot invite {}: leave them out, to ask by themselves")
+
+
+def require_no_block(
+    connection: Connection,
+    director: str,
+    named: Collection[str],
+    sentence: str = "you cannot add {} to a competition",
+) -> None:
     unwilling = blocks.blockers_among(connection, named, director)
-    _refuse(connection, unwilling, "you cannot add {} to a competition")
+    refuse(connection, unwilling, sentence)
 
 
 def require_may_return(connection: Connection, director: str, known: Collection[str]) -> None:
     """They have been in it or have asked to be, so their preference is not looked at."""
     require_no_block(connection, director, known)
     cheats = set(sanctions.in_force_among(connection, list(known), "cheating"))
-    _refuse(connection, cheats, "a sanction for cheating keeps {} out of competitions")
+    refuse(connection, cheats, "a sanction for cheating keeps {} out of competitions")
 
 
-def _refuse(connection: Connection, unwilling: set[str], sentence: str) -> None:
+def refuse(connection: Connection, unwilling: set[str], sentence: str) -> None:
     if unwilling:
         names = sorted(players.names_of(connection, unwilling).values())
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""

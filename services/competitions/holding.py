@@ -1,6 +1,7 @@
-"""The competitions that hold certain players, as the log has them now."""
+"""The competitions that hold certain players, or that a club hosts, as the log has them now."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from wyps._events import jobs
 from wyps._events.connection import Connection
@@ -8,6 +9,7 @@ from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
+from wyps._services.core.streams import StreamKind
 
 
 def tournaments_with(transaction: Transaction, players: Collection[str]) -> list[Tournament]:
@@ -23,6 +25,18 @@ def leagues_with(transaction: Transaction, players: Collection[str]) -> list[Lea
     ids = _ids(connection, LEAGUES.name, listed, players, transaction.changes)
     found = (replayed.state for replayed in LEAGUES.find_all(connection, ids).values())
     return [each for each in found if any(player in players for player in each.members)]
+
+
+def hosted_by(transaction: Transaction, club: str) -> tuple[list[League], list[Tournament]]:
+    """All of a club's, with the divisions and those that are over."""
+
+    def of_kind(kind: StreamKind[Any, Any], table: str) -> list[Any]:
+        connection, listed = transaction.begin(), f"SELECT stream FROM {table} WHERE club = ANY(%s)"
+        ids = _ids(connection, kind.name, listed, [club], transaction.changes)
+        found = (replayed.state for replayed in kind.find_all(connection, ids).values())
+        return [each for each in found if each.terms.club == club]
+
+    return of_kind(LEAGUES, "leagues"), of_kind(TOURNAMENTS, "tournaments")
 
 
 def _ids(

@@ -57,3 +57,14 @@ def _calls(condition: str) -> str:
         "(SELECT string_agg(concat(id, '.', xmin), ',' ORDER BY id) FROM director_calls"
         f" WHERE {condition} AND closed IS NULL)"
     )
+
+
+def club_sql(id: str) -> str:
+    """With its announcements, and what lists show of its competitions."""
+    stream = f"'club/' || {id}"
+    hosted = (
+        f"(SELECT sum(hashtext(summary::text)) FROM {table} WHERE club = {id})"
+        for table in ("tournaments", "leagues")
+    )
+    parts = version_sql(stream), f"concat({_announcements(stream)})", *hosted
+    return f"concat_ws('/', {', '.join(parts)})"

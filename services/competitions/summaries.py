@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict, TypeVar, cast
 
 from wyps._events.connection import Connection
+from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.entry.listing import FINDABLE
 from wyps._services.core import texts
 from wyps._services.core.paging import Page, newest_first
@@ -22,6 +23,8 @@ class Heading(TypedDict):
     name: str
     director: str
     co_directors: list[str]
+    # Of its club. They direct it in place of `director`, who created it.
+    officers: list[str]
 
 
 class Summary(Heading):
@@ -52,6 +55,9 @@ class Summary(Heading):
     unlisted: bool
     min_rating: int | None
     max_rating: int | None
+    club: str | None
+    club_name: str | None
+    open_to_all: bool
 
 
 AnySummary = TypeVar("AnySummary", bound=Summary)
@@ -60,6 +66,7 @@ _CONDITIONS = {
     "status": "status = %(status)s",
     "variant": "variant = %(variant)s",
     "director": "directors @> ARRAY[%(director)s]",
+    "club": "club = %(club)s",
     "viewer": FINDABLE,
 }
 
@@ -75,10 +82,13 @@ def search(
 ) -> Page[Summary]:
     """Newest first. `player` and `director` are names, and a filter that is None is left out.
 
-    An unlisted one is found only if `viewer`, a player's id, is in it, is invited or directs it.
+    An unlisted one is found only if `viewer`, a player's id, is in it, is invited or directs it,
+    or is a member of the `club` that is asked for.
     """
     given = {name: value for name, value in filters.items() if value is not None}
     query = players.with_ids(connection, given, "player", "director")
+    if viewer and "club" in query:
+        unlisted_too = unlisted_too or clubs.has_member(connection, query["club"], viewer)
     query = query if unlisted_too else {**query, "viewer": viewer}
     page = newest_first(
         connection, projection, {**_CONDITIONS, **conditions}, query, column="summary"
@@ -89,8 +99,10 @@ def search(
 def with_names(connection: Connection, summaries: Sequence[AnySummary]) -> list[AnySummary]:
     """Fill in the title, the description, the directors and the reason for ending."""
     names = players.names_of(
-        connection, (p for s in summaries for p in (s["director"], *s["co_directors"]))
+        connection,
+        (p for s in summaries for p in (s["director"], *s["co_directors"], *s["officers"])),
     )
+    hosts = clubs.names_of(connection, (s["club"] for s in summaries))
     hashes = (h for s in summaries for h in (s["name"], s["description"], s["reason_text"]))
     written = texts.read(connection, hashes)
 
@@ -101,6 +113,8 @@ def with_names(connection: Connection, summaries: Sequence[AnySummary]) -> list[
         shown["description"] = written.get(summary["description"] or "")
         shown["director"] = names[summary["director"]]
         shown["co_directors"] = [names[player] for player in summary["co_directors"]]
+        shown["officers"] = [names[player] for player in summary["officers"]]
+        shown["club_name"] = hosts.get(summary["club"] or "")
         shown["reason"] = ": ".join(filter(None, reasons)) or None
         return shown
 

@@ -32,6 +32,13 @@ SENTENCES = {
     "confirm-result": "{other} says that you {verdict} your game in {title}. Please confirm it.",
     "cancelled": "{title} has been cancelled.",
     "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
+    "club-request": "{other} has asked to join {title}.",
+    "club-invitation": "{other} has invited you to join {title}.",
+    "club-admitted": "{other} has made you a member of {title}.",
+    "club-refused": "Your request to join {title} was not accepted.",
+    "club-officer": "You are now an officer of {title}.",
+    "club-officer-unnamed": "{other} has ended your time as an officer of {title}.",
+    "club-closed": "{other} has closed {title}.",
     "message": "{other} has written to you in your game.",
     "refund": "{other} cheated: your games against them are annulled, and your rating is refunded.",
     "games-restored": "The sanction on {other} is lifted, so your games against them count again.",
@@ -54,6 +61,7 @@ class Notice(TypedDict):
     game: str | None
     tournament: str | None
     league: str | None
+    club: str | None
 
 
 def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Notice]:
@@ -79,6 +87,7 @@ def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Noti
             game=id_in(stream, "game") or details.get("game"),
             tournament=id_in(stream, "tournament"),
             league=id_in(stream, "league"),
+            club=id_in(stream, "club"),
         )
         for id, kind, stream, details, created, read in rows
     ]

@@ -7,6 +7,7 @@ from typing import Any
 
 from wyps._events import store
 from wyps._events.connection import Connection
+from wyps._services.clubs import projection as clubs
 from wyps._services.competitions.leagues import projection as leagues
 from wyps._services.competitions.tournaments import projection as tournaments
 from wyps._services.core.backend import Transaction
@@ -19,6 +20,7 @@ from wyps._services.projections.rebuild_jobs import enqueue_rebuild
 from wyps._services.ratings import projection as ratings
 
 _ALL: tuple[Projection[Any], ...] = (
+    clubs.PROJECTION,
     games.PROJECTION,
     leagues.PROJECTION,
     ratings.PROJECTION,

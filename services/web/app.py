@@ -18,6 +18,7 @@ from wyps._services.web.api import (
     bots,
     calls,
     chat,
+    clubs,
     coach,
     directing,
     fair_play,
@@ -52,6 +53,7 @@ from wyps._services.web.live import connected, hub
 from wyps._services.web.site import assets, session, templating
 from wyps._services.web.site import errors as error_pages
 from wyps._services.web.site.pages import account, learning, live, lobby, study
+from wyps._services.web.site.pages import clubs as club_pages
 from wyps._services.web.site.pages import fair_play as fair_play_pages
 from wyps._services.web.site.pages import games as game_pages
 from wyps._services.web.site.pages import ladder as ladder_pages
@@ -73,6 +75,7 @@ _RESOURCES = (
     chat,
     announcements,
     calls,
+    clubs,
     imports,
     leagues,
     lexicons,
@@ -106,6 +109,7 @@ _PAGES = (
     tournament_pages.pages,
     real_board_pages.pages,
     league_pages.pages,
+    club_pages.pages,
     player_pages.pages,
     ladder_pages.pages,
     account.pages,

@@ -22,14 +22,19 @@ STRINGS = {
         Pair.white PastPlayer.player LeagueDirectorsNamed.co_directors MemberJoined.player
         MemberConfirmed.player MemberLeft.player SeededByHand.players Division.players
         InvitationSet.player
+        OfficersSet.officers MembershipAsked.player MemberInvited.player MemberAdmitted.player
+        PlayerParted.player OfficerNamed.player OfficerUnnamed.player OfficerSucceeded.player
+        OfficerSucceeded.successor
     """,
     ID_PATTERN: """
+        Terms.club LeagueTerms.club
         GameCreated.tournament GameRated.game RatingAnnulled.game TournamentCreated.league
         Recurrence.previous Pair.game MatchReseated.annulled ResultRecorded.game GameAnnulled.game
         GameAnnulled.replay RoundReplayed.annulled RoundReplayed.taken_back TimeGiven.game
         TimeGiven.request GameTakenToBoard.game Division.tournament
     """,
     HASH: """
+        ClubTerms.name ClubTerms.description
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon
         LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed ModeratorsAct.reason
         Terms.description LeagueTerms.description

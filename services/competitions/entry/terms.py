@@ -13,6 +13,9 @@ class EntryTerms:
     unlisted: bool = False
     min_rating: int | None = None
     max_rating: int | None = None
+    # The club that hosts it. It is for that club's members, unless `open_to_all`.
+    club: str | None = None
+    open_to_all: bool = False
 
     @property
     def has_rating_limits(self) -> bool:
@@ -24,6 +27,8 @@ class EntryTerms:
 
 
 def check(terms: EntryTerms) -> None:
+    if terms.open_to_all and terms.club is None:
+        raise Invalid("open_to_all: this is for a club's competition only")
     if terms.min_rating is not None and not terms.allows_rating(terms.min_rating):
         raise Invalid("min_rating: this cannot be more than max_rating")
 

@@ -9,6 +9,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import CompetitionKind, Decisions
 from wyps._services.competitions.entry.effects import tell_invited
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, placement
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
@@ -120,6 +121,7 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
             events.LeagueCreated()
             | events.LeagueTermsChanged()
             | events.MemberJoined()
+            | OfficersSet()
             | events.MemberConfirmed()
             | events.MemberLeft()
             | events.SeededByHand()

@@ -63,7 +63,7 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: in
         for field in (*shared, "exchange", "allow_bots", "cycles", "all_at_once", "deadline_rule")
     }
     # The other terms of entry stay with the league, since nobody enters a division by themselves.
-    kept["unlisted"] = terms.unlisted
+    kept |= {"unlisted": terms.unlisted, "club": terms.club, "open_to_all": terms.open_to_all}
     if terms.over_the_board:
         kept |= {"over_the_board": True, "first_table": first_table}
     return tournament_terms.with_defaults(
@@ -94,7 +94,7 @@ def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[L
 
 
 def name_directors(league: League, act: Act, players: Sequence[str]) -> list[LeagueFact]:
-    named = co_directors(league.director, act, players)
+    named = co_directors(league, act, players)
     return [] if named == league.co_directors else [events.LeagueDirectorsNamed(named, act)]
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.entry.terms import EntryTerms
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.tournaments.events import DeadlineRule, TieBreak
 from wyps._services.games.events import TimeControl
 
@@ -120,6 +121,7 @@ LeagueFact = (
     LeagueCreated
     | LeagueTermsChanged
     | LeagueDirectorsNamed
+    | OfficersSet
     | InvitationSet
     | MemberJoined
     | MemberConfirmed
@@ -135,6 +137,7 @@ FACTS: dict[str, type[LeagueFact]] = {
     "league-created": LeagueCreated,
     "terms-changed": LeagueTermsChanged,
     "directors-named": LeagueDirectorsNamed,
+    "officers-set": OfficersSet,
     "invitation-set": InvitationSet,
     "member-joined": MemberJoined,
     "member-confirmed": MemberConfirmed,

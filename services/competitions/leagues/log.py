@@ -10,6 +10,7 @@ from wyps._services.competitions.changes import (
 )
 from wyps._services.competitions.entry import log as entry_log
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.state import League
 
@@ -48,6 +49,7 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
             return Entry(f"{fact.status} the league")
         case (
             events.LeagueCreated()
+            | OfficersSet()
             | events.MemberConfirmed()
             | events.SeasonStarted()
             | events.SeasonEnded()

@@ -27,6 +27,7 @@ def _summary(league: League) -> Document:
         "reason_text": league.cause_text,
         "director": league.director,
         "co_directors": list(league.co_directors),
+        "officers": list(league.officers),
         "created_at": league.created_at,
         "planned_seasons": planned,
         "season": len(league.seasons),
@@ -57,6 +58,7 @@ def _columns(league: League) -> dict[str, object]:
         "status": league.status,
         "variant": league.terms.variant,
         "directors": list(league.directors),
+        "club": league.terms.club,
         **listing.columns(league),
         "members": list(league.members),
     }

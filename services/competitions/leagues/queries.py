@@ -28,6 +28,7 @@ def search(
     variant: str | None = None,
     director: str | None = None,
     player: str | None = None,
+    club: str | None = None,
     viewer: str | None = None,
     unlisted_too: bool = False,
 ) -> Page[LeagueSummary]:
@@ -42,6 +43,7 @@ def search(
         variant=variant,
         director=director,
         player=player,
+        club=club,
         viewer=viewer,
         unlisted_too=unlisted_too,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, assert_never
 
 from wyps._services.competitions.entry.events import Invitation, InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
 from wyps._services.core.refusals import StateConflict
@@ -40,10 +41,11 @@ class League:
     by_hand: tuple[str, ...] = ()
     is_start_ordered: bool = False
     seasons: tuple[Season, ...] = ()
+    officers: tuple[str, ...] = ()
 
     @property
     def directors(self) -> tuple[str, ...]:
-        return (self.director, *self.co_directors)
+        return (*in_charge(self.director, self.officers), *self.co_directors)
 
     @property
     def is_over(self) -> bool:
@@ -84,6 +86,9 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             return replace(league, terms=fact.terms)
         case events.LeagueDirectorsNamed():
             return replace(league, co_directors=fact.co_directors)
+        case OfficersSet():
+            others = fact.others_among(league.co_directors)
+            return replace(league, officers=fact.officers, co_directors=others)
         case InvitationSet():
             return replace(league, invitations={**league.invitations, fact.player: fact.invitation})
         case events.MemberJoined():

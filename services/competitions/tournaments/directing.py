@@ -66,7 +66,7 @@ def _check_rounds(tournament: Tournament, rounds: int) -> None:
 def name_directors(
     tournament: Tournament, act: Act, players: Sequence[str]
 ) -> list[TournamentFact]:
-    named = co_directors(tournament.director, act, players)
+    named = co_directors(tournament, act, players)
     return [] if named == tournament.co_directors else [events.DirectorsNamed(named, act)]
 
 

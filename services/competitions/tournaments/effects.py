@@ -7,6 +7,7 @@ from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.effects import tell_invited
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
@@ -82,6 +83,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
@@ -225,6 +227,7 @@ def _tell_players(
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()

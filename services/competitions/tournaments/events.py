@@ -10,6 +10,7 @@ from wyps._engine.board import Colour
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.entry.terms import EntryTerms
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.games.events import TimeControl
 
 Format = Literal["round-robin", "swiss", "knockout"]
@@ -310,6 +311,7 @@ TournamentFact = (
     TournamentCreated
     | TermsChanged
     | DirectorsNamed
+    | OfficersSet
     | InvitationSet
     | PlayerEntered
     | PlayerCheckedIn
@@ -342,6 +344,7 @@ FACTS: dict[str, type[TournamentFact]] = {
     "tournament-created": TournamentCreated,
     "terms-changed": TermsChanged,
     "directors-named": DirectorsNamed,
+    "officers-set": OfficersSet,
     "invitation-set": InvitationSet,
     "player-entered": PlayerEntered,
     "player-checked-in": PlayerCheckedIn,

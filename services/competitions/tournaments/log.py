@@ -5,6 +5,7 @@ from typing import assert_never
 from wyps._services.competitions.acts import Entry, Involvement, changed_terms, named_directors
 from wyps._services.competitions.entry import log as entry_log
 from wyps._services.competitions.entry.events import InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.tournaments import changes, events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
@@ -45,6 +46,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
@@ -117,6 +119,7 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             return f"{fact.status} the tournament", ()
         case (
             events.TournamentCreated()
+            | OfficersSet()
             | events.RoundPaired()
             | events.MatchContinued()
             | events.MatchReseated()

@@ -86,6 +86,7 @@ def _summary(tournament: Tournament) -> Document:
         "reason_text": tournament.cause_text,
         "director": tournament.director,
         "co_directors": list(tournament.co_directors),
+        "officers": list(tournament.officers),
         "league": tournament.league,
         "edition": recurrence.edition if recurrence else 1,
         "previous": recurrence and recurrence.previous,
@@ -141,6 +142,7 @@ def _columns(tournament: Tournament) -> dict[str, object]:
         "variant": tournament.terms.variant,
         "league": tournament.league,
         "directors": list(tournament.directors),
+        "club": tournament.terms.club,
         **listing.columns(tournament),
         "entrants": tournament.by_rating(),
     }

@@ -53,6 +53,7 @@ def search(
     league: str | None = None,
     director: str | None = None,
     player: str | None = None,
+    club: str | None = None,
     viewer: str | None = None,
     unlisted_too: bool = False,
 ) -> Page[TournamentSummary]:
@@ -69,6 +70,7 @@ def search(
         league=league,
         director=director,
         player=player,
+        club=club,
         viewer=viewer,
         # Whoever names a league has found it.
         unlisted_too=unlisted_too or league is not None,
@@ -94,6 +96,7 @@ def heading(connection: Connection, id: str) -> TournamentHeading:
         name=tournament["name"],
         director=tournament["director"],
         co_directors=tournament["co_directors"],
+        officers=tournament["officers"],
         league=tournament["league"],
     )
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar, assert_never
 
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import Invitation, InvitationSet
+from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
     LeavingCause,
@@ -93,10 +94,11 @@ class Tournament:
     ruled_by_moderators: frozenset[str] = frozenset()
     tiebreaks_at_start: tuple[events.TieBreak, ...] | None = None
     final_at: int | None = None
+    officers: tuple[str, ...] = ()
 
     @property
     def directors(self) -> tuple[str, ...]:
-        return (self.director, *self.co_directors)
+        return (*in_charge(self.director, self.officers), *self.co_directors)
 
     @property
     def is_over(self) -> bool:
@@ -183,6 +185,9 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
             return replace(state, terms=fact.terms, planned_rounds=planned)
         case events.DirectorsNamed():
             return replace(state, co_directors=fact.co_directors)
+        case OfficersSet():
+            others = fact.others_among(state.co_directors)
+            return replace(state, officers=fact.officers, co_directors=others)
         case InvitationSet():
             return replace(state, invitations={**state.invitations, fact.player: fact.invitation})
         case events.PlayerEntered():
@@ -291,6 +296,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             events.TournamentCreated()
             | events.TermsChanged()
             | events.DirectorsNamed()
+            | OfficersSet()
             | InvitationSet()
             | events.PlayerCheckedIn()
             | events.TournamentStarted()

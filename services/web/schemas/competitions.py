@@ -54,6 +54,14 @@ class PlayTermsSchema(EntryTermsSchema):
     allow_bots = Flag(metadata=about("Whether accounts that are marked as bots can join."))
 
 
+class HostSchema(Schema):
+    club = text(
+        64,
+        allow_none=True,
+        metadata=about("Its id. It is for that club's members, and the officers direct it."),
+    )
+
+
 class HouseBotsSchema(Schema):
     players = fields.List(
         player_name(), validate=validate.Length(max=20), metadata=about("House bots to enter.")
@@ -89,6 +97,11 @@ class CompetitionSummarySchema(Schema):
     reason = fields.String(allow_none=True, metadata=about("Why it was cancelled or ended early."))
     director = fields.String(required=True)
     co_directors = fields.List(fields.String())
+    club_name = fields.String(allow_none=True)
+    officers = fields.List(
+        fields.String(),
+        metadata=about("Of its club. They direct it in place of `director`, who created it."),
+    )
     created_at = Time()
     deadline_rule = one_of(get_args(DeadlineRule))
 
@@ -122,4 +135,5 @@ class LogQuery(PageQuery):
 class CompetitionsQuery(PageQuery):
     variant = one_of(VARIANTS)
     director = player_name()
+    club = text(64, metadata=about("An id. Its members also get the unlisted ones."))
     player = player_name()

@@ -16,3 +16,4 @@ class EntryTermsSchema(Schema):
     unlisted = Flag(metadata=about("Left out of strangers' lists. Its address stays public."))
     min_rating = whole_number(0, HIGHEST_RATING_LIMIT, allow_none=True, metadata=about(_RATING))
     max_rating = whole_number(0, HIGHEST_RATING_LIMIT, allow_none=True, metadata=about(_RATING))
+    open_to_all = Flag(metadata=about("With `club`: those who are no members can join too."))

@@ -14,6 +14,7 @@ from wyps._services.web.schemas.competitions import (
     ChangeOfTermsSchema,
     CompetitionsQuery,
     CompetitionSummarySchema,
+    HostSchema,
     HouseBotsSchema,
     PlayTermsSchema,
     StandingSchema,
@@ -41,7 +42,7 @@ class LeagueChangeSchema(ChangeableLeagueTermsSchema, ChangeOfTermsSchema):
     seasons = whole_number(1, MOST_SEASONS, allow_none=True, metadata=about("Null: no end."))
 
 
-class LeagueTermsSchema(BoardChoiceSchema, ChangeableLeagueTermsSchema):
+class LeagueTermsSchema(HostSchema, BoardChoiceSchema, ChangeableLeagueTermsSchema):
     name = text(100, required=True)
     clock = fields.Nested(TimeControlSchema, allow_none=True)
     over_the_board = Flag(metadata=about("At real boards: nothing is timed, results are reported."))

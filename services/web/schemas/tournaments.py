@@ -27,6 +27,7 @@ from wyps._services.web.schemas.competitions import (
     ChangeOfTermsSchema,
     CompetitionsQuery,
     CompetitionSummarySchema,
+    HostSchema,
     HouseBotsSchema,
     PlayTermsSchema,
     RulingSchema,
@@ -70,7 +71,7 @@ class TermsChangeSchema(ChangeableTermsSchema, ChangeOfTermsSchema):
     rounds = whole_number(1, MOST_ROUNDS)
 
 
-class TermsSchema(BoardChoiceSchema, ChangeableTermsSchema):
+class TermsSchema(HostSchema, BoardChoiceSchema, ChangeableTermsSchema):
     name = text(100, required=True)
     format = one_of(get_args(Format), required=True)
     clock = fields.Nested(TimeControlSchema, allow_none=True)

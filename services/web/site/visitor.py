@@ -13,6 +13,7 @@ import msgspec
 from flask import abort, g, redirect, request
 
 from wyps._events.connection import now
+from wyps._services.competitions.hosting.officers import in_charge
 from wyps._services.core.refusals import NotAllowed, NotSignedIn
 from wyps._services.games.vacations import queries as vacations
 from wyps._services.web.http.context import backend, bearer_token
@@ -78,7 +79,8 @@ def name() -> str | None:
 
 
 def directs(competition: Mapping[str, Any]) -> bool:
-    return name() in (competition["director"], *competition["co_directors"])
+    heads = in_charge(competition["director"], competition["officers"])
+    return name() in (*heads, *competition["co_directors"])
 
 
 def may_direct(competition: Mapping[str, Any]) -> bool:

@@ -1,0 +1,1 @@
+"""Clubs, with their officers and members. `competitions.hosting` ties competitions to them."""

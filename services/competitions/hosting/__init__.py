@@ -1,0 +1,1 @@
+"""What ties competitions to the club that hosts them."""
