@@ -9,7 +9,7 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import entry, pairings, real_boards
+from wyps._services.audit import arenas, entry, pairings, real_boards
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
@@ -55,6 +55,7 @@ class Played:
     orders: list[tuple[int, Order]]
     # From its start to that of its clocks.
     delay: int
+    ended_at: int | None
 
     @classmethod
     def from_steps(cls, steps: Sequence[Step]) -> "Played":
@@ -92,7 +93,8 @@ class Played:
                 case _:
                     assert_never(fact)
         delay = sum(fact.delay for _, fact, _ in steps if isinstance(fact, in_games.GameStarted))
-        return cls(steps[0].event.stream, steps[0].after.terms, result, by_itself, orders, delay)
+        stream, last = steps[0].event.stream, steps[-1].after
+        return cls(stream, steps[0].after.terms, result, by_itself, orders, delay, last.ended_at)
 
 
 @dataclass
@@ -172,6 +174,7 @@ def _judge(
 ) -> None:
     state = found.state
     finality.require_open_to(state, fact)
+    arenas.judge(state, fact, time, lambda game: found.games[game].ended_at)
     match fact:
         case events.PlayerEntered(act=None):
             entry.judge_own_entry(fact, entries.join(state, fact.player, fact.rating))
@@ -226,6 +229,7 @@ def _judge(
             _judge_end(found, fact, time)
         case events.TournamentReopened():
             require(state.status == "finished", "the tournament had not finished")
+            require(not state.floor, "an arena is never reopened")
         case events.ResultsImported():
             real_boards.judge_import(state, fact)
         case events.ResultsDeclaredFinal():
@@ -241,6 +245,7 @@ def _judge(
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
             | events.RoundSkipped()
+            | events.PlayerPaused()
             | events.PairForbidden()
             | events.ProposalAnswered()
             | events.ResultRecorded()
@@ -276,7 +281,8 @@ def _departures(state: Tournament, fact: events.PlayerLeft) -> list[TournamentFa
 
 
 def _require_due(state: Tournament, pairing: Pairing, time: int) -> None:
-    is_next = pairing.round == len(state.rounds) + 1 <= (state.planned_rounds or 0)
+    is_planned = state.floor is not None or pairing.round <= (state.planned_rounds or 0)
+    is_next = is_planned and pairing.round == len(state.rounds) + 1
     require(is_next and state.status == "playing", f"round {pairing.round} is not the next")
     if not (state.terms.all_at_once and state.rounds):
         is_due = (progress.next_step_at(state) or time + 1) <= time
@@ -314,6 +320,9 @@ def _judge_end(found: Proceedings, fact: events.TournamentEnded, time: int) -> N
     if fact.status == "cancelled":
         has_too_few = [type(f) for f in progress.start(state, None)] == [events.TournamentEnded]
         require(has_too_few, "no director cancelled it, and it had enough players")
+        return
+    if state.floor:
+        # `arenas.judge` has seen to it.
         return
     is_idle = not (state.unfinished() or knockout.next_games(state))
     require(state.status == "playing" and is_idle, "it had games left to play")
@@ -374,6 +383,7 @@ def _follow_into_games(
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
             | events.RoundSkipped()
+            | events.PlayerPaused()
             | events.PairForbidden()
             | events.TournamentStarted()
             | events.RoundProposed()

@@ -260,6 +260,8 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
         rounds[pairer].append(str(round))
     for pairer, numbers in rounds.items():
         these = f"Round{'s' * (len(numbers) > 1)} {', '.join(numbers)}{of}"
+        if state.floor:
+            these = f"Every wave of games{of}, {len(numbers)} in all"
         if pairer == rules_of(state.terms).pairer:
             report.established.append(f"{these}: paired again by {pairer}, with the same outcome.")
         elif pairer == BY_HAND:

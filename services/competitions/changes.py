@@ -13,6 +13,8 @@ _DURATIONS = (
     "rest",
     "countdown",
     "round_length",
+    "duration",
+    "bot_wait",
     "season_length",
     "season_break",
 )

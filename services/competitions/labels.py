@@ -16,6 +16,8 @@ LABELS = {
     "rest": "Rest between rounds",
     "repeat": "Repeats",
     "countdown": "Countdown",
+    "duration": "Runs for",
+    "bot_wait": "A bot fills in after",
     "timezone": "Time zone",
     "group_size": "Players in a division",
     "up": "Promoted from each",

@@ -18,6 +18,7 @@ SENTENCES = {
     "vacation-started": "A clock of yours ran out, so your vacation began. A move there ends it.",
     "round-paired": "Round {round} of {title} is paired: you play {other}.",
     "bye": "Round {round} of {title} is paired: you have no game.",
+    "arena-started": "{title} has started. You will be paired for as long as you are present.",
     "games-started": "All your games in {title} have started.",
     "play-interrupted": "Most players of {title} have dropped, so its clocks are stopped.",
     "game-added": "You have another game against {other} in {title}.",

@@ -14,6 +14,7 @@ from wyps._services.web import api_browser, background, errors, probes
 from wyps._services.web.api import (
     announcements,
     appeals,
+    arenas,
     audit,
     bots,
     calls,
@@ -87,6 +88,7 @@ _RESOURCES = (
     real_boards,
     rosters,
     tournaments,
+    arenas,
     directing,
     appeals,
     protection,

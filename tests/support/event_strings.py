@@ -18,6 +18,7 @@ STRINGS = {
         GameStarted.black GameStarted.white GameRated.opponent RatingAnnulled.opponent
         TournamentCreated.director TournamentCreated.co_directors DirectorsNamed.co_directors
         PlayerEntered.player PlayerCheckedIn.player PlayerLeft.player RoundSkipped.player
+        PlayerPaused.player
         PairForbidden.players TournamentStarted.seeding Pairing.seeding Pairing.absent Pair.black
         Pair.white PastPlayer.player LeagueDirectorsNamed.co_directors MemberJoined.player
         MemberConfirmed.player MemberLeft.player SeededByHand.players Division.players

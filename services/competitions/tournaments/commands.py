@@ -16,8 +16,8 @@ from wyps._services.competitions.tournaments import (
     reseating,
 )
 from wyps._services.competitions.tournaments.events import (
-    ResultRecorded,
     TournamentCreated,
+    TournamentEnded,
     TournamentFact,
 )
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
@@ -26,13 +26,13 @@ from wyps._services.core.ids import derived_id
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
-from wyps._services.games.state import Game
+from wyps._services.games.state import GAMES, Game
 from wyps._services.players import queries as players
 from wyps._services.players.names import is_house
 
 Decision = Callable[[Tournament], Sequence[TournamentFact]]
 
-_LARGE_FIELD = 100
+_LARGE_FIELD, _MANY_GAMES = 100, 1000
 _RESULTS_BATCHED_MS = 3000
 
 
@@ -101,7 +101,7 @@ def annulment(
 def _unreported(tournament: Tournament, game: Game) -> list[TournamentFact]:
     """The result of a game that has only just ended. Without it a ruling would seem to end it."""
     is_new = game.is_over and game.id not in tournament.results
-    return [ResultRecorded(game.id, effects.result_of(game))] if is_new else []
+    return [effects.recorded(tournament, game)] if is_new else []
 
 
 def report_result(transaction: Transaction, game_stream: str) -> None:
@@ -110,14 +110,28 @@ def report_result(transaction: Transaction, game_stream: str) -> None:
     if game.terms.tournament and game.is_over:
         # A ruling records its own result, under the lock that `change` takes.
         after = change(transaction, game.terms.tournament, lambda t: _unreported(t, game))
-        if len(after.state.entrants) >= _LARGE_FIELD:
-            # Its row is large, and readers fold in what the row lacks.
-            due = (transaction.now // _RESULTS_BATCHED_MS + 1) * _RESULTS_BATCHED_MS
-            transaction.enqueue(JobKind.PROJECT, after.head.stream, after.head.version, due=due)
+        _project_in_a_batch(transaction, after)
+
+
+def _project_in_a_batch(transaction: Transaction, after: Replayed[Tournament]) -> None:
+    """If its row is large. Readers fold in what the row lacks."""
+    if len(after.state.entrants) >= _LARGE_FIELD or len(after.state.places) >= _MANY_GAMES:
+        due = (transaction.now // _RESULTS_BATCHED_MS + 1) * _RESULTS_BATCHED_MS
+        transaction.enqueue(JobKind.PROJECT, after.head.stream, after.head.version, due=due)
 
 
 def advance(transaction: Transaction, stream: str) -> None:
-    change(transaction, TOURNAMENTS.id_of(stream), lambda t: progress.advance(t, transaction.now))
+    def step(tournament: Tournament) -> list[TournamentFact]:
+        facts = progress.advance(tournament, transaction.now)
+        if not any(isinstance(fact, TournamentEnded) for fact in facts):
+            return facts
+        # An arena ends with games running, and its table must have all that have ended by now.
+        running = GAMES.find_all(transaction.begin(), tournament.unfinished()).values()
+        return [*(f for game in running for f in _unreported(tournament, game.state)), *facts]
+
+    after = change(transaction, TOURNAMENTS.id_of(stream), step)
+    if after.state.floor and after.state.rounds and not after.state.is_over:
+        _project_in_a_batch(transaction, after)
 
 
 def _after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:

@@ -225,6 +225,8 @@ def _objection_to_replay(
         return "the tournament is cancelled"
     if tournament.imported_at:
         return "the tournament was imported"
+    if rules_of(tournament.terms).own_pace:
+        return f"in this {tournament.terms.format} its players are paired afresh"
     if tournament.terms.deadline and tournament.terms.deadline <= now:
         return "the deadline has passed"
     if tournament.terms.format == "knockout" and tournament.round_of(game) < len(tournament.rounds):

@@ -39,6 +39,12 @@ def result_of(game: Game) -> Result:
     return Result(game.winner, game.reason or "", played, moved)
 
 
+def recorded(tournament: Tournament, game: Game) -> events.ResultRecorded:
+    """Of a game that is over. What counts is when it ended, however late that is reported."""
+    is_late = bool(tournament.floor and tournament.floor.is_time_up(game.ended_at or 0))
+    return events.ResultRecorded(game.id, result_of(game), late=is_late)
+
+
 def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: TournamentFact) -> None:
     tournament = after.state
     match fact:
@@ -88,6 +94,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
             | events.RoundSkipped()
+            | events.PlayerPaused()
             | events.PairForbidden()
             | events.TournamentStarted()
             | events.RoundProposed()
@@ -129,7 +136,7 @@ def end_games_that_cannot_go_on(
             ended.append(games.end(transaction, id, None, "deadline"))
         elif tournament.is_past_deadline:
             ended.append(games.end_on_time_left(transaction, id, "deadline"))
-    return [events.ResultRecorded(game.id, result_of(game)) for game in ended]
+    return [recorded(tournament, game) for game in ended]
 
 
 def goes_by_time_left(tournament: Tournament, game: str) -> bool:
@@ -193,6 +200,12 @@ def _tell_players(
                 notify(player, kind if other else "bye", other=other, game=pair.game, **details)
 
     match fact:
+        case events.TournamentStarted() if tournament.floor:
+            for player in tournament.active():
+                notify(player, "arena-started")
+        case events.RoundPaired() if tournament.floor:
+            # Those who are present are taken to their boards, many times in an evening.
+            pass
         case events.RoundPaired() if tournament.terms.all_at_once:
             for player in tournament.active() if fact.pairing.round == 1 else ():
                 notify(player, "games-started")
@@ -233,6 +246,7 @@ def _tell_players(
             | events.PlayerCheckedIn()
             | events.PlayerLeft()
             | events.RoundSkipped()
+            | events.PlayerPaused()
             | events.PairForbidden()
             | events.TournamentStarted()
             | events.RoundProposed()

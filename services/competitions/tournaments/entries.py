@@ -6,6 +6,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import Listed
 from wyps._services.competitions.entry.decide import needs_no_approval, require_eligible
 from wyps._services.competitions.tournaments import terms
+from wyps._services.competitions.tournaments.arena import decide as arena
 from wyps._services.competitions.tournaments.events import (
     PlayerCheckedIn,
     PlayerEntered,
@@ -25,7 +26,7 @@ def join(
 ) -> list[TournamentFact]:
     entrant = tournament.entrants.get(player)
     if entrant and entrant.status in ("entered", "pending"):
-        return []
+        return arena.come_back(tournament, player)
     if entrant and entrant.status == "removed":
         raise NotAllowed("a director has removed you from this tournament")
     if is_bot and not (entrant or tournament.terms.allow_bots):
@@ -113,9 +114,10 @@ def skip(
 
 
 def withdraw_absentees(tournament: Tournament) -> list[TournamentFact]:
+    """An arena pauses them instead."""
     return [
         PlayerLeft(player, "no-shows")
-        for player in ([] if tournament.is_over else tournament.active())
+        for player in ([] if tournament.is_over or tournament.floor else tournament.active())
         if len(tournament.entrants[player].no_shows) > NO_SHOWS_ALLOWED
     ]
 

@@ -13,7 +13,7 @@ from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.games.events import TimeControl
 
-Format = Literal["round-robin", "swiss", "knockout"]
+Format = Literal["round-robin", "swiss", "knockout", "arena"]
 TieBreak = Literal["head-to-head", "buchholz", "buchholz-cut-1", "sonneborn-berger", "wins"]
 Period = Literal["daily", "weekly", "monthly"]
 DeadlineRule = Literal["more-time-left", "no-result"]
@@ -57,6 +57,9 @@ class Terms(EntryTerms):
     first_table: int = 1
     # Only shown, to the room: nothing ends when it has passed.
     round_length: int | None = None
+    # How long an arena runs, and how long someone waits in it before a house bot fills in.
+    duration: int | None = None
+    bot_wait: int = 20_000
 
 
 @dataclass(frozen=True)
@@ -147,6 +150,15 @@ class RoundSkipped:
 
 
 @dataclass(frozen=True)
+class PlayerPaused:
+    """In an arena. Missing a first move pauses too, which follows from the result alone."""
+
+    player: str
+    paused: bool
+    act: Act | None = None
+
+
+@dataclass(frozen=True)
 class PairForbidden:
     players: tuple[str, str]
     forbidden: bool
@@ -197,6 +209,8 @@ class ResultRecorded:
     game: str
     result: Result
     act: Act | None = None
+    # The game ended by itself when its arena's time was up.
+    late: bool = False
 
 
 @dataclass(frozen=True)
@@ -317,6 +331,7 @@ TournamentFact = (
     | PlayerCheckedIn
     | PlayerLeft
     | RoundSkipped
+    | PlayerPaused
     | PairForbidden
     | TournamentStarted
     | RoundProposed
@@ -350,6 +365,7 @@ FACTS: dict[str, type[TournamentFact]] = {
     "player-checked-in": PlayerCheckedIn,
     "player-left": PlayerLeft,
     "round-skipped": RoundSkipped,
+    "player-paused": PlayerPaused,
     "pair-forbidden": PairForbidden,
     "tournament-started": TournamentStarted,
     "round-proposed": RoundProposed,

@@ -12,6 +12,7 @@ from wyps._services.competitions.tournaments.scores import Score, report_of
 from wyps._services.competitions.tournaments.standings import Standing, standings
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.views import CrossTableRow, ScoreView
+from wyps._services.core.refusals import StateConflict
 
 # A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
 FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
@@ -72,17 +73,23 @@ def _cell(result: ScoreView) -> str:
     if result["colour"] is None:
         return "bye" if result["points"] else ""
     outcome = ("01" if result["played"] else "-+")[result["points"]] if result["finished"] else "*"
-    return f"{result['opponent_line']}{result['colour'][0]}{outcome}"
+    # An arena's house bots have no line.
+    opponent = result["opponent_line"] or f"{result['opponent']} "
+    return f"{opponent}{result['colour'][0]}{outcome}"
 
 
 def _sheet(table: Table) -> list[list[str | float]]:
     rows = cross_table(table)
     tiebreaks = list(rows[0]["tiebreaks"] if rows else table.tournament.terms.tiebreaks)
     rounds = [f"round {result['round']}" for row in rows[:1] for result in row["results"]]
+    if table.tournament.floor:
+        most = max(map(len, table.scores.values()), default=0)
+        rounds = [f"game {number}" for number in range(1, most + 1)]
 
     def line(row: CrossTableRow) -> list[str | float]:
         place: list[str | float] = [row["line"], row["rank"], row["player"], row["rating"]]
-        return [*place, row["points"], *row["tiebreaks"].values(), *map(_cell, row["results"])]
+        cells = [*map(_cell, row["results"]), *[""] * (len(rounds) - len(row["results"]))]
+        return [*place, row["points"], *row["tiebreaks"].values(), *cells]
 
     heading: list[str | float] = ["line", "rank", "player", "rating", "points", *tiebreaks, *rounds]
     sheet = [heading, *map(line, rows)]
@@ -102,6 +109,8 @@ def _columns_of_rulings(table: Table) -> list[list[str | float]]:
 
 
 def _rounds_ruled(table: Table, player: str) -> str:
+    if table.tournament.floor:
+        return ", ".join(f"game {n}" for n, s in enumerate(table.scores[player], 1) if s.ruled)
     rounds = dict.fromkeys(score.round for score in table.scores[player] if score.ruled)
     return ", ".join(f"round {round}" for round in rounds)
 
@@ -166,6 +175,11 @@ def as_xlsx(table: Table) -> bytes:
 def as_trf(table: Table) -> bytes:
     """Other programs refuse a game without a result, or take it for a double forfeit."""
     tournament, comment = table.tournament, ""
+    if tournament.terms.format not in _TRF_KINDS:
+        raise StateConflict(
+            f"FIDE's report needs rounds, which this {tournament.terms.format} has not: "
+            "export it as csv or xlsx"
+        )
     running = [s.round for own in table.scores.values() for s in own if not s.finished]
     if running and tournament.terms.format == "swiss":
         # Half a round would be paired from as if it were whole.

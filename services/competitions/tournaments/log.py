@@ -51,6 +51,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | events.RoundSkipped()
+            | events.PlayerPaused()
             | events.TournamentStarted()
             | events.RoundProposed()
             | events.ProposalAnswered()
@@ -86,6 +87,8 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
         case events.RoundSkipped():
             how = "out of" if fact.skipped else "back into"
             return f"took {{}} {how} round {fact.round}", (fact.player,)
+        case events.PlayerPaused():
+            return "paused {}", (fact.player,)
         case events.PairForbidden():
             return f"{'forbade' if fact.forbidden else 'allowed'} {{}} to meet {{}}", fact.players
         case events.TournamentStarted():

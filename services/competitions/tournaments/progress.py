@@ -33,7 +33,9 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
     left = left_out(tournament)
     absent = {fact.player for fact in left}
     seeding = tuple(player for player in tournament.by_rating() if player not in absent)
-    if len(seeding) < terms.min_players:
+    # An arena can wait for its first two.
+    may_wait = rules_of(terms).own_pace and terms.min_players == 2
+    if len(seeding) < terms.min_players and not may_wait:
         counted = "checked in" if terms.check_in else "entered"
         cause = f"too few players: {len(seeding)} {counted}, and {terms.min_players} are needed"
         if act:
@@ -66,7 +68,7 @@ def usual_rounds(terms: events.Terms, players: int) -> int:
 
 def reopen(tournament: Tournament) -> list[TournamentFact]:
     """After a ruling that leaves a finished tournament with a game to play."""
-    if tournament.imported_at:
+    if tournament.imported_at or rules_of(tournament.terms).own_pace:
         return []
     has_a_game = tournament.unfinished() or knockout.next_games(tournament)
     return [events.TournamentReopened()] if tournament.status == "finished" and has_a_game else []
@@ -81,6 +83,8 @@ def due_at(tournament: Tournament) -> int | None:
 
 
 def next_step_at(tournament: Tournament) -> int | None:
+    if pace := rules_of(tournament.terms).own_pace:
+        return pace.next_step_at(tournament)
     if knockout.next_games(tournament):
         return NOW
     if tournament.unfinished():
@@ -111,6 +115,9 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
     if terms.deadline and terms.deadline <= now and not tournament.is_past_deadline:
         return [events.DeadlinePassed()]
     round = len(tournament.rounds)
+    if pace := rules_of(terms).own_pace:
+        ending = pace.ending(tournament, now)
+        return ending or [_paired(tournament, pairing_for(tournament, round + 1))]
     if pairs := knockout.next_games(tournament):
         earlier = len(tournament.rounds[-1]) + len(tournament.replays)
         return [events.MatchContinued(_with_game(tournament, round, p, earlier)) for p in pairs]

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.entry import listing
 from wyps._services.competitions.tournaments import progress
+from wyps._services.competitions.tournaments.arena import views as arena
 from wyps._services.competitions.tournaments.events import Pair, Pairing
 from wyps._services.competitions.tournaments.rulings import rulings_of
 from wyps._services.competitions.tournaments.standings import podium, standings
@@ -39,6 +40,7 @@ def _pairings(tournament: Tournament, pairs: Sequence[Pair]) -> list[PairingView
             ruled=pair.game in tournament.before_rulings,
             over_the_board=tournament.is_over_the_board(pair.game or ""),
             table=tournament.taken_to_boards.get(pair.game or "", tables.get(pair.black)),
+            counts=tournament.counts(pair.game or ""),
         )
         for pair in pairs
         for result in [tournament.results.get(pair.game or "")]
@@ -53,6 +55,7 @@ def _entrants(tournament: Tournament, ids: Iterable[str]) -> list[EntrantView]:
             status=entrant.status,
             checked_in=entrant.checked_in,
             skips=sorted(entrant.skips),
+            presence=arena.presence(tournament, id),
         )
         for id in ids
         for entrant in [tournament.entrants[id]]
@@ -95,13 +98,15 @@ def _summary(tournament: Tournament) -> Document:
         "players": len(tournament.active()),
         "imported_at": tournament.imported_at,
         "last_day": tournament.last_day,
+        "ends_at": arena.ends_at(tournament),
     }
 
 
 def describe(tournament: Tournament) -> Document:
     table, proposal = set(tournament.by_rating()), tournament.proposal
     pending = (id for id, entrant in tournament.entrants.items() if entrant.status == "pending")
-    due = None if tournament.unfinished() else progress.due_at(tournament)
+    is_under_way = tournament.unfinished() or (tournament.floor and tournament.floor.ends_at)
+    due = None if is_under_way else progress.due_at(tournament)
     rows = standings(tournament)
     interruption = None if tournament.is_over else tournament.interruption
     return _summary(tournament) | {

@@ -13,6 +13,7 @@ from wyps._services.competitions.tournaments.events import (
     TournamentFact,
 )
 from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.reseating import shows_play
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
@@ -58,6 +59,8 @@ def replayed(
 ) -> RoundReplayed:
     if not 1 <= round <= len(tournament.rounds):
         raise NotFound(f"round {round} has not been paired")
+    if rules_of(tournament.terms).own_pace:
+        raise StateConflict(f"this {tournament.terms.format} has no rounds to replay")
     if tournament.status == "cancelled" or tournament.imported_at:
         how = "was imported" if tournament.imported_at else "is cancelled"
         raise StateConflict(f"the round cannot be replayed: the tournament {how}")

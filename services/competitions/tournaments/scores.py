@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wyps._engine.board import Colour
 from wyps._services.competitions.tournaments.formats.trf import Cell, Report, Row
 from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.players.names import is_house
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,17 @@ class Score:
 
 
 def scores_of(tournament: Tournament) -> dict[str, list[Score]]:
-    """The lists are equally long: a round has as many entries as its longest match has games."""
+    """The lists are equally long: a round has as many entries as its longest match has games.
+
+    But in an arena each has only the games that count, and house bots have no list.
+    """
     scores: dict[str, list[Score]] = {player: [] for player in tournament.by_rating()}
     bye = int(tournament.terms.format == "swiss")
     width = 0
     for round, pairs in enumerate(tournament.rounds, 1):
         for pair in pairs:
+            if not tournament.counts(pair.game or ""):
+                continue
             if pair.white is None:
                 scores[pair.black].append(Score(round, points=bye))
                 continue
@@ -44,10 +50,12 @@ def scores_of(tournament: Tournament) -> dict[str, list[Score]]:
                 scores[player].append(
                     Score(round, other, colour, pair.game, points, played, finished, ruled)
                 )
+        if tournament.floor:
+            continue
         width = max(width + 1, *map(len, scores.values()))
         for own in scores.values():
             own += [Score(round)] * (width - len(own))
-    return scores
+    return {p: own for p, own in scores.items() if not (tournament.floor and is_house(p))}
 
 
 def available(tournament: Tournament) -> set[str]:

@@ -8,6 +8,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import Invitation, InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
 from wyps._services.competitions.tournaments import events
+from wyps._services.competitions.tournaments.arena import floor as floors
 from wyps._services.competitions.tournaments.events import (
     LeavingCause,
     Pair,
@@ -94,6 +95,8 @@ class Tournament:
     ruled_by_moderators: frozenset[str] = frozenset()
     tiebreaks_at_start: tuple[events.TieBreak, ...] | None = None
     final_at: int | None = None
+    # Only an arena has one.
+    floor: floors.Floor | None = None
     officers: tuple[str, ...] = ()
 
     @property
@@ -142,6 +145,12 @@ class Tournament:
     def round_of(self, game: str) -> int:
         return self.places[game][0] + 1
 
+    def counts(self, game: str) -> bool:
+        """Not if an arena's time was up before it ended."""
+        if self.floor is None:
+            return True
+        return game not in self.floor.late and (game in self.results or self.status != "finished")
+
     def is_over_the_board(self, game: str) -> bool:
         return self.terms.over_the_board or game in self.taken_to_boards
 
@@ -160,13 +169,17 @@ class Tournament:
 def begin(id: str, fact: events.TournamentFact, time: int) -> Tournament:
     if not isinstance(fact, events.TournamentCreated):
         raise UnknownEvent(f"tournament {id} does not begin with its creation")
-    return Tournament(
+    state = Tournament(
         id, fact.director, fact.co_directors, fact.terms, fact.series, fact.league, time
     )
+    return replace(state, floor=floors.Floor()) if fact.terms.duration else state
 
 
 def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournament:
     after = _evolved(state, fact, time)
+    if state.floor:
+        floor = floors.evolve(state.floor, fact, time, state.terms, state.pair_of, state.results)
+        return replace(after, floor=floor)
     if state.proposal is None or not _outdates_proposal(state, fact):
         return after
     after = replace(after, proposal=None, approved=False)
@@ -199,6 +212,9 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
         case events.RoundSkipped():
             skips = _toggled(state.entrants[fact.player].skips, {fact.round}, fact.skipped)
             return _with_entrant(state, fact.player, skips=skips)
+        case events.PlayerPaused():
+            # It changes only the floor.
+            return state
         case events.PairForbidden():
             pair = {frozenset(fact.players)}
             return replace(state, forbidden=_toggled(state.forbidden, pair, fact.forbidden))
@@ -299,6 +315,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | OfficersSet()
             | InvitationSet()
             | events.PlayerCheckedIn()
+            | events.PlayerPaused()
             | events.TournamentStarted()
             | events.RoundProposed()
             | events.ProposalAnswered()

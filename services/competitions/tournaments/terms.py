@@ -50,7 +50,13 @@ def checked(terms: Terms) -> Terms:
     entry_terms.check(terms)
     for name, formats in _ONLY_FOR.items():
         if name not in rules_of(terms).own_terms and getattr(terms, name) != _DEFAULTS[name]:
-            raise Invalid(f"{name}: this is for a {either(formats)} only")
+            raise Invalid(f"{name}: this is for {_a(either(formats))} only")
+    for name in rules_of(terms).needed_terms:
+        if getattr(terms, name) is None:
+            raise Invalid(f"{name}: {_a(terms.format)} needs this")
+    for name in rules_of(terms).unfit_terms:
+        if getattr(terms, name) != _DEFAULTS[name]:
+            raise Invalid(f"{name}: this does not apply to {_a(terms.format)}")
     for name in ("review_pairings", "round_starts", "rest"):
         if terms.all_at_once and getattr(terms, name):
             raise Invalid(f"{name}: with all_at_once there is nothing between the rounds")
@@ -58,7 +64,7 @@ def checked(terms: Terms) -> Terms:
         if not terms.over_the_board and getattr(terms, name) != _DEFAULTS[name]:
             raise Invalid(f"{name}: this needs over_the_board")
     if unfit := [name for name in terms.tiebreaks if name not in rules_of(terms).tiebreaks]:
-        raise Invalid(f"tiebreaks: {unfit[0]} does not apply to a {terms.format}")
+        raise Invalid(f"tiebreaks: {unfit[0]} does not apply to {_a(terms.format)}")
     if len(set(terms.tiebreaks)) < len(terms.tiebreaks):
         raise Invalid("tiebreaks: each can be named only once")
     if terms.best_of % 2 == 0:
@@ -78,6 +84,10 @@ def checked(terms: Terms) -> Terms:
     if terms.min_players > (terms.max_players or most):
         raise Invalid("min_players: this cannot be more than max_players")
     return terms
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def _meant(given: str) -> str:

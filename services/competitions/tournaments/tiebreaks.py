@@ -51,7 +51,8 @@ class TieBreaks:
 
     def _opponent_score(self, player: str, score: Score) -> float:
         if score.opponent and (score.played or not self._swiss):
-            return self._adjusted[score.opponent]
+            # An arena's house bots have no score.
+            return self._adjusted.get(score.opponent, 0)
         if not self._swiss:
             return 0
         # An unplayed round is a game against a dummy with the player's own score, up to a limit.

@@ -6,6 +6,8 @@ from wyps._engine.board import Colour
 from wyps._services.competitions.summaries import Heading, Summary
 from wyps._services.competitions.tournaments.events import Format, Period
 
+Presence = Literal["waiting", "playing", "paused", "missed-first-move"]
+
 
 class TournamentHeading(Heading):
     version: int
@@ -32,6 +34,9 @@ class TournamentSummary(Summary):
     deadline: int | None
     first_table: int
     round_length: int | None
+    duration: int | None
+    bot_wait: int
+    ends_at: int | None
     imported_at: int | None
     last_day: int | None
 
@@ -42,6 +47,7 @@ class EntrantView(TypedDict):
     status: str
     checked_in: bool
     skips: list[int]
+    presence: Presence | None
 
 
 class PairingView(TypedDict):
@@ -55,6 +61,7 @@ class PairingView(TypedDict):
     ruled: bool
     over_the_board: bool
     table: int | None
+    counts: bool
 
 
 class RoundView(TypedDict):

@@ -13,6 +13,7 @@ from wyps._services.competitions.imports.past import MOST_PLAYERS, DateOrder
 from wyps._services.competitions.rosters.commands import issue_claims
 from wyps._services.competitions.tournaments import queries
 from wyps._services.competitions.tournaments.events import Format
+from wyps._services.competitions.tournaments.formats.catalogue import FORMATS
 from wyps._services.core.backend import Transaction
 from wyps._services.core.tables.sheets import LARGEST_FILE
 from wyps._services.web.api.competitions import Body
@@ -33,7 +34,10 @@ class ImportQuery(Schema):
     size = fields.Integer(required=True, validate=validate.OneOf(SIZES))
     name = text(commands.LONGEST_TITLE, metadata=about("Default: the title in a TRF."))
     date = fields.Date(metadata=about("Its first day, for a file that does not say."))
-    format = one_of(get_args(Format), metadata=about("Default: as the file or its games show."))
+    format = one_of(
+        [name for name, rules in FORMATS.items() if not rules.own_pace],
+        metadata=about("Default: as the file or its games show."),
+    )
     match = fields.List(
         fields.String(validate=_SHORT),
         validate=validate.Length(max=MOST_PLAYERS),

@@ -11,6 +11,7 @@ from wyps._services.competitions.tournaments.events import (
 )
 from wyps._services.competitions.tournaments.formats.catalogue import FORMATS
 from wyps._services.competitions.tournaments.state import Status
+from wyps._services.competitions.tournaments.views import Presence
 from wyps._services.web.http.fields import (
     Flag,
     Seconds,
@@ -39,8 +40,15 @@ from wyps._services.web.schemas.players import player_name
 
 MOST_ROUNDS = 99
 LONGEST_COUNTDOWN = 3600
+LONGEST_ARENA = 7 * 86_400
 
 _MOST_PLAYERS = max(rules.largest_field for rules in FORMATS.values())
+
+
+def presence() -> fields.String:
+    return one_of(
+        get_args(Presence), allow_none=True, metadata=about("Of those in an arena, until its end.")
+    )
 
 
 class ChangeableTermsSchema(PlayTermsSchema):
@@ -64,6 +72,15 @@ class ChangeableTermsSchema(PlayTermsSchema):
     first_table = whole_number(1, 9999, metadata=about("Over the board: its number."))
     round_length = duration(
         1, allow_none=True, metadata=about("Over the board: shown to the room, and not enforced.")
+    )
+    bot_wait = Seconds(
+        validate=validate.Range(0, LONGEST_ARENA),
+        metadata=about("In an arena: until one of its house bots fills in. Default: 20."),
+    )
+    duration = Seconds(
+        validate=validate.Range(1, LONGEST_ARENA),
+        allow_none=True,
+        metadata=about("How long an arena runs, from its start. It can be changed until the end."),
     )
 
 
@@ -151,6 +168,7 @@ class EntrantSchema(Schema):
     status = one_of(("pending", "entered", *get_args(LeavingCause)), required=True)
     checked_in = fields.Boolean()
     skips = fields.List(fields.Integer())
+    presence = presence()
 
 
 class PairingSchema(Schema):
@@ -164,6 +182,7 @@ class PairingSchema(Schema):
     ruled = fields.Boolean(metadata=about("A ruling gave, changed or replaced its result."))
     over_the_board = fields.Boolean()
     table = fields.Integer(allow_none=True, metadata=about("The number of its real board."))
+    counts = fields.Boolean(metadata=about("False if an arena's time was up before its end."))
 
 
 class RoundSchema(Schema):
@@ -193,6 +212,7 @@ class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
     players = fields.Integer(metadata=about("How many are in it now."))
     league = fields.String(allow_none=True)
     deadline = Time(allow_none=True)
+    ends_at = Time(allow_none=True, metadata=about("An arena's end, once that is known."))
     edition = fields.Integer()
     previous = fields.String(allow_none=True, metadata=about("The edition before this one."))
     imported_at = Time(allow_none=True, metadata=about("Null if it was played here."))

@@ -41,7 +41,7 @@ BOTS = dict(
         strict=True,
     )
 )
-FORMATS = {"swiss": "Swiss", "round-robin": "Round robin", "knockout": "Knockout"}
+FORMATS = {"swiss": "Swiss", "round-robin": "Round robin", "knockout": "Knockout", "arena": "Arena"}
 STATUSES = {
     "open": "Open",
     "playing": "In play",

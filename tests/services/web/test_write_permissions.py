@@ -85,6 +85,7 @@ TABLE = {
     "PATCH /tournaments/{id}": refused({"name": "Mine"}),
     "POST /tournaments/{id}/check-in": refused(ABOUT_A_PLAYER),
     "POST /tournaments/{id}/skip": refused({"round": 2, **ABOUT_A_PLAYER}),
+    "POST /tournaments/{id}/sit-out": refused(ABOUT_A_PLAYER),
     "POST /tournaments/{id}/start": refused(),
     "POST /tournaments/{id}/cancel": refused(WHY),
     "PUT /tournaments/{id}/co-directors": refused({"players": ["PLAYER"]}),

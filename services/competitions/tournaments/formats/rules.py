@@ -4,8 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from wyps._services.competitions.tournaments.events import Pair, Pairing, Terms, TieBreak
+from wyps._services.competitions.tournaments.events import (
+    Pair,
+    Pairing,
+    Terms,
+    TieBreak,
+    TournamentFact,
+)
 from wyps._services.competitions.tournaments.state import Tournament
+
+
+@dataclass(frozen=True)
+class OwnPace:
+    """Of a format in which no round waits for the one before it, and none is played again."""
+
+    # When it next pairs, or ends.
+    next_step_at: Callable[[Tournament], int]
+    # The facts that end it at this time. With none, its next step is to pair.
+    ending: Callable[[Tournament, int], list[TournamentFact]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +40,10 @@ class FormatRules:
     # From a proposal and a director's changes to it: the pairs to store, or a refusal.
     by_hand: Callable[[Tournament, Pairing, Sequence[Pair]], Sequence[Pair]]
     takes_late_entries: bool = False
+    # Terms that it must have, and terms of other formats that it cannot.
+    needed_terms: tuple[str, ...] = ()
+    unfit_terms: tuple[str, ...] = ()
+    own_pace: OwnPace | None = None
 
 
 def seated(pairs: Sequence[Pair]) -> Counter[str]:
