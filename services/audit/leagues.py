@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from wyps._events.event import Event, Head
+from wyps._services.audit import entry, timetables
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
-from wyps._services.competitions.leagues import decide, events, log
+from wyps._services.competitions.leagues import decide, events, log, timetable
 from wyps._services.competitions.leagues.events import Division, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments.standings import standings
+
+_MOST_CYCLES = 100
 
 FindDivision = Callable[[str], Proceedings | None]
 
@@ -39,6 +42,11 @@ def judged(
             if isinstance(fact, events.LeagueCreated | events.LeagueTermsChanged):
                 # With no room in a division, placing the players would never end.
                 require(min(fact.terms.group_size, fact.terms.branching) > 0, "it has no room")
+                # Nor would looking for the next day of play.
+                require(
+                    0 < fact.terms.round_weeks <= timetable.MOST_WEEKS, "its timetable has no days"
+                )
+                require(fact.terms.cycles <= _MOST_CYCLES, "it plans too many rounds")
             if found is None:
                 state = LEAGUES.begin(LEAGUES.id_of(event.stream), fact, event.time)
                 found = Seasons(event.head, state)
@@ -74,6 +82,9 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
                 require(table.players in orders, f"{division.head.stream} ended in another order")
             placed = decide.season_after(league, fact.tables, list(league.members), time).divisions
             require(fact.divisions == placed, "the tables and the rules give other divisions")
+            timetables.judge_season(league, fact, time)
+        case events.LeagueTermsChanged():
+            timetables.judge_move(league, fact.terms, time, followed)
         case events.SeasonEnded():
             is_over = all(division.endings for division in followed)
             require(league.status == "playing" and is_over, "a division had not ended")
@@ -84,7 +95,7 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
         case events.MemberLeft(act=None):
             require(decide.withdraw(league, fact.player) == [fact], "no director removed them")
         case events.MemberJoined(act=None):
-            decide.join(league, fact.player, fact.rating)
+            entry.judge_own_entry(fact, decide.join(league, fact.player, fact.rating))
         case InvitationSet():
             require(fact.act, "no director gave that invitation")
         case events.LeagueEnded(act=None):
@@ -92,7 +103,6 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             require(had_to_end, "no director ended it, and it had seasons and players left")
         case (
             events.LeagueCreated()
-            | events.LeagueTermsChanged()
             | events.LeagueDirectorsNamed()
             | OfficersSet()
             | events.MemberJoined()

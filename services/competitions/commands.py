@@ -117,7 +117,9 @@ def create(
     asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
     if terms.get("description"):
         asked["description"] = texts.keep(connection, terms["description"])
-    kind.streams.append(transaction, id, None, [kind.decisions.create(director, asked)])
+    created = kind.decisions.create(director, asked)
+    kind.require_feasible(None, created, transaction.now)
+    kind.streams.append(transaction, id, None, [created])
     bots = dict.fromkeys(players.house_bots(connection, house_bots))
     return enter_listed(transaction, kind, id, director, bots)
 
@@ -192,7 +194,10 @@ def change_terms(
             changes["description"] = texts.keep_if_new(transaction.begin(), text, current)
         if changes.get("starts_at") != competition.terms.starts_at:
             require_future(changes.get("starts_at"), transaction.now)
-        return kind.decisions.change_terms(competition, act, changes)
+        facts = kind.decisions.change_terms(competition, act, changes)
+        for fact in facts:
+            kind.require_feasible(competition, fact, transaction.now)
+        return facts
 
     return direct(transaction, kind, id, director, reason, decide)
 

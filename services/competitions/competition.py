@@ -139,6 +139,8 @@ class CompetitionKind(Generic[State, Fact]):
     consequences: Sequence[Callable[[Transaction, State], Sequence[Fact]]] = ()
     # Refuses a fact that its author may not cause, whichever decision it came from.
     require_open_to: Callable[[State, Fact], None] = lambda *_: None
+    # Refuses new terms that do not fit the time at which they are asked for. At first, of no state.
+    require_feasible: Callable[[State | None, Fact, int], None] = lambda *_: None
     # Called last, with the states before and after the whole change.
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 
@@ -166,5 +168,9 @@ def co_directors(competition: Competition, act: Act, players: Sequence[str]) -> 
 
 
 def require_future(starts_at: int | None, now: int) -> None:
-    if starts_at is not None and starts_at < now - _GRACE:
+    if starts_at is not None and has_passed(starts_at, now):
         raise Invalid("starts_at: that time has passed")
+
+
+def has_passed(asked: int, now: int) -> bool:
+    return asked < now - _GRACE

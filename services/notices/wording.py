@@ -32,6 +32,7 @@ SENTENCES = {
     "imported": "{other} has imported {title}, with results under your name.",
     "confirm-result": "{other} says that you {verdict} your game in {title}. Please confirm it.",
     "cancelled": "{title} has been cancelled.",
+    "timetable-changed": "The dates of this season's rounds in {title} have changed.",
     "confirm-season": "You made no move this season in {title}. Confirm to stay for the next.",
     "club-request": "{other} has asked to join {title}.",
     "club-invitation": "{other} has invited you to join {title}.",

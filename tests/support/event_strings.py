@@ -50,7 +50,8 @@ STRINGS = {
     # The platform's own words, with numbers in them.
     r"[a-z0-9 ,.:/-]+": "Pairing.pairer TournamentEnded.cause LeagueEnded.cause",
     # One of IANA's names, which the tournament's page shows.
-    r"[\w/+-]+": "Terms.timezone",
+    r"[\w/+-]+": "Terms.timezone LeagueTerms.timezone",
+    r"\d\d:\d\d": "LeagueTerms.round_time",
 }
 DECLARED = {field: pattern for pattern, fields in STRINGS.items() for field in fields.split()}
 

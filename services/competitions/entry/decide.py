@@ -36,6 +36,12 @@ def invited(competition: Competition) -> list[str]:
     return [player for player, how in competition.invitations.items() if how != "taken-back"]
 
 
+def awaited(competition: Competition) -> list[str]:
+    """Those who are invited, and are not in it."""
+    active = set(competition.active())
+    return [player for player in invited(competition) if player not in active]
+
+
 def insiders(competition: Competition) -> list[str]:
     """Those who find it in lists even if it is unlisted."""
     return sorted({*competition.directors, *competition.everyone(), *invited(competition)})

@@ -14,3 +14,9 @@ def tell_invited(transaction: Transaction, after: Replayed[State], fact: Invitat
     elif fact.invitation == "personal" and fact.act and fact.act.by != fact.player:
         about = {"other": fact.act.by, "title": title}
         notices.notify(transaction, fact.player, "invited", head.stream, head.version, **about)
+
+
+def tell_directors(transaction: Transaction, after: Replayed[State], waiting: str) -> None:
+    head, about = after.head, {"other": waiting, "title": after.state.terms.name}
+    for director in after.state.directors:
+        notices.notify(transaction, director, "entry-waiting", head.stream, head.version, **about)

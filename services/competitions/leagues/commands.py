@@ -7,7 +7,7 @@ from typing import assert_never
 from wyps._services.competitions import commands as competitions
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import CompetitionKind, Decisions
-from wyps._services.competitions.entry.effects import tell_invited
+from wyps._services.competitions.entry.effects import tell_directors, tell_invited
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, placement
@@ -92,7 +92,19 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
         occasion=head.version,
         title=league.terms.name,
     )
+    if isinstance(fact, events.MemberJoined | events.MemberLeft):
+        notices.settle(transaction.begin(), head.stream, "entry-waiting", fact.player)
+    elif isinstance(fact, events.LeagueEnded):
+        notices.settle(transaction.begin(), head.stream, "entry-waiting")
     match fact:
+        case events.MemberJoined(pending=True):
+            tell_directors(transaction, after, fact.player)
+        case events.LeagueTermsChanged():
+            _pass_terms_on(transaction, league, fact.act)
+            if league.status == "playing" and "round_starts" in league.last_changed:
+                for player in (p for division in league.divisions for p in division.players):
+                    if player in league.members and player != fact.act.by:
+                        notify(player, "timetable-changed")
         case events.SeasonStarted():
             _start_divisions(transaction, league)
         case events.SeasonEnded() if len(league.seasons) != league.terms.seasons:
@@ -119,7 +131,6 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
                 _in_running(transaction, league.divisions, lambda t: directing.cancel(t, by))
         case (
             events.LeagueCreated()
-            | events.LeagueTermsChanged()
             | events.MemberJoined()
             | OfficersSet()
             | events.MemberConfirmed()
@@ -132,6 +143,19 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
             pass
         case _:
             assert_never(fact)
+
+
+def _pass_terms_on(transaction: Transaction, league: League, act: Act) -> None:
+    """The two terms that do not wait for the next season."""
+
+    def passed_on(term: str) -> Callable[[Tournament], list[TournamentFact]]:
+        return partial(directing.change_terms, act=act, changes={term: getattr(league.terms, term)})
+
+    if "unlisted" in league.last_changed:
+        for division in (d for season in league.seasons for d in season.divisions):
+            tournaments.change(transaction, division.tournament, passed_on("unlisted"))
+    if "round_starts" in league.last_changed and league.status == "playing":
+        _in_running(transaction, league.divisions, passed_on("round_starts"))
 
 
 def _in_running(
@@ -176,4 +200,5 @@ LEAGUE: CompetitionKind[League, LeagueFact] = CompetitionKind(
     carry_out=_carry_out,
     advancing=JobKind.ADVANCE_LEAGUE,
     due_at=_due_at,
+    require_feasible=decide.require_feasible,
 )

@@ -7,8 +7,8 @@ from typing import Any
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import NOW, Listed, co_directors
 from wyps._services.competitions.entry import terms as entry_terms
-from wyps._services.competitions.entry.decide import require_eligible
-from wyps._services.competitions.leagues import events, placement
+from wyps._services.competitions.entry.decide import needs_no_approval, require_eligible
+from wyps._services.competitions.leagues import events, placement, timetable
 from wyps._services.competitions.leagues.events import (
     Division,
     LeagueEnded,
@@ -38,6 +38,10 @@ def with_defaults(**given: Any) -> LeagueTerms:
     given.setdefault("tiebreaks", tournament_terms.TIEBREAKS["round-robin"])
     if given.get("over_the_board"):
         given.setdefault("deadline_rule", "no-result")
+    given.setdefault("all_at_once", not timetable.is_asked_for(given))
+    given["round_starts"] = timetable.tidied(given.get("round_starts", ()))
+    days = given.get("round_days", ())
+    given["round_days"] = tuple(day for day in timetable.WEEKDAYS if day in days)
     usual_places = 2 if given.get("group_size", LeagueTerms.group_size) >= 6 else 1
     given.setdefault("up", usual_places)
     given.setdefault("down", usual_places)
@@ -46,6 +50,7 @@ def with_defaults(**given: Any) -> LeagueTerms:
 
 def _checked(terms: LeagueTerms) -> LeagueTerms:
     entry_terms.check(terms)
+    timetable.check(terms)
     if terms.up + terms.down > terms.group_size:
         raise Invalid("up: with those who go down, this cannot be more than group_size")
     if terms.up * terms.branching > terms.group_size - terms.up:
@@ -64,6 +69,9 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: in
     }
     # The other terms of entry stay with the league, since nobody enters a division by themselves.
     kept |= {"unlisted": terms.unlisted, "club": terms.club, "open_to_all": terms.open_to_all}
+    kept["timezone"] = terms.timezone
+    if not terms.all_at_once:
+        kept["round_starts"] = terms.round_starts
     if terms.over_the_board:
         kept |= {"over_the_board": True, "first_table": first_table}
     return tournament_terms.with_defaults(
@@ -83,7 +91,13 @@ def create(director: str, asked: Mapping[str, Any]) -> LeagueFact:
 
 def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[LeagueFact]:
     """A term that is set to None goes back to its default."""
-    new = with_defaults(**{**vars(league.terms), **changes})
+    asked = {**vars(league.terms), **changes}
+    asked["round_starts"] = timetable.tidied(asked["round_starts"] or (), league.terms.round_starts)
+    # Dates that are given during a season are for that season only.
+    ahead = {**changes, "round_starts": ()} if league.status == "playing" else changes
+    if timetable.is_asked_for(ahead) and "all_at_once" not in changes:
+        asked["all_at_once"] = False
+    new = with_defaults(**asked)
     if new == league.terms:
         return []
     if not entry_terms.only_present_it(entry_terms.differing(league.terms, new)):
@@ -93,13 +107,18 @@ def change_terms(league: League, act: Act, changes: Mapping[str, Any]) -> list[L
     return [events.LeagueTermsChanged(new, act)]
 
 
+def require_feasible(league: League | None, fact: LeagueFact, now: int) -> None:
+    if isinstance(fact, events.LeagueCreated | events.LeagueTermsChanged):
+        timetable.require_feasible(league, fact.terms, now)
+
+
 def name_directors(league: League, act: Act, players: Sequence[str]) -> list[LeagueFact]:
     named = co_directors(league, act, players)
     return [] if named == league.co_directors else [events.LeagueDirectorsNamed(named, act)]
 
 
 def join(league: League, player: str, rating: int, is_bot: bool = False) -> list[LeagueFact]:
-    if player in league.members:
+    if player in league.members or player in league.pending:
         return []
     if is_bot and not league.terms.allow_bots:
         raise NotAllowed("this league does not allow bots")
@@ -107,16 +126,21 @@ def join(league: League, player: str, rating: int, is_bot: bool = False) -> list
         raise NotAllowed("a director has removed you from this league")
     require_eligible(league, "league", player, rating)
     _require_room(league, 1)
-    return [events.MemberJoined(player, rating)]
+    # Someone who has a place in the latest season only takes their leaving back.
+    is_approved = needs_no_approval(league, player) or league.division_of(player) is not None
+    return [events.MemberJoined(player, rating, pending=league.terms.approval and not is_approved)]
 
 
 def admit(league: League, act: Act, player: str, rating: int) -> list[LeagueFact]:
     if player in league.members:
         return []
-    if league.former.get(player) not in ("removed", "inactive"):
-        raise StateConflict("only a player who was removed or dropped can be taken back")
+    if player not in league.pending and league.former.get(player) not in ("removed", "inactive"):
+        raise StateConflict(
+            "that player has not asked to join, and only a player who was removed or dropped "
+            "can be taken back"
+        )
     _require_room(league, 1)
-    return [events.MemberJoined(player, rating, act)]
+    return [events.MemberJoined(player, league.pending.get(player, rating), act)]
 
 
 def enter_listed(league: League, act: Act, listed: Mapping[str, Listed]) -> list[LeagueFact]:
@@ -151,7 +175,7 @@ def confirm(league: League, player: str) -> list[LeagueFact]:
 
 
 def withdraw(league: League, player: str) -> list[LeagueFact]:
-    if player not in league.members:
+    if player not in league.members and player not in league.pending:
         return []
     league.require_not_over()
     return [MemberLeft(player, "withdrew")]
@@ -161,7 +185,7 @@ def remove(league: League, act: Act, player: str) -> list[LeagueFact]:
     if league.former.get(player) == "removed":
         return []
     league.require_not_over()
-    if player not in league.members and player not in league.former:
+    if player not in league.everyone():
         raise StateConflict("that player has not joined this league")
     return [MemberLeft(player, "removed", act)]
 
@@ -278,4 +302,5 @@ def season_after(
         for level, groups in enumerate(levels, 1)
         for group, players in enumerate(groups)
     )
-    return events.SeasonStarted(new, now + league.terms.season_length, tables)
+    dates = timetable.dates(league.terms, now, timetable.rounds_of(league.terms, new))
+    return events.SeasonStarted(new, timetable.deadline(league.terms, now, dates), tables, dates)

@@ -13,6 +13,7 @@ from wyps._services.games.events import TimeControl
 _DAY = 24 * 3_600_000
 
 LeavingCause = Literal["withdrew", "removed", "inactive"]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,14 @@ class LeagueTerms(EntryTerms):
     seasons: int | None = None
     lexicon: str | None = None
     over_the_board: bool = False
+    approval: bool = False
+    # The weekly rule for every season: on these days, at this time by the clocks of `timezone`.
+    round_days: tuple[Weekday, ...] = ()
+    round_time: str = "19:00"
+    round_weeks: int = 1
+    timezone: str = "UTC"
+    # Of the season that is being played, or else of the next. A season's start and end set it.
+    round_starts: tuple[int | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,7 @@ class MemberJoined:
     player: str
     rating: int
     act: Act | None = None
+    pending: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,7 @@ class SeasonStarted:
     deadline: int
     # What the divisions were made from: the last season's, each in the order of its final table.
     tables: tuple[Division, ...]
+    round_starts: tuple[int | None, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
             changes = change_of(
                 "seeded_at", before.members.get(fact.player, fact.rating), fact.rating
             )
+            if fact.player in before.pending:
+                changes = change_of("entry", "pending", "entered")
             return Entry(
                 entry_log.entered(before.terms, fact.rating), (fact.player,), changes=changes
             )
@@ -37,7 +39,8 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
         case events.MemberLeft():
             division = before.division_of(fact.player) if before.status == "playing" else None
             own_game = bool(division and set(division.players) & set(before.directors))
-            changes = change_of("entry", before.former.get(fact.player, "entered"), fact.cause)
+            was = "pending" if fact.player in before.pending else "entered"
+            changes = change_of("entry", before.former.get(fact.player, was), fact.cause)
             return Entry("removed {}", (fact.player,), {"own_game": own_game}, changes)
         case events.SeededByHand():
             order = ", ".join(["{}"] * len(fact.players)) or "by rating"

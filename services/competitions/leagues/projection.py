@@ -4,7 +4,8 @@ from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.entry import listing
-from wyps._services.competitions.leagues import decide
+from wyps._services.competitions.entry.decide import awaited
+from wyps._services.competitions.leagues import decide, timetable
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.leagues.state import LEAGUES, League, Season
 from wyps._services.core.projection import Document, Projection
@@ -13,7 +14,16 @@ from wyps._services.core.projection import Document, Projection
 def _season(number: int, season: Season) -> Document:
     named = zip(season.divisions, labels(season.divisions), strict=True)
     divisions = [asdict(division) | {"name": label} for division, label in named]
-    return vars(season) | {"number": number, "divisions": divisions}
+    return {
+        "number": number,
+        "divisions": divisions,
+        "started_at": season.started_at,
+        "deadline": season.deadline,
+        "ended_at": season.ended_at,
+        "round_starts": list(season.terms.round_starts),
+        "rounds": timetable.rounds_of(season.terms, season.divisions),
+        "all_at_once": season.terms.all_at_once,
+    }
 
 
 def _summary(league: League) -> Document:
@@ -43,6 +53,12 @@ def describe(league: League) -> Document:
             {"name": player, "rating": rating, "confirmed": player in league.confirmed}
             for player, rating in league.members.items()
         ],
+        "pending": [
+            {"name": player, "rating": rating, "confirmed": False}
+            for player, rating in league.pending.items()
+        ],
+        "invited": awaited(league),
+        "most_rounds": timetable.most_rounds(league.terms),
         "former_members": [
             {"name": player, "cause": cause} for player, cause in league.former.items()
         ],

@@ -85,7 +85,8 @@ def view_of(connection: Connection, league: Replayed[League]) -> LeagueView:
 def _with_names_and_tables(connection: Connection, projected: LeagueView) -> LeagueView:
     (league,) = summaries.with_names(connection, [projected])
     members, former = league["members"], league["former_members"]
-    names = players.names_of(connection, [m["name"] for m in members] + [m["name"] for m in former])
+    listed = [m["name"] for m in (*members, *league["pending"])] + [m["name"] for m in former]
+    names = players.names_of(connection, [*listed, *league["invited"]])
     for season in league["seasons"]:
         for division in season["divisions"]:
             division["players"] = [names[player] for player in division["players"]]
@@ -95,6 +96,8 @@ def _with_names_and_tables(connection: Connection, projected: LeagueView) -> Lea
     return {
         **league,
         "members": [{**member, "name": names[member["name"]]} for member in members],
+        "pending": [{**member, "name": names[member["name"]]} for member in league["pending"]],
+        "invited": [names[player] for player in league["invited"]],
         "former_members": [{**member, "name": names[member["name"]]} for member in former],
         "seeding": [names[player] for player in league["seeding"]],
     }

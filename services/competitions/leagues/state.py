@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, assert_never
+from typing import Literal, TypeVar, assert_never
 
 from wyps._services.competitions.entry.events import Invitation, InvitationSet
+from wyps._services.competitions.entry.terms import differing
 from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
@@ -12,6 +13,7 @@ from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
 
 Status = Literal["open", "playing", "between-seasons", "finished", "cancelled"]
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Season:
     divisions: tuple[Division, ...]
     started_at: int
     deadline: int
+    # Those that it is played by, with its dates as they were last set.
+    terms: LeagueTerms
     ended_at: int | None = None
 
 
@@ -34,6 +38,8 @@ class League:
     cause_text: str | None = None
     # Each member's rating for seeding, in the order of joining.
     members: Mapping[str, int] = field(default_factory=dict)
+    # Those whose entry awaits approval, likewise.
+    pending: Mapping[str, int] = field(default_factory=dict)
     former: Mapping[str, LeavingCause] = field(default_factory=dict)
     invitations: Mapping[str, Invitation] = field(default_factory=dict)
     # Those who have confirmed or joined since the latest season started.
@@ -41,6 +47,8 @@ class League:
     by_hand: tuple[str, ...] = ()
     is_start_ordered: bool = False
     seasons: tuple[Season, ...] = ()
+    # The terms that a director last changed, so that only those are passed on to the divisions.
+    last_changed: frozenset[str] = frozenset()
     officers: tuple[str, ...] = ()
 
     @property
@@ -68,7 +76,7 @@ class League:
         return list(self.members)
 
     def everyone(self) -> list[str]:
-        return [*self.members, *self.former]
+        return [*self.members, *self.pending, *self.former]
 
     def division_of(self, player: str) -> Division | None:
         return next((division for division in self.divisions if player in division.players), None)
@@ -83,7 +91,7 @@ def begin(id: str, fact: events.LeagueFact, time: int) -> League:
 def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
     match fact:
         case events.LeagueTermsChanged():
-            return replace(league, terms=fact.terms)
+            return _with_terms(league, fact.terms)
         case events.LeagueDirectorsNamed():
             return replace(league, co_directors=fact.co_directors)
         case OfficersSet():
@@ -91,35 +99,44 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             return replace(league, officers=fact.officers, co_directors=others)
         case InvitationSet():
             return replace(league, invitations={**league.invitations, fact.player: fact.invitation})
+        case events.MemberJoined(pending=True):
+            pending = {**league.pending, fact.player: fact.rating}
+            return replace(league, pending=pending, former=_without(league.former, fact.player))
         case events.MemberJoined():
             return replace(
                 league,
                 members={**league.members, fact.player: fact.rating},
-                former={p: cause for p, cause in league.former.items() if p != fact.player},
+                pending=_without(league.pending, fact.player),
+                former=_without(league.former, fact.player),
                 confirmed=league.confirmed | {fact.player},
             )
         case events.MemberConfirmed():
             return replace(league, confirmed=league.confirmed | {fact.player})
         case events.MemberLeft():
-            members = {p: rating for p, rating in league.members.items() if p != fact.player}
             return replace(
-                league, members=members, former={**league.former, fact.player: fact.cause}
+                league,
+                members=_without(league.members, fact.player),
+                pending=_without(league.pending, fact.player),
+                former={**league.former, fact.player: fact.cause},
             )
         case events.SeededByHand():
             return replace(league, by_hand=fact.players)
         case events.StartOrdered():
             return replace(league, is_start_ordered=True)
         case events.SeasonStarted():
+            terms = replace(league.terms, round_starts=fact.round_starts)
             return replace(
                 league,
+                terms=terms,
                 status="playing",
-                seasons=(*league.seasons, Season(fact.divisions, time, fact.deadline)),
+                seasons=(*league.seasons, Season(fact.divisions, time, fact.deadline, terms)),
                 confirmed=frozenset(),
                 is_start_ordered=False,
             )
         case events.SeasonEnded():
             seasons = (*league.seasons[:-1], replace(league.seasons[-1], ended_at=time))
-            return replace(league, status="between-seasons", seasons=seasons)
+            terms = replace(league.terms, round_starts=())
+            return replace(league, status="between-seasons", seasons=seasons, terms=terms)
         case events.LeagueEnded():
             text = fact.act.reason if fact.act else None
             return replace(league, status=fact.status, cause=fact.cause, cause_text=text)
@@ -127,6 +144,19 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             raise UnknownEvent(f"league {league.id} is created twice")
         case _:
             assert_never(fact)
+
+
+def _with_terms(league: League, terms: LeagueTerms) -> League:
+    seasons = league.seasons
+    if league.status == "playing":
+        played_by = replace(seasons[-1].terms, round_starts=terms.round_starts)
+        seasons = (*seasons[:-1], replace(seasons[-1], terms=played_by))
+    changed = frozenset(differing(league.terms, terms))
+    return replace(league, terms=terms, seasons=seasons, last_changed=changed)
+
+
+def _without(by_player: Mapping[str, Value], player: str) -> dict[str, Value]:
+    return {other: value for other, value in by_player.items() if other != player}
 
 
 LEAGUES: StreamKind[League, events.LeagueFact] = StreamKind("league", events.FACTS, begin, evolve)

@@ -15,6 +15,12 @@ class LeagueSummary(Summary):
     season_break: int
     planned_seasons: int | None
     season: int
+    approval: bool
+    round_days: list[str]
+    round_time: str
+    round_weeks: int
+    timezone: str
+    round_starts: list[int | None]
 
 
 class Member(TypedDict):
@@ -42,12 +48,18 @@ class SeasonView(TypedDict):
     deadline: int
     ended_at: int | None
     number: int
+    round_starts: list[int | None]
+    rounds: int
+    all_at_once: bool
 
 
 class LeagueView(LeagueSummary):
     version: int
     next_season_at: int | None
     members: list[Member]
+    pending: list[Member]
+    invited: list[str]
+    most_rounds: int
     former_members: list[FormerMember]
     seeding: list[str]
     seasons: list[SeasonView]

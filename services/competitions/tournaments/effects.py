@@ -5,7 +5,7 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.entry.effects import tell_invited
+from wyps._services.competitions.entry.effects import tell_directors, tell_invited
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.tournaments import countdown, events
@@ -217,8 +217,7 @@ def _tell_players(
         case events.MatchReseated(pair=Pair() as pair):
             tell_pair(pair, "round-paired", round=len(tournament.rounds))
         case events.PlayerEntered(pending=True):
-            for director in tournament.directors:
-                notify(director, "entry-waiting", other=fact.player)
+            tell_directors(transaction, after, fact.player)
         case events.RoundReplayed():
             for pair in fact.pairs:
                 tell_pair(pair, "game-added", round=fact.round)

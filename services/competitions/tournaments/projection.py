@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.entry import listing
+from wyps._services.competitions.entry.decide import awaited
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.arena import views as arena
 from wyps._services.competitions.tournaments.events import Pair, Pairing
@@ -115,6 +116,7 @@ def describe(tournament: Tournament) -> Document:
         "next_round_at": None if due == NOW else due,
         "entrants": _entrants(tournament, (id for id in tournament.entrants if id in table)),
         "pending": _entrants(tournament, pending),
+        "invited": awaited(tournament),
         "forbidden": sorted(sorted(pair) for pair in tournament.forbidden),
         "left_out": [
             {**entrant, "status": fact.cause}

@@ -216,7 +216,7 @@ def _projected(connection: Connection, id: str) -> TournamentView:
 def _with_names(connection: Connection, tournament: TournamentView) -> TournamentView:
     listed = (entrant["name"] for entrant in (*tournament["entrants"], *tournament["pending"]))
     barred = (player for pair in tournament["forbidden"] for player in pair)
-    names = players.names_of(connection, [*listed, *barred])
+    names = players.names_of(connection, [*tournament["invited"], *listed, *barred])
 
     def named(ids: list[str]) -> list[str]:
         return [names[player] for player in ids]
@@ -237,6 +237,7 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
         "entrants": entrants(tournament["entrants"]),
         "pending": entrants(tournament["pending"]),
         "forbidden": [[names[player] for player in pair] for pair in tournament["forbidden"]],
+        "invited": named(tournament["invited"]),
         "left_out": entrants(tournament["left_out"]),
         "podium": named(tournament["podium"]),
         "proposal": proposal

@@ -107,6 +107,7 @@ class TournamentView(TournamentSummary, RulingsView):
     next_round_at: int | None
     entrants: list[EntrantView]
     pending: list[EntrantView]
+    invited: list[str]
     left_out: list[EntrantView]
     podium: list[str]
     forbidden: list[list[str]]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from wyps._services.competitions.acts import Act, LogFilter, LogLine
-from wyps._services.competitions.leagues import commands, decide, queries
+from wyps._services.competitions.leagues import commands, decide, fixtures, queries
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.outcome import Outcome
 from wyps._services.competitions.leagues.state import League
@@ -57,6 +57,13 @@ def get_league_placement(id: str, query: dict[str, int]) -> Outcome:
     """See who went up and down after a season, or would if the next one started now."""
     with backend().connection() as connection:
         return queries.outcome(connection, id, query.get("season"))
+
+
+@route("GET /leagues/<id>/fixtures", schemas.FixturesSchema, query=schemas.FixturesQuery)
+def get_league_fixtures(id: str, query: dict[str, Any]) -> fixtures.Fixtures:
+    """Read a division's rounds with their dates, or the expected dates of the next season."""
+    with backend().connection() as connection:
+        return fixtures.read(connection, id, **query)
 
 
 @LEAGUES.writing(route, "POST /confirm")

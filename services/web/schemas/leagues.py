@@ -7,8 +7,18 @@ from marshmallow import Schema, fields, validate
 from wyps._services.competitions.leagues.decide import MOST_MEMBERS
 from wyps._services.competitions.leagues.events import LeavingCause
 from wyps._services.competitions.leagues.state import Status
+from wyps._services.competitions.leagues.timetable import MOST_WEEKS, WEEKDAYS
 from wyps._services.competitions.tournaments.events import DeadlineRule
-from wyps._services.web.http.fields import Flag, Time, about, one_of, text, whole_number
+from wyps._services.web.http.fields import (
+    Flag,
+    Time,
+    Tuple,
+    about,
+    colour,
+    one_of,
+    text,
+    whole_number,
+)
 from wyps._services.web.schemas.competitions import (
     ActSchema,
     ChangeOfTermsSchema,
@@ -24,6 +34,8 @@ from wyps._services.web.schemas.games import BoardChoiceSchema, TimeControlSchem
 from wyps._services.web.schemas.players import player_name
 
 MOST_SEASONS = 9999
+# Ten cycles of a division of 41.
+MOST_ROUNDS = 410
 
 
 class ChangeableLeagueTermsSchema(PlayTermsSchema):
@@ -36,6 +48,26 @@ class ChangeableLeagueTermsSchema(PlayTermsSchema):
     season_length = duration(1, metadata=about("From a season's start to its deadline."))
     season_break = duration(0, metadata=about("From a season's end to the next one's start."))
     deadline_rule = one_of(get_args(DeadlineRule))
+    approval = Flag(metadata=about("A director admits each entry."))
+    round_days = Tuple(
+        one_of(WEEKDAYS),
+        validate=validate.Length(max=len(WEEKDAYS)),
+        metadata=about("In every season, a round starts on each of these days."),
+    )
+    round_time = fields.String(
+        validate=[
+            validate.Length(max=5),
+            validate.Regexp(r"^([01][0-9]|2[0-3]):[0-5][0-9]$", error="write it as in 19:00"),
+        ],
+        metadata=about("On `round_days`, by the clocks of `timezone`. Default: 19:00."),
+    )
+    round_weeks = whole_number(1, MOST_WEEKS, metadata=about("2 plays in every other week."))
+    timezone = text(64, metadata=about("An IANA name. Default: UTC."))
+    round_starts = Tuple(
+        Time(allow_none=True),
+        validate=validate.Length(max=MOST_ROUNDS),
+        metadata=about("The dates of the season that is being played, or else of the next."),
+    )
 
 
 class LeagueChangeSchema(ChangeableLeagueTermsSchema, ChangeOfTermsSchema):
@@ -93,6 +125,7 @@ class SeasonSchema(Schema):
     started_at = Time(required=True)
     deadline = Time(required=True)
     ended_at = Time(allow_none=True)
+    round_starts = fields.List(Time(allow_none=True), metadata=about("Its timetable, if any."))
     divisions = fields.List(fields.Nested(DivisionSchema), required=True)
 
 
@@ -107,6 +140,8 @@ class LeagueSchema(LeagueSummarySchema):
     version = fields.Integer(required=True)
     next_season_at = Time(allow_none=True)
     members = fields.List(fields.Nested(MemberSchema), required=True)
+    pending = fields.List(fields.Nested(MemberSchema), metadata=about("They await approval."))
+    invited = fields.List(fields.String(), metadata=about("They are invited, and are not in it."))
     former_members = fields.List(fields.Nested(FormerMemberSchema), required=True)
     seeding = fields.List(fields.String())
     seasons = fields.List(fields.Nested(SeasonSchema), required=True)
@@ -116,6 +151,36 @@ class SeasonQuery(Schema):
     season = fields.Integer(
         validate=validate.Range(1, MOST_SEASONS), metadata=about("Default: the latest.")
     )
+
+
+class FixturesQuery(Schema):
+    season = fields.Integer(
+        validate=validate.Range(1, MOST_SEASONS),
+        metadata=about("Default: the one that is being played, or else the next."),
+    )
+    division = text(16, metadata=about("Its `name`. Default: the top one."))
+
+
+class FixtureSchema(Schema):
+    black = fields.String(required=True)
+    white = fields.String(required=True, allow_none=True, metadata=about("Null for a bye."))
+    game = fields.String(required=True, allow_none=True, metadata=about("Null until it starts."))
+    winner = colour(required=True, allow_none=True)
+    reason = fields.String(required=True, allow_none=True, metadata=about("Null until it ends."))
+
+
+class FixtureRoundSchema(Schema):
+    round = fields.Integer(required=True)
+    starts_at = Time(allow_none=True, metadata=about("Null: when the round before has ended."))
+    started_at = Time(allow_none=True)
+    pairings = fields.List(fields.Nested(FixtureSchema), required=True)
+
+
+class FixturesSchema(Schema):
+    season = fields.Integer(required=True)
+    division = fields.String(allow_none=True, metadata=about("Null before the season starts."))
+    tournament = fields.String(allow_none=True)
+    rounds = fields.List(fields.Nested(FixtureRoundSchema), required=True)
 
 
 class PlacementSchema(Schema):

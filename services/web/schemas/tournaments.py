@@ -244,6 +244,7 @@ class TournamentSchema(TournamentSummarySchema, RulingsSchema):
     next_round_at = Time(allow_none=True)
     entrants = fields.List(fields.Nested(EntrantSchema), required=True)
     pending = fields.List(fields.Nested(EntrantSchema))
+    invited = fields.List(fields.String(), metadata=about("They are invited, and are not in it."))
     left_out = fields.List(
         fields.Nested(EntrantSchema), metadata=about("Who would be, if it started now, and why.")
     )
