@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from wyps._services.competitions.leagues import commands as leagues
+from wyps._services.competitions.series import commands as series
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments.attendance import Watcher
 from wyps._services.core.backend import Backend, Transaction
@@ -31,6 +32,8 @@ def ready_for(backend: Backend, queue: str, watcher: Watcher | None = None) -> d
         JobKind.REPORT_RESULT: tournaments.report_result,
         JobKind.ADVANCE_TOURNAMENT: tournaments.advance,
         JobKind.ADVANCE_LEAGUE: leagues.advance,
+        JobKind.ADVANCE_SERIES: series.advance,
+        JobKind.COUNT_IN_SERIES: series.count_in_series,
         JobKind.PAIR_LADDER: ladder.pair,
         JobKind.SETTLE_SANCTION: cheating.settle,
         JobKind.NOTIFY_PLAYERS: notify_players,

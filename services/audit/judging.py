@@ -8,7 +8,7 @@ from typing import Any
 
 from wyps._events import store
 from wyps._events.event import Event
-from wyps._services.audit import games, leagues, ratings, tournaments
+from wyps._services.audit import games, leagues, ratings, series, tournaments
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import CannotCheck, Fault
 from wyps._services.audit.source import Source, steps_of, with_lexicon
@@ -50,6 +50,9 @@ def judged(
             season = sum(isinstance(LEAGUES.fact(event), SeasonStarted) for event in old)
             league = leagues.judged(chain(old, events), partial(_division, source), None, season)
             return Replayed(league.head, league.state)
+        case "series":
+            tally, _ = series.judged(events, series.reader(source))
+            return Replayed(tally.head, tally.state)
         case "rating":
             events = ratings.continuous(events)
     ((event, _, state),) = deque(kind.replay(in_time_order(events)), maxlen=1)

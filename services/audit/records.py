@@ -9,6 +9,8 @@ from wyps._events.event import Event, Head
 from wyps._events.signing import Signer
 from wyps._services.audit import tree
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.series import counting
+from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
@@ -18,6 +20,8 @@ from wyps._services.lexicons import cache
 from wyps._services.players import queries as players
 
 RECORD_FORMAT = 1
+# A series with more games than this has a record without them.
+MOST_GAMES_IN_A_SERIES = 5000
 
 _VALUE = re.compile(rb'[:,\[]"([a-z0-9-]+)"(?!:)')
 
@@ -48,6 +52,18 @@ def of_season(connection: Connection, id: str, season: int, signer: Signer) -> D
         }
         events = _events(connection, LEAGUES.stream(id))
         return _signed(connection, signer, events, parts, season=season)
+
+
+def of_series(connection: Connection, id: str, signer: Signer) -> Document:
+    with store.snapshot(connection):
+        series = SERIES.load(connection, id).state
+        if counting.owed(connection, series):
+            raise StateConflict("one of its tournaments is just being counted: try again")
+        held = {id: TOURNAMENTS.load(connection, id).state for id in series.watched()}
+        parts = {"tournaments": [_events(connection, TOURNAMENTS.stream(id)) for id in held]}
+        if sum(len(tournament.places) for tournament in held.values()) <= MOST_GAMES_IN_A_SERIES:
+            parts["games"] = [game for id in held for game in _games_of(connection, id)]
+        return _signed(connection, signer, _events(connection, SERIES.stream(id)), parts)
 
 
 def with_proofs(

@@ -8,9 +8,11 @@ from typing import Any
 from wyps._events import fair_bag, jobs, search, store
 from wyps._events.connection import Connection
 from wyps._events.event import Event, Head
-from wyps._services.audit import judging
+from wyps._services.audit import judging, series
 from wyps._services.audit.findings import Fault, require
 from wyps._services.audit.source import StoreSource
+from wyps._services.competitions.series import counting
+from wyps._services.competitions.series.state import Series
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.projection import Document, Projection, as_stored
 from wyps._services.core.streams import Replayed
@@ -84,6 +86,10 @@ class _Range(StoreSource):
         if isinstance(game, Game) and game.status == "playing" and not game.over_the_board:
             is_kept = fair_bag.commitment(self._seeds.get(game.id, b"")) == game.commitment
             require(is_kept, "its secret seed is not the one that it committed to")
+        if isinstance(replayed.state, Series):
+            waiting = counting.awaiting_a_count(self._connection)
+            for id in series.outdated(replayed.state, series.Tournaments(series.reader(self))):
+                require(waiting & replayed.state.parts_of(id), series.not_counted(id))
         return replayed
 
     def _is_rating_due(self, stream: str) -> bool:

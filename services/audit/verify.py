@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wyps._events.signing import key_id
-from wyps._services.audit import chains, games, inclusion, leagues, signatures, tournaments, wording
+from wyps._services.audit import (
+    chains,
+    games,
+    inclusion,
+    leagues,
+    series_records,
+    signatures,
+    tournaments,
+    wording,
+)
 from wyps._services.audit.findings import CannotCheck, Fault, Report, require
 from wyps._services.audit.records import RECORD_FORMAT
 from wyps._services.audit.signatures import Signed
@@ -129,7 +138,9 @@ def _judged(record: Log, parts: _Parts) -> wording.Found:
             chains.check_head(record)
             require(found.divisions, f"the league has had no season {season}")
             return found
-    raise CannotCheck("this release verifies only games, tournaments and seasons")
+        case "series":
+            return series_records.judged(record, parts.waiting, parts.tournament)
+    raise CannotCheck("this release verifies only games, tournaments, seasons and series")
 
 
 def _logs_beside(record: Log) -> dict[str, Log]:

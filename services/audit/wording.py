@@ -5,9 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
+from wyps._services.audit import series_records
 from wyps._services.audit.findings import Report, counted
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.audit.leagues import Seasons
+from wyps._services.audit.series import Tally
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
@@ -33,7 +35,7 @@ from wyps._services.games.events import (
 from wyps._services.games.past import Step, result_in_words, seconds, written_time
 from wyps._services.players.names import is_house
 
-Found = list[Step] | Proceedings | Seasons
+Found = list[Step] | Proceedings | Seasons | Tally
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ def report_on(
             f"Its {counted(found.head.version, 'event')} form an unbroken chain."
         )
         _add_tournament(report, found, voice, "")
+    elif isinstance(found, Tally):
+        series_records.add_to(report, found, voice.name, voice.text)
+        _add_moderators(report, (r.act.by for r in found.rulings if r.act.as_moderator), voice)
+        report.lists["Acts of the series' directors"] = _rulings(found.rulings, voice)
     else:
         _add_season(report, found, voice, season or 0)
     _add_games(report, games.values())
@@ -328,6 +334,7 @@ def _rulings(rulings: Iterable[Ruling], voice: Voice) -> list[str]:
         entry, act = ruling.entry, ruling.act
         what = entry.what.format(*map(voice.name, entry.players))
         game = f" (game {entry.more['game']})" if entry.more.get("game") else ""
+        game += f" (tournament {entry.more['tournament']})" if "tournament" in entry.more else ""
         own = ", which touches a director's own game" if entry.more.get("own_game") else ""
         reason = f". Reason: {voice.text(act.reason)}" if act.reason else ""
         when = f"{written_time(ruling.event.time)}, event {ruling.event.version}"

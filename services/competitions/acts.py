@@ -18,6 +18,7 @@ from wyps._services.players import queries as players
 
 class Involvement(TypedDict):
     game: NotRequired[str | None]
+    tournament: NotRequired[str]  # In a series' log.
     own_game: bool  # Whether the act touches a game that a director plays.
 
 

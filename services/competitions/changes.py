@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from wyps._services.competitions.labels import label_of
 from wyps._services.games.past import seconds, written_time
 
-_TIMES = ("starts_at", "round_starts", "deadline")
+_TIMES = ("starts_at", "round_starts", "deadline", "until")
 _DURATIONS = (
     "first_move_within",
     "rest",

@@ -10,6 +10,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import (
     Competition,
     CompetitionKind,
+    Directed,
     Fact,
     Listed,
     State,
@@ -86,7 +87,7 @@ def direct(
 
 
 def act_in(
-    transaction: Transaction, competition: Competition, director: str, reason: str | None
+    transaction: Transaction, competition: Directed, director: str, reason: str | None
 ) -> Act:
     """The act of one of its directors, or of a moderator who overrules them."""
     connection = transaction.begin()

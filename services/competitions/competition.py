@@ -56,14 +56,16 @@ class SharedTerms(Protocol):
     def allows_rating(self, rating: int) -> bool: ...
 
 
-class Competition(Protocol):
-    """The state of a tournament or a league. Players are ids."""
+class HostedTerms(Protocol):
+    @property
+    def club(self) -> str | None: ...
+
+
+class Directed(Protocol):
+    """All that says who directs a competition, or a series."""
 
     @property
-    def id(self) -> str: ...
-
-    @property
-    def terms(self) -> SharedTerms: ...
+    def terms(self) -> HostedTerms: ...
 
     @property
     def director(self) -> str:
@@ -77,16 +79,26 @@ class Competition(Protocol):
     def directors(self) -> tuple[str, ...]: ...
 
     @property
+    def is_final(self) -> bool:
+        """Whether only a moderator can change its results."""
+
+
+class Competition(Directed, Protocol):
+    """The state of a tournament or a league. Players are ids."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def terms(self) -> SharedTerms: ...
+
+    @property
     def invitations(self) -> Mapping[str, Invitation]: ...
 
     @property
     def is_over(self) -> bool: ...
 
     def require_not_over(self) -> None: ...
-
-    @property
-    def is_final(self) -> bool:
-        """Whether only a moderator can change its results."""
 
     def active(self) -> list[str]:
         """Those who are in it now."""
@@ -145,20 +157,20 @@ class CompetitionKind(Generic[State, Fact]):
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 
 
-def require_director(competition: Competition, player: str) -> None:
+def require_director(competition: Directed, player: str) -> None:
     if player not in competition.directors:
         raise NotAllowed("only a director of this competition can do that")
 
 
 def require_director_or_moderator(
-    connection: Connection, competition: Competition, player: str
+    connection: Connection, competition: Directed, player: str
 ) -> None:
     if player not in competition.directors and not roles.is_moderator(connection, player):
         require_director(competition, player)
     sanctions.require_none(connection, player, "abuse", "direct")
 
 
-def co_directors(competition: Competition, act: Act, players: Sequence[str]) -> tuple[str, ...]:
+def co_directors(competition: Directed, act: Act, players: Sequence[str]) -> tuple[str, ...]:
     heads = in_charge(competition.director, competition.officers)
     if act.by not in heads and not act.as_moderator:
         if competition.officers:

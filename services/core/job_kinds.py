@@ -19,6 +19,8 @@ class JobKind(Enum):
     REPORT_RESULT = "report-result", "pairings"
     ADVANCE_TOURNAMENT = "advance-tournament", "pairings"
     ADVANCE_LEAGUE = "advance-league", "pairings"
+    ADVANCE_SERIES = "advance-series", "projections"
+    COUNT_IN_SERIES = "count-in-series", "projections"
     PAIR_LADDER = "pair-ladder", "pairings"
     SETTLE_SANCTION = "settle-sanction", "pairings"
     PLAY_BOT = "play-bot", "bots"

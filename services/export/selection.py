@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from wyps._services.audit.source import Source, steps_of
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import StreamKind
@@ -50,6 +51,9 @@ def _games_in(source: Source, id: str) -> Iterator[str]:
     elif league := state_of(source, LEAGUES, id):
         for division in (each for season in league.seasons for each in season.divisions):
             yield from _games_in(source, division.tournament)
+    elif series := state_of(source, SERIES, id):
+        for part in sorted({part for leg in series.legs for part in series.parts_of(leg)}):
+            yield from _games_in(source, part)
     else:
         raise NotFound(
             f"there is no tournament or league {id[:40]!r}: give the id in its page's address"

@@ -9,6 +9,7 @@ from wyps._events import store
 from wyps._events.connection import Connection
 from wyps._services.clubs import projection as clubs
 from wyps._services.competitions.leagues import projection as leagues
+from wyps._services.competitions.series import projection as series
 from wyps._services.competitions.tournaments import projection as tournaments
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import WHEN_IDLE, JobKind
@@ -24,6 +25,7 @@ _ALL: tuple[Projection[Any], ...] = (
     games.PROJECTION,
     leagues.PROJECTION,
     ratings.PROJECTION,
+    series.PROJECTION,
     tournaments.PROJECTION,
     vacations.PROJECTION,
 )

@@ -39,6 +39,7 @@ from wyps._services.web.api import (
     real_boards,
     reports,
     rosters,
+    series,
     tables,
     tournaments,
     trophies,
@@ -62,6 +63,7 @@ from wyps._services.web.site.pages import leagues as league_pages
 from wyps._services.web.site.pages import moderation as moderation_pages
 from wyps._services.web.site.pages import players as player_pages
 from wyps._services.web.site.pages import real_boards as real_board_pages
+from wyps._services.web.site.pages import series as series_pages
 from wyps._services.web.site.pages import tournaments as tournament_pages
 
 # The API, in the order of the OpenAPI document.
@@ -87,6 +89,7 @@ _RESOURCES = (
     ratings,
     real_boards,
     rosters,
+    series,
     tournaments,
     arenas,
     directing,
@@ -111,6 +114,7 @@ _PAGES = (
     tournament_pages.pages,
     real_board_pages.pages,
     league_pages.pages,
+    series_pages.pages,
     club_pages.pages,
     player_pages.pages,
     ladder_pages.pages,

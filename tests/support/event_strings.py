@@ -26,16 +26,20 @@ STRINGS = {
         OfficersSet.officers MembershipAsked.player MemberInvited.player MemberAdmitted.player
         PlayerParted.player OfficerNamed.player OfficerUnnamed.player OfficerSucceeded.player
         OfficerSucceeded.successor
+        SeriesDirectorsNamed.co_directors PlayerLeftOut.player Outcome.places Outcome.imported_by
     """,
     ID_PATTERN: """
-        Terms.club LeagueTerms.club
+        Terms.club LeagueTerms.club SeriesTerms.club
+        TournamentAdded.tournament TournamentTakenOut.tournament FollowingSet.tournament
+        EditionAdded.tournament EditionAdded.previous EndorsementSet.tournament
+        TournamentCounted.tournament Source.tournament
         GameCreated.tournament GameRated.game RatingAnnulled.game TournamentCreated.league
         Recurrence.previous Pair.game MatchReseated.annulled ResultRecorded.game GameAnnulled.game
         GameAnnulled.replay RoundReplayed.annulled RoundReplayed.taken_back TimeGiven.game
         TimeGiven.request GameTakenToBoard.game Division.tournament
     """,
     HASH: """
-        ClubTerms.name ClubTerms.description
+        ClubTerms.name ClubTerms.description SeriesTerms.name SeriesTerms.description
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon
         LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed ModeratorsAct.reason
         Terms.description LeagueTerms.description

@@ -7,7 +7,7 @@ from wyps._events.connection import Connection
 from wyps._services.clubs import commands as clubs
 from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions import consent
-from wyps._services.competitions.competition import Competition, SharedTerms
+from wyps._services.competitions.competition import Competition, Directed, SharedTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import Invalid, NotAllowed, NotFound
@@ -25,7 +25,7 @@ def require_may_host(transaction: Transaction, creator: str, terms: Mapping[str,
         club.require_open()
 
 
-def officers_due(connection: Connection, competition: Competition) -> list[Any]:
+def officers_due(connection: Connection, competition: Directed) -> list[Any]:
     """The fact that brings its officers up to date, if they are not. Every kind has that fact."""
     if competition.terms.club is None:
         return []

@@ -22,7 +22,6 @@ from wyps._services.competitions.tournaments.events import (
 )
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
-from wyps._services.core.ids import derived_id
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.games import queries as games
@@ -138,6 +137,8 @@ def _after_change(transaction: Transaction, before: Tournament, after: Tournamen
     # Only a director's cancellation has a `cause_text`. Before the start, that ends a recurrence.
     if before.status == "open" != after.status and not after.cause_text:
         _open_next_edition(transaction, after)
+    if before.status != after.status or (after.is_over and after is not before):
+        transaction.enqueue(JobKind.COUNT_IN_SERIES, TOURNAMENTS.stream(after.id))
     if after.league and after.is_over and not before.is_over:
         transaction.enqueue(JobKind.ADVANCE_LEAGUE, f"league/{after.league}")
 
@@ -145,7 +146,7 @@ def _after_change(transaction: Transaction, before: Tournament, after: Tournamen
 def _open_next_edition(transaction: Transaction, tournament: Tournament) -> None:
     if created := recurrence.next_edition(tournament, transaction.now):
         bots = dict.fromkeys(filter(is_house, tournament.active()))
-        id = derived_id(tournament.id, "next edition")
+        id = recurrence.next_id(tournament.id)
         create_automatically(transaction, id, created, bots)
         if invitations := recurrence.invitations_for_next(tournament):
             change(transaction, id, lambda edition: [] if edition.invitations else invitations)

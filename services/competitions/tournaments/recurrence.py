@@ -10,7 +10,12 @@ from wyps._services.competitions.entry.decide import invited
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.tournaments.events import Period, Recurrence, TournamentCreated
 from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.core.ids import derived_id
 from wyps._services.players.names import is_house
+
+
+def next_id(edition: str) -> str:
+    return derived_id(edition, "next edition")
 
 
 def next_edition(tournament: Tournament, now: int) -> TournamentCreated | None:

@@ -75,6 +75,18 @@ def get_season_record(id: str, season: int, query: dict[str, Any]) -> Response:
 
 
 @route(
+    "GET /series/<id>/record",
+    schemas.RecordSchema,
+    query=schemas.RecordQuery,
+    also={409: "Its history is damaged, or one of its tournaments is just being counted."},
+    limits=[DOWNLOADS],
+)
+def get_series_record(id: str, query: dict[str, Any]) -> Response:
+    """Download a series' events and its tournaments', signed, with their games if 5,000 at most."""
+    return _record(lambda connection, signer: records.of_series(connection, id, signer), query)
+
+
+@route(
     "GET /players/<name>/history",
     None,
     query=HistoryQuery,

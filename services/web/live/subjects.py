@@ -16,6 +16,7 @@ from wyps._events.search import count_sql
 from wyps._events.store import version_sql
 from wyps._services.clubs import queries as clubs
 from wyps._services.competitions import stamps as competitions
+from wyps._services.competitions.series import stamps as series
 from wyps._services.core.backend import Backend
 from wyps._services.games import stamps as games
 from wyps._services.games.chat import queries as chat
@@ -51,6 +52,7 @@ KINDS = {
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
     "club": _Kind(_with_names(competitions.club_sql(_ID))),
     "clubs": _Kind(_with_names(clubs.LIST_STAMP), pause=2),
+    "series": _Kind(_with_names(series.series_sql(_ID))),
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),
     "games": _Kind(_with_names(games.LISTS), pause=3),
     "boards": _Kind(_with_names(games.boards_sql(_ID)), pause=2),

@@ -49,7 +49,7 @@ class RecordSchema(LogSchema):
     format = fields.Integer(required=True)
     season = fields.Integer(metadata=about("In a league's record."))
     players = fields.Dict(fields.String(), fields.String(), metadata=about("Names by id."))
-    tournaments = fields.List(fields.Nested(LogSchema), metadata=about("A season's divisions."))
+    tournaments = fields.List(fields.Nested(LogSchema), metadata=about("Of a season or series."))
     games = fields.List(fields.Nested(LogSchema))
     texts = fields.Dict(
         fields.String(), fields.Dict(), metadata=about("`salt` and `text` by hash.")

@@ -122,6 +122,7 @@ class LogEntrySchema(Schema):
     changes = fields.List(fields.Nested(ChangeSchema))
     reason = fields.String(required=True, allow_none=True)
     game = fields.String(allow_none=True)
+    tournament = fields.String(metadata=about("In a series' log, the one that the act is about."))
     as_moderator = fields.Boolean(metadata=about("Its author overruled the directors."))
     own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
 

@@ -1,0 +1,1 @@
+"""Series: points by place, added up over tournaments."""
