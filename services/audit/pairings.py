@@ -8,6 +8,7 @@ from multiprocessing import get_context
 from typing import Self
 
 from wyps._events.event import Event
+from wyps._services.audit import teams
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair, Pairing
@@ -33,7 +34,10 @@ def is_ours(tournament: Tournament, pairing: Pairing) -> bool:
 
 def judge(tournament: Tournament, pairing: Pairing) -> None:
     require(pairing.pairer != BY_HAND, "no director changed this round")
-    if not is_ours(tournament, pairing):
+    require(tournament.terms.boards or not pairing.matches, "it has matches, and no teams")
+    if not is_ours(tournament, pairing) and tournament.terms.boards:
+        teams.judge_by_the_rules(tournament, without_games(pairing))
+    elif not is_ours(tournament, pairing):
         _judge_by_the_rules(tournament, pairing)
     elif without_games(pairing) != _ours(tournament, pairing.round):
         raise Fault(f"{pairing.pairer} pairs round {pairing.round} otherwise")

@@ -9,13 +9,14 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import arenas, entry, pairings, real_boards
+from wyps._services.audit import arenas, entry, pairings, real_boards, teams
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.competitions.acts import Act, Entry
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
+from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import (
     countdown,
     directing,
@@ -230,6 +231,8 @@ def _judge(
         case events.TournamentReopened():
             require(state.status == "finished", "the tournament had not finished")
             require(not state.floor, "an arena is never reopened")
+        case TeamFact():
+            teams.judge(state, fact, judge_round)
         case events.ResultsImported():
             real_boards.judge_import(state, fact)
         case events.ResultsDeclaredFinal():
@@ -302,7 +305,7 @@ def _judge_result(state: Tournament, fact: events.ResultRecorded, games: dict[st
 
 def _forced_outcomes(state: Tournament, game: str, pair: Pair) -> list[Outcome]:
     seats = zip(COLOURS, (pair.black, pair.white), strict=True)
-    absent = [colour for colour, player in seats if not state.is_active(player)]
+    absent = [colour for colour, player in seats if not state.can_play(player)]
     if state.status == "cancelled":
         return [(None, "cancelled")]
     if knockout.is_superfluous(state, game):
@@ -393,6 +396,7 @@ def _follow_into_games(
             | events.DeadlinePassed()
             | events.TournamentEnded()
             | events.TournamentReopened()
+            | TeamFact()
             | events.ResultsDeclaredFinal()
         ):
             pass

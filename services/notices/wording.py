@@ -19,6 +19,11 @@ SENTENCES = {
     "round-paired": "Round {round} of {title} is paired: you play {other}.",
     "bye": "Round {round} of {title} is paired: you have no game.",
     "arena-started": "{title} has started. You will be paired for as long as you are present.",
+    "captain": "{other} has named you captain of {team} in {title}.",
+    "name-boards": "{team} meet {opponents} in round {round} of {title}. You can name your boards.",
+    "empty-board": "Round {round} of {title} is paired: you win by forfeit at an empty board.",
+    "team-withdrew": "{team} has withdrawn from {title}.",
+    "team-removed": "{team} has been removed from {title}.",
     "games-started": "All your games in {title} have started.",
     "play-interrupted": "Most players of {title} have dropped, so its clocks are stopped.",
     "game-added": "You have another game against {other} in {title}.",
@@ -69,11 +74,14 @@ class Notice(TypedDict):
 def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Notice]:
     """From rows of `COLUMNS`."""
     names = players.names_of(connection, (row[3].get("other") for row in rows))
-    titles = texts.read(connection, (row[3].get("title") for row in rows))
+    # `texts` are any others that its sentence quotes.
+    quoted = (digest for row in rows for digest in row[3].get("texts", {}).values())
+    titles = texts.read(connection, [*(row[3].get("title") for row in rows), *quoted])
 
     def text(kind: str, details: Mapping[str, Any]) -> str:
         other, title = names.get(details.get("other", "")), titles.get(details.get("title", ""))
-        sentence = SENTENCES[kind].format_map({**details, "other": other, "title": title})
+        more = {key: titles.get(digest) for key, digest in details.get("texts", {}).items()}
+        sentence = SENTENCES[kind].format_map({**details, **more, "other": other, "title": title})
         return f"{sentence} {details['why']}" if details.get("why") else sentence
 
     def id_in(stream: str, kind: str) -> str | None:

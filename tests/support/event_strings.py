@@ -22,6 +22,8 @@ STRINGS = {
         PairForbidden.players TournamentStarted.seeding Pairing.seeding Pairing.absent Pair.black
         Pair.white PastPlayer.player LeagueDirectorsNamed.co_directors MemberJoined.player
         MemberConfirmed.player MemberLeft.player SeededByHand.players Division.players
+        TeamEntered.players TeamEntered.captain TeamLeft.by TeamReturned.by BoardsNamed.by
+        BoardsNamed.players Match.home_line_up Match.away_line_up
         InvitationSet.player
         OfficersSet.officers MembershipAsked.player MemberInvited.player MemberAdmitted.player
         PlayerParted.player OfficerNamed.player OfficerUnnamed.player OfficerSucceeded.player
@@ -29,6 +31,8 @@ STRINGS = {
         SeriesDirectorsNamed.co_directors PlayerLeftOut.player Outcome.places Outcome.imported_by
     """,
     ID_PATTERN: """
+        TeamEntered.team TeamEntered.club TeamLeft.team TeamReturned.team BoardsNamed.team
+        Match.home Match.away TournamentStarted.teams
         Terms.club LeagueTerms.club SeriesTerms.club
         TournamentAdded.tournament TournamentTakenOut.tournament FollowingSet.tournament
         EditionAdded.tournament EditionAdded.previous EndorsementSet.tournament
@@ -39,6 +43,7 @@ STRINGS = {
         TimeGiven.request GameTakenToBoard.game Division.tournament
     """,
     HASH: """
+        TeamEntered.name
         ClubTerms.name ClubTerms.description SeriesTerms.name SeriesTerms.description
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon
         LeagueTerms.lexicon GameStarted.commitment TakenToBoard.seed ModeratorsAct.reason
@@ -52,7 +57,9 @@ STRINGS = {
     # Stones, and moves that the engine has judged and spelt.
     r"\S*": "GameStarted.drawn MovePlayed.drawn MovePlayed.move",
     # The platform's own words, with numbers in them.
-    r"[a-z0-9 ,.:/-]+": "Pairing.pairer TournamentEnded.cause LeagueEnded.cause",
+    r"[a-z0-9 ,.:/-]+": """
+        Pairing.pairer MatchesDrawn.pairer TournamentEnded.cause LeagueEnded.cause
+    """,
     # One of IANA's names, which the tournament's page shows.
     r"[\w/+-]+": "Terms.timezone LeagueTerms.timezone",
     r"\d\d:\d\d": "LeagueTerms.round_time",

@@ -49,7 +49,7 @@ def _with_defaults(tournament: Tournament, changes: Mapping[str, Any]) -> dict[s
         return dict(changes)
     new = terms.with_defaults(**{**vars(tournament.terms), **changes})
     if tournament.planned_rounds and tournament.terms.rounds and new.rounds is None:
-        new = replace(new, rounds=progress.usual_rounds(new, len(tournament.seeding)))
+        new = replace(new, rounds=progress.usual_rounds(new, tournament.field_size))
     return {name: getattr(new, name) for name in changes}
 
 
@@ -58,7 +58,7 @@ def _check_rounds(tournament: Tournament, rounds: int) -> None:
         raise StateConflict("all the rounds have started already")
     if rounds < len(tournament.rounds):
         raise StateConflict(f"{len(tournament.rounds)} rounds have been paired already")
-    whole = progress.usual_rounds(tournament.terms, len(tournament.seeding))
+    whole = progress.usual_rounds(tournament.terms, tournament.field_size)
     if tournament.terms.format == "round-robin" and rounds > whole:
         raise Invalid(f"rounds: this round robin has only {whole}")
 
@@ -73,8 +73,8 @@ def name_directors(
 def forbid(
     tournament: Tournament, act: Act, players: tuple[str, str], forbidden: bool
 ) -> list[TournamentFact]:
-    if tournament.terms.format != "swiss":
-        raise StateConflict("a pair can be forbidden only in a Swiss")
+    if tournament.terms.format != "swiss" or tournament.terms.boards:
+        raise StateConflict("a pair can be forbidden only in a Swiss without teams")
     if len(set(players) & tournament.entrants.keys()) != 2:
         raise Invalid("players: name two different players who have entered")
     if (frozenset(players) in tournament.forbidden) == forbidden:

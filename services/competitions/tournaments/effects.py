@@ -8,6 +8,8 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.effects import tell_directors, tell_invited
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
+from wyps._services.competitions.teams import notices as team_notices
+from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
@@ -26,6 +28,7 @@ from wyps._services.notices import commands as notices
 _SAID_TO_BE_PLAYED = (real_boards.REPORTED, real_boards.IMPORTED)
 _CAUSES = {
     "no-shows": "you did not start two of your games",
+    "no-team": "it started while you were in no team",
     "not-checked-in": "you had not checked in",
     "not-admitted": "it started before your entry was approved",
 }
@@ -92,6 +95,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             | OfficersSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
+            | TeamFact()
             | events.PlayerLeft()
             | events.RoundSkipped()
             | events.PlayerPaused()
@@ -112,6 +116,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             assert_never(fact)
     _settle_waiting_entries(transaction, after.head.stream, fact)
     _tell_players(transaction, after, fact)
+    team_notices.tell(transaction, tournament, after.head, fact)
 
 
 def _running_in(tournament: Tournament, rounds: Sequence[int]) -> list[str]:
@@ -125,7 +130,7 @@ def end_games_that_cannot_go_on(
     ended = []
     for id, pair in tournament.unfinished().items():
         seats = zip(COLOURS, (pair.black, pair.white), strict=True)
-        absent = [colour for colour, player in seats if not tournament.is_active(player)]
+        absent = [colour for colour, player in seats if not tournament.can_play(player)]
         if tournament.status == "cancelled":
             ended.append(games.end(transaction, id, None, "cancelled"))
         elif knockout.is_superfluous(tournament, id):
@@ -243,6 +248,7 @@ def _tell_players(
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
+            | TeamFact()
             | events.PlayerLeft()
             | events.RoundSkipped()
             | events.PlayerPaused()

@@ -104,8 +104,8 @@ def skip(
     if (round in _entrant(tournament, player).skips) == skipped:
         return []
     tournament.require_not_over()
-    if tournament.terms.format != "swiss":
-        raise StateConflict("a round can be skipped only in a Swiss")
+    if tournament.terms.format != "swiss" and not tournament.terms.boards:
+        raise StateConflict("a round can be skipped only in a Swiss, or in a team")
     if round <= len(tournament.rounds):
         raise StateConflict(f"round {round} has been paired already")
     if round > (tournament.planned_rounds or tournament.terms.rounds or round):
@@ -146,7 +146,9 @@ def _require_room(tournament: Tournament, players: list[str], by_director: bool 
                 "the knockout has started: only a director can bring a player back, "
                 "within the same round"
             )
-    if tournament.status == "playing" and format == "round-robin" and new:
+    # A squad can grow at any time.
+    is_closed = format == "round-robin" and not tournament.terms.boards
+    if tournament.status == "playing" and is_closed and new:
         raise StateConflict("the tournament has started, and a round robin takes no late entries")
     most, cap = terms.largest_field(tournament.terms), tournament.terms.max_players
     if cap and len(tournament.active()) + len(players) > cap:

@@ -11,6 +11,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
+from wyps._services.competitions.teams.events import SQUAD_FACTS, AnyTeamFact, Match, MatchesDrawn
 from wyps._services.games.events import TimeControl
 
 Format = Literal["round-robin", "swiss", "knockout", "arena"]
@@ -19,7 +20,9 @@ Period = Literal["daily", "weekly", "monthly"]
 DeadlineRule = Literal["more-time-left", "no-result"]
 # How it showed that most players had dropped: their event streams closed, or their moves ceased.
 DropSign = Literal["disconnected", "silent"]
-LeavingCause = Literal["withdrew", "removed", "no-shows", "not-checked-in", "not-admitted"]
+LeavingCause = Literal[
+    "withdrew", "removed", "no-shows", "not-checked-in", "not-admitted", "no-team"
+]
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Terms(EntryTerms):
     first_table: int = 1
     # Only shown, to the room: nothing ends when it has passed.
     round_length: int | None = None
+    # In each match, if it is played by teams.
+    boards: int | None = None
     # How long an arena runs, and how long someone waits in it before a house bot fills in.
     duration: int | None = None
     bot_wait: int = 20_000
@@ -75,7 +80,7 @@ class Pair:
     black: str
     white: str | None = None
     game: str | None = None
-    match: int | None = None  # Its place in a knockout round, from 0 at the top.
+    match: int | None = None  # Its match's place in a round of a knockout or of teams, from 0.
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,8 @@ class Pairing:
     # The pairer's inputs that earlier events do not fix: start numbers, and who sat out.
     seeding: tuple[str, ...]
     absent: tuple[str, ...]
+    # Of teams. The pairs are those of their boards that have two players.
+    matches: tuple[Match, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -171,6 +178,7 @@ class TournamentStarted:
     rounds: int
     act: Act | None = None
     rules: int = 1  # The version of the rules that it runs by: see `progress.RULES`.
+    teams: tuple[str, ...] = ()  # Their seeding.
 
 
 @dataclass(frozen=True)
@@ -353,6 +361,7 @@ TournamentFact = (
     | GameTakenToBoard
     | ResultsImported
     | ResultsDeclaredFinal
+    | AnyTeamFact
 )
 
 FACTS: dict[str, type[TournamentFact]] = {
@@ -387,4 +396,6 @@ FACTS: dict[str, type[TournamentFact]] = {
     "game-taken-to-board": GameTakenToBoard,
     "results-imported": ResultsImported,
     "results-declared-final": ResultsDeclaredFinal,
+    "matches-drawn": MatchesDrawn,
+    **SQUAD_FACTS,
 }

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
+from wyps._services.competitions.teams import exports as teams
 from wyps._services.competitions.tournaments import rulings
 from wyps._services.competitions.tournaments.events import Format, TieBreak
 from wyps._services.competitions.tournaments.formats import trf
@@ -136,6 +137,17 @@ def _comments_on_rulings(table: Table) -> list[str]:
     ]
 
 
+def _sheets(table: Table) -> dict[str, teams.Sheet]:
+    """By title. A CSV has room for only the first."""
+    if not table.tournament.terms.boards:
+        return {"Standings": _sheet(table)}
+    return {
+        "Standings": teams.teams_sheet(table.tournament, table.names),
+        "Boards": teams.boards_sheet(table.tournament, table.names),
+        "Players": _sheet(table),
+    }
+
+
 def as_csv(table: Table) -> bytes:
     def harmless(value: str | float) -> str:
         if isinstance(value, str):
@@ -145,7 +157,7 @@ def as_csv(table: Table) -> bytes:
     text = io.StringIO()
     # Always quoted: a spreadsheet that splits at semicolons must not find a formula inside a name.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerows(map(harmless, row) for row in _sheet(table))
+    writer.writerows(map(harmless, row) for row in _sheets(table)["Standings"])
     # Without the mark, Excel reads the names in its own code page.
     return text.getvalue().encode("utf-8-sig")
 
@@ -155,18 +167,20 @@ def as_xlsx(table: Table) -> bytes:
     from openpyxl.styles import Font
 
     book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Standings", "D2"
-    for row in _sheet(table):
-        sheet.append(row)
-    for column in sheet.iter_cols():
-        column[0].font = Font(bold=True)
-        width = 2 + max(len(str(cell.value)) for cell in column)
-        sheet.column_dimensions[column[0].coordinate.removesuffix("1")].width = width
-        for cell in column:
-            if isinstance(cell.value, str):
-                # openpyxl would store a name such as =1+1 as a formula.
-                cell.data_type = "s"
+    book.remove(book.worksheets[0])
+    for title, rows in _sheets(table).items():
+        sheet = book.create_sheet(title)
+        sheet.freeze_panes = "D2"
+        for row in rows:
+            sheet.append(row)
+        for column in sheet.iter_cols():
+            column[0].font = Font(bold=True)
+            width = 2 + max(len(str(cell.value)) for cell in column)
+            sheet.column_dimensions[column[0].coordinate.removesuffix("1")].width = width
+            for cell in column:
+                if isinstance(cell.value, str):
+                    # openpyxl would store a name such as =1+1 as a formula.
+                    cell.data_type = "s"
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
@@ -180,6 +194,9 @@ def as_trf(table: Table) -> bytes:
             f"FIDE's report needs rounds, which this {tournament.terms.format} has not: "
             "export it as csv or xlsx"
         )
+    if tournament.terms.boards:
+        heading = _with_particulars(trf.Report((), table.title), tournament)
+        return teams.as_trf(tournament, table.names, heading).encode()
     running = [s.round for own in table.scores.values() for s in own if not s.finished]
     if running and tournament.terms.format == "swiss":
         # Half a round would be paired from as if it were whole.

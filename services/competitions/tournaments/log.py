@@ -6,6 +6,8 @@ from wyps._services.competitions.acts import Entry, Involvement, changed_terms, 
 from wyps._services.competitions.entry import log as entry_log
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
+from wyps._services.competitions.teams import log as team_log
+from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import changes, events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
 from wyps._services.competitions.tournaments.state import Tournament
@@ -14,6 +16,8 @@ from wyps._services.competitions.tournaments.state import Tournament
 def entry(before: Tournament | None, fact: TournamentFact) -> Entry:
     if before is None:
         return Entry("created the tournament")
+    if isinstance(fact, TeamFact):
+        return team_log.entry(before.teams, before.directors, fact)
     what, players = _wording(before, fact)
     touched = _games_touched(before, fact)
     act = getattr(fact, "act", None)
@@ -50,6 +54,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | InvitationSet()
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
+            | TeamFact()
             | events.RoundSkipped()
             | events.PlayerPaused()
             | events.TournamentStarted()
@@ -129,6 +134,7 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             | events.DeadlinePassed()
             | events.PlayInterrupted()
             | events.TournamentReopened()
+            | TeamFact()
         ):
             raise ValueError(f"{type(fact).__name__} is no act of a director in a tournament")
         case _:

@@ -4,6 +4,9 @@ from dataclasses import replace
 
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import NOW
+from wyps._services.competitions.teams import standings as teams
+from wyps._services.competitions.teams.events import MatchesDrawn
+from wyps._services.competitions.teams.rounds import without_players
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import (
     Pair,
@@ -35,16 +38,20 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
     seeding = tuple(player for player in tournament.by_rating() if player not in absent)
     # An arena can wait for its first two.
     may_wait = rules_of(terms).own_pace and terms.min_players == 2
-    if len(seeding) < terms.min_players and not may_wait:
-        counted = "checked in" if terms.check_in else "entered"
+    counted, cause = "checked in" if terms.check_in else "entered", None
+    seeded_teams = teams.seeding(tournament)
+    if terms.boards and len(seeded_teams) < 2:
+        cause = f"too few teams: {len(seeded_teams)} entered, and 2 are needed"
+    elif len(seeding) < terms.min_players and not may_wait:
         cause = f"too few players: {len(seeding)} {counted}, and {terms.min_players} are needed"
+    if cause:
         if act:
             raise StateConflict(cause)
         return [TournamentEnded("cancelled", cause)]
-    rounds = usual_rounds(terms, len(seeding))
+    rounds = usual_rounds(terms, len(seeded_teams or seeding))
     if terms.rounds:
         rounds = min(terms.rounds, rounds) if terms.format == "round-robin" else terms.rounds
-    return [*left, events.TournamentStarted(seeding, rounds, act, RULES)]
+    return [*left, events.TournamentStarted(seeding, rounds, act, RULES, seeded_teams)]
 
 
 def left_out(tournament: Tournament) -> list[events.PlayerLeft]:
@@ -55,6 +62,9 @@ def left_out(tournament: Tournament) -> list[events.PlayerLeft]:
         for player in tournament.active()
         if terms.check_in and not (tournament.entrants[player].checked_in or is_house(player))
     ]
+    placed = {*tournament.teams.team_of, *(fact.player for fact in left)}
+    if terms.boards:
+        left += [events.PlayerLeft(p, "no-team") for p in tournament.active() if p not in placed]
     return left + [
         events.PlayerLeft(player, "not-admitted")
         for player, entrant in tournament.entrants.items()
@@ -79,7 +89,14 @@ def due_at(tournament: Tournament) -> int | None:
     if tournament.status != "playing":
         return None if tournament.is_over else tournament.terms.starts_at
     deadline = None if tournament.is_past_deadline else tournament.terms.deadline
-    return min(filter(None, (deadline, next_step_at(tournament))), default=None)
+    step = NOW if is_draw_due(tournament) else next_step_at(tournament)
+    return min(filter(None, (deadline, step)), default=None)
+
+
+def is_draw_due(tournament: Tournament) -> bool:
+    """Whether the next round of teams has a time to wait for, and its matches are not known."""
+    is_unknown = bool(tournament.terms.boards) and tournament.teams.drawn is None
+    return is_unknown and (next_step_at(tournament) or NOW) > NOW
 
 
 def next_step_at(tournament: Tournament) -> int | None:
@@ -131,6 +148,8 @@ def advance(tournament: Tournament, now: int) -> list[TournamentFact]:
         pairings = [pairing_for(tournament, number) for number in range(round + 1, last + 1)]
     except NoLegalPairing as error:
         return [TournamentEnded("finished", f"it ended early, after round {round}: {error}")]
+    if is_draw_due(tournament) and (next_step_at(tournament) or NOW) > now:
+        return [MatchesDrawn(round + 1, without_players(pairings[0].matches), pairings[0].pairer)]
     if terms.review_pairings:
         return [events.RoundProposed(pairings[0])]
     return [_paired(tournament, pairing) for pairing in pairings]

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from wyps._services.competitions.competition import NOW
 from wyps._services.competitions.entry import listing
 from wyps._services.competitions.entry.decide import awaited
+from wyps._services.competitions.teams import projection as teams
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.arena import views as arena
 from wyps._services.competitions.tournaments.events import Pair, Pairing
@@ -108,7 +109,7 @@ def describe(tournament: Tournament) -> Document:
     pending = (id for id, entrant in tournament.entrants.items() if entrant.status == "pending")
     is_under_way = tournament.unfinished() or (tournament.floor and tournament.floor.ends_at)
     due = None if is_under_way else progress.due_at(tournament)
-    rows = standings(tournament)
+    rows, matches = standings(tournament), teams.matches(tournament)
     interruption = None if tournament.is_over else tournament.interruption
     return _summary(tournament) | {
         "paused": tournament.paused or interruption is not None,
@@ -130,6 +131,7 @@ def describe(tournament: Tournament) -> Document:
                 "clocks_stopped": round in tournament.stopped_rounds,
                 "sitting_out": list(tournament.sat_out.get(round, ())),
                 "paired_at": None if tournament.imported_at else tournament.paired_at[round - 1],
+                "matches": matches[round - 1],
             }
             for round, pairs in enumerate(tournament.rounds, 1)
         ],
@@ -137,6 +139,7 @@ def describe(tournament: Tournament) -> Document:
         "podium": podium(tournament, rows),
         "final_at": tournament.final_at,
         **rulings_of(tournament),
+        **teams.describe(tournament),
     }
 
 

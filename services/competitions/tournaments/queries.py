@@ -5,6 +5,8 @@ from typing import cast
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
 from wyps._services.competitions.entry.listing import FINDABLE
+from wyps._services.competitions.teams import naming
+from wyps._services.competitions.teams import projection as teams
 from wyps._services.competitions.tournaments import exports, log, reseating, rulings
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
@@ -133,6 +135,7 @@ def table_after(
         round=len(then.rounds),
         complete=not (then.unfinished() or knockout.next_games(then)),
         standings=[row.view(names[row.player]) for row in standings(then)],
+        team_standings=naming.with_names(connection, teams.table(then)),
         **rulings.rulings_of(tournament),
     )
 
@@ -142,13 +145,19 @@ def results(connection: Connection, id: str, as_played: bool = False) -> exports
     tournament = TOURNAMENTS.load(connection, id).state
     title = texts.read(connection, [tournament.terms.name]).get(tournament.terms.name, "")
     names = players.names_of(connection, tournament.entrants)
+    names |= naming.of_teams(connection, tournament.teams)
     shown = rulings.as_played(tournament) if as_played else tournament
     return exports.Table(shown, title, names, standings(shown), scores_of(shown))
 
 
 def cross_table(connection: Connection, id: str, as_played: bool = False) -> CrossTableView:
-    rows = exports.cross_table(results(connection, id, as_played))
-    return CrossTableView(rows=rows, **rulings.rulings_of(TOURNAMENTS.load(connection, id).state))
+    table = results(connection, id, as_played)
+    of_teams = naming.with_names(connection, teams.table(table.tournament, with_results=True))
+    return CrossTableView(
+        rows=exports.cross_table(table),
+        team_rows=of_teams,
+        **rulings.rulings_of(TOURNAMENTS.load(connection, id).state),
+    )
 
 
 def is_too_late_to_reseat(connection: Connection, id: str, game: str) -> bool:
@@ -187,7 +196,7 @@ def trophies(
     query |= {} if after is None else {"after": after}
     page = newest_first(connection, PROJECTION, _ON_THE_PODIUM, query)
     places = [
-        (tournament, row["rank"])
+        (tournament, teams.rank_of(cast(TournamentView, tournament), player) or row["rank"])
         for tournament in page.items
         for row in tournament["standings"]
         if row["player"] == query["player"] and row["player"] in tournament["podium"]
@@ -200,7 +209,7 @@ def trophies(
             name=titles.get(tournament["name"], ""),
             league=tournament["league"],
             rank=rank,
-            players=len(tournament["standings"]),
+            players=len(tournament["team_standings"] or tournament["standings"]),
             created_at=tournament["created_at"],
             imported_by=importers[tournament["director"]] if tournament["imported_at"] else None,
         )
@@ -231,7 +240,7 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
         ]
 
     (summary,) = summaries.with_names(connection, [tournament])
-    proposal = tournament["proposal"]
+    proposal, matches = tournament["proposal"], [r["matches"] for r in tournament["rounds"]]
     return {
         **summary,
         "entrants": entrants(tournament["entrants"]),
@@ -248,8 +257,16 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
             "unseated": named(proposal["unseated"]),
         },
         "rounds": [
-            {**r, "pairings": pairings(r["pairings"]), "sitting_out": named(r["sitting_out"])}
-            for r in tournament["rounds"]
+            {
+                **r,
+                "pairings": pairings(r["pairings"]),
+                "sitting_out": named(r["sitting_out"]),
+                "matches": own,
+            }
+            for r, own in zip(
+                tournament["rounds"], naming.with_names(connection, matches), strict=True
+            )
         ],
+        **naming.in_tournament(connection, tournament),
         "standings": [{**row, "player": names[row["player"]]} for row in tournament["standings"]],
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wyps._services.competitions.teams.standings import places_on_podium
 from wyps._services.competitions.tournaments.events import TieBreak
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.standings import podium, standings, up_to_round
@@ -74,6 +75,8 @@ def _has_another_podium(tournament: Tournament) -> bool:
 
 
 def _places_on_podium(tournament: Tournament) -> dict[str, int]:
+    if tournament.terms.boards:
+        return places_on_podium(tournament)
     table = standings(tournament)
     honoured = podium(tournament, table)
     return {row.player: row.rank for row in table if row.player in honoured}

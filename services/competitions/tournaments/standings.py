@@ -1,17 +1,16 @@
 """The table: points, then the organiser's tie-breaks in order."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import groupby
 
+from wyps._services.competitions.teams.standings import places_on_podium
 from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.ranking import Criterion, ranked
 from wyps._services.competitions.tournaments.scores import scores_of
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.tiebreaks import TieBreaks
 from wyps._services.competitions.tournaments.views import StandingView
-
-Criterion = Callable[[Sequence[str]], Mapping[str, float]]
 
 
 @dataclass
@@ -52,21 +51,13 @@ def standings(tournament: Tournament) -> list[Standing]:
         )
         for player, own in scores.items()
     }
-    groups = [list(rows)]
-    for name, criterion in criteria.items():
-        groups = [part for group in groups for part in _parted(group, name, criterion, rows)]
-    table: list[Standing] = []
-    for group in groups:
-        for player in group:
-            rows[player].rank = len(table) + 1
-            if len(group) > 1:
-                rows[player].decided_by = None
-        table += (rows[player] for player in group)
-    return table
+    return ranked(rows, criteria)
 
 
 def podium(tournament: Tournament, table: Sequence[Standing]) -> list[str]:
     """The first three who scored, but nobody who was removed or who left without playing."""
+    if tournament.terms.boards:
+        return list(places_on_podium(tournament))
     return [
         row.player
         for row in (table if tournament.status == "finished" else ())
@@ -91,17 +82,3 @@ def up_to_round(tournament: Tournament, round: int) -> Tournament:
     }
     places = {game: place for game, place in tournament.places.items() if place[0] < round}
     return replace(tournament, rounds=rounds, entrants=entrants, places=places)
-
-
-def _parted(
-    tied: list[str], name: str, criterion: Criterion, rows: Mapping[str, Standing]
-) -> list[list[str]]:
-    values = criterion(tied)
-    order = sorted(tied, key=values.__getitem__, reverse=name != "head-to-head")
-    parts = [list(part) for _, part in groupby(order, key=values.__getitem__)]
-    for player in tied:
-        if name != "points":
-            rows[player].tiebreaks[name] = values[player]
-        if len(parts) > 1:
-            rows[player].decided_by = name
-    return parts

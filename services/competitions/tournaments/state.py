@@ -7,6 +7,9 @@ from typing import Any, Literal, TypeVar, assert_never
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import Invitation, InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
+from wyps._services.competitions.teams import rounds as team_rounds
+from wyps._services.competitions.teams import state as team_state
+from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.arena import floor as floors
 from wyps._services.competitions.tournaments.events import (
@@ -95,6 +98,7 @@ class Tournament:
     ruled_by_moderators: frozenset[str] = frozenset()
     tiebreaks_at_start: tuple[events.TieBreak, ...] | None = None
     final_at: int | None = None
+    teams: team_state.Teams = field(default_factory=team_state.Teams)
     # Only an arena has one.
     floor: floors.Floor | None = None
     officers: tuple[str, ...] = ()
@@ -118,6 +122,15 @@ class Tournament:
     def is_active(self, player: str | None) -> bool:
         entrant = self.entrants.get(player or "")
         return entrant is not None and entrant.status == "entered"
+
+    def can_play(self, player: str | None) -> bool:
+        """Whether a game of theirs can go on."""
+        return self.is_active(player) and not self.teams.has_left_with_team(player)
+
+    @property
+    def field_size(self) -> int:
+        """How many teams or players are seeded."""
+        return len(self.teams.seeding or self.seeding)
 
     def active(self) -> list[str]:
         return list(filter(self.is_active, self.entrants))
@@ -180,6 +193,8 @@ def evolve(state: Tournament, fact: events.TournamentFact, time: int) -> Tournam
     if state.floor:
         floor = floors.evolve(state.floor, fact, time, state.terms, state.pair_of, state.results)
         return replace(after, floor=floor)
+    if state.terms.boards:
+        return team_rounds.followed(state, after, fact)
     if state.proposal is None or not _outdates_proposal(state, fact):
         return after
     after = replace(after, proposal=None, approved=False)
@@ -282,6 +297,8 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
             return _imported(state, fact, time)
         case events.ResultsDeclaredFinal():
             return replace(state, final_at=time)
+        case TeamFact():
+            return replace(state, teams=team_state.evolve(state.teams, fact))
         case events.TournamentCreated():
             raise UnknownEvent(f"tournament {state.id} is created twice")
         case _:
@@ -315,6 +332,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | OfficersSet()
             | InvitationSet()
             | events.PlayerCheckedIn()
+            | TeamFact()
             | events.PlayerPaused()
             | events.TournamentStarted()
             | events.RoundProposed()

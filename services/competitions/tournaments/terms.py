@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 
 from wyps._engine.errors import either
 from wyps._services.competitions.entry import terms as entry_terms
+from wyps._services.competitions.teams.limits import MOST_TEAMS
 from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
 from wyps._services.competitions.tournaments.formats.catalogue import FORMATS, rules_of
 from wyps._services.core.refusals import Invalid
@@ -35,7 +36,8 @@ def with_defaults(**given: Any) -> Terms:
     given = {name: value for name, value in given.items() if value is not None}
     clock = given.setdefault("clock", DEFAULT_CLOCK)
     given.setdefault("first_move_within", usual_first_move_limit(clock))
-    given.setdefault("tiebreaks", TIEBREAKS[given["format"]])
+    # Teams that are level on match points and board points share a rank, unless more is asked for.
+    given.setdefault("tiebreaks", () if "boards" in given else TIEBREAKS[given["format"]])
     given.setdefault("lexicon", checked_board(given["variant"], given["size"]).lexicon.digest)
     return checked(Terms(**given))
 
@@ -104,6 +106,15 @@ def _timezones() -> set[str]:
 
 def largest_field(terms: Terms) -> int:
     most = rules_of(terms).largest_field
-    while terms.all_at_once and terms.cycles * most * (most - 1) // 2 > MOST_GAMES_AT_ONCE:
+    return most if terms.boards else _within_games_at_once(terms, most)
+
+
+def most_teams(terms: Terms) -> int:
+    return _within_games_at_once(terms, MOST_TEAMS)
+
+
+def _within_games_at_once(terms: Terms, most: int) -> int:
+    games_of_two = terms.cycles * (terms.boards or 1)
+    while terms.all_at_once and games_of_two * most * (most - 1) // 2 > MOST_GAMES_AT_ONCE:
         most -= 1
     return most

@@ -14,8 +14,9 @@ from wyps._services.competitions.tournaments.scores import Score
 class TieBreaks:
     """In a round robin a forfeit counts as a game. In a Swiss it is an unplayed round."""
 
-    def __init__(self, scores: Mapping[str, Sequence[Score]], *, swiss: bool) -> None:
-        self._swiss = swiss
+    def __init__(self, scores: Mapping[str, Sequence[Score]], *, swiss: bool, win: int = 1) -> None:
+        """`win` is the points that a win is worth."""
+        self._swiss, self._win = swiss, win
         self._scores = {p: [s for s in own if s.finished] for p, own in scores.items()}
         self._rounds = max(map(len, scores.values()), default=0)
         self.points = {player: sum(s.points for s in own) for player, own in scores.items()}
@@ -34,7 +35,7 @@ class TieBreaks:
     def _value(self, name: TieBreak, player: str) -> float:
         scores = self._scores[player]
         if name == "wins":
-            return sum(score.points for score in scores if score.played)
+            return sum(score.points == self._win for score in scores if score.played)
         worth = [self._opponent_score(player, score) for score in scores]
         if name == "sonneborn-berger":
             return sum(value * score.points for value, score in zip(worth, scores, strict=True))
@@ -47,7 +48,7 @@ class TieBreaks:
     def _allowance(self, scores: Sequence[Score]) -> float:
         """To a player's opponents, the rounds for which they were no longer paired are draws."""
         after_leaving = takewhile(_is_missed, reversed(scores)) if self._swiss else ()
-        return sum(score.opponent is None for score in after_leaving) / 2
+        return sum(score.opponent is None for score in after_leaving) * self._win / 2
 
     def _opponent_score(self, player: str, score: Score) -> float:
         if score.opponent and (score.played or not self._swiss):
@@ -56,7 +57,7 @@ class TieBreaks:
         if not self._swiss:
             return 0
         # An unplayed round is a game against a dummy with the player's own score, up to a limit.
-        limit = self._adjusted[score.opponent] if score.opponent else self._rounds / 2
+        limit = self._adjusted[score.opponent] if score.opponent else self._rounds * self._win / 2
         return min(self.points[player], limit)
 
     def _head_to_head(self, tied: list[str]) -> list[list[str]]:
@@ -69,7 +70,8 @@ class TieBreaks:
                     against[score.opponent].append(score.points)
             # Rounded, since thirds that are added in another order differ in their last bit.
             earned[player] = round(sum(sum(own) / len(own) for own in against.values()), 9)
-            possible[player] = earned[player] + self._swiss * (len(tied) - 1 - len(against))
+            not_met = len(tied) - 1 - len(against)
+            possible[player] = earned[player] + self._swiss * self._win * not_met
         order = sorted(tied, key=lambda player: (-earned[player], -possible[player]))
         if earned == possible:
             groups = [list(group) for _, group in groupby(order, key=earned.__getitem__)]

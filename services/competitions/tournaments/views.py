@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 
 from wyps._engine.board import Colour
 from wyps._services.competitions.summaries import Heading, Summary
+from wyps._services.competitions.teams.views import MatchView, TeamStandingView, TeamsView
 from wyps._services.competitions.tournaments.events import Format, Period
 
 Presence = Literal["waiting", "playing", "paused", "missed-first-move"]
@@ -34,6 +35,7 @@ class TournamentSummary(Summary):
     deadline: int | None
     first_table: int
     round_length: int | None
+    boards: int | None
     duration: int | None
     bot_wait: int
     ends_at: int | None
@@ -69,6 +71,7 @@ class RoundView(TypedDict):
     clocks_stopped: bool
     sitting_out: list[str]
     paired_at: int | None
+    matches: list[MatchView]
 
 
 class ProposalView(TypedDict):
@@ -99,7 +102,7 @@ class RulingsView(TypedDict):
     podium_changed: bool
 
 
-class TournamentView(TournamentSummary, RulingsView):
+class TournamentView(TournamentSummary, RulingsView, TeamsView):
     final_at: int | None
     version: int
     paused: bool
@@ -119,6 +122,7 @@ class TournamentView(TournamentSummary, RulingsView):
 class TableView(RulingsView):
     round: int
     complete: bool
+    team_standings: list[TeamStandingView]
     standings: list[StandingView]
 
 
@@ -142,6 +146,7 @@ class CrossTableRow(StandingView):
 
 class CrossTableView(RulingsView):
     rows: list[CrossTableRow]
+    team_rows: list[TeamStandingView]
 
 
 class Trophy(TypedDict):

@@ -23,6 +23,7 @@ from wyps._services.web.http.fields import (
     text,
     whole_number,
 )
+from wyps._services.web.schemas import teams as team_schemas
 from wyps._services.web.schemas.competitions import (
     ActSchema,
     ChangeOfTermsSchema,
@@ -93,6 +94,7 @@ class TermsSchema(HostSchema, BoardChoiceSchema, ChangeableTermsSchema):
     format = one_of(get_args(Format), required=True)
     clock = fields.Nested(TimeControlSchema, allow_none=True)
     cycles = whole_number(1, 10)
+    boards = team_schemas.boards()
     all_at_once = Flag(metadata=about("Start every round of a round robin together."))
     best_of = whole_number(1, 15, metadata=about("Games in a knockout match."))
     over_the_board = Flag(metadata=about("At real boards: nothing is timed, results are reported."))
@@ -177,7 +179,7 @@ class PairingSchema(Schema):
     game = fields.String(required=True, allow_none=True)
     winner = colour(required=True, allow_none=True)
     reason = fields.String(allow_none=True, metadata=about("Null while the game is running."))
-    match = fields.Integer(allow_none=True, metadata=about("Its place in a knockout round."))
+    match = fields.Integer(allow_none=True, metadata=about("Its match's place in the round."))
     replaces = fields.String(allow_none=True, metadata=about("The annulled game that it replays."))
     ruled = fields.Boolean(metadata=about("A ruling gave, changed or replaced its result."))
     over_the_board = fields.Boolean()
@@ -190,6 +192,10 @@ class RoundSchema(Schema):
     clocks_stopped = fields.Boolean()
     sitting_out = fields.List(fields.String(), metadata=about("In it then, and with no seat."))
     paired_at = Time(allow_none=True)
+    matches = fields.List(
+        fields.Nested(team_schemas.TeamMatchSchema),
+        metadata=about("Of teams, with empty boards too."),
+    )
 
 
 class ProposalSchema(Schema):
@@ -252,6 +258,11 @@ class TournamentSchema(TournamentSummarySchema, RulingsSchema):
     forbidden = fields.List(fields.List(fields.String()))
     proposal = fields.Nested(ProposalSchema, allow_none=True)
     rounds = fields.List(fields.Nested(RoundSchema), required=True)
+    teams = fields.List(fields.Nested(team_schemas.TeamSchema))
+    team_standings = team_schemas.team_standings()
+    next_matches = fields.List(
+        fields.Nested(team_schemas.FixtureSchema), metadata=about("Of teams, once they are known.")
+    )
     standings = fields.List(fields.Nested(StandingSchema), required=True)
 
 
@@ -272,6 +283,7 @@ class TableQuery(RoundQuery, AsPlayedQuery):
 class TableSchema(RulingsSchema):
     round = fields.Integer(required=True)
     complete = fields.Boolean(required=True, metadata=about("Every game so far has its result."))
+    team_standings = team_schemas.team_standings()
     standings = fields.List(fields.Nested(StandingSchema), required=True)
 
 
@@ -295,6 +307,7 @@ class CrossTableRowSchema(StandingSchema):
 
 class CrossTableSchema(RulingsSchema):
     rows = fields.List(fields.Nested(CrossTableRowSchema), required=True)
+    team_rows = fields.List(fields.Nested(team_schemas.TeamRowSchema))
 
 
 class TournamentsQuery(CompetitionsQuery):

@@ -4,7 +4,7 @@ from random import Random
 import networkx
 import pytest
 
-from wyps._services.competitions.tournaments.formats.dutch_speed import _Matching
+from wyps._services.competitions.tournaments.formats.dutch_speed import Matching
 
 
 @pytest.mark.parametrize("heaviest", [0, 3, 50, 2**2000], ids=int.bit_length)
@@ -22,7 +22,7 @@ def test_the_matching_is_as_large_and_as_cheap_as_that_of_networkx(heaviest):
         ]
         graph = networkx.Graph()
         graph.add_weighted_edges_from(edges)
-        ours, theirs = _Matching.min_weight_matching(edges), networkx.min_weight_matching(graph)
+        ours, theirs = Matching.min_weight_matching(edges), networkx.min_weight_matching(graph)
         assert networkx.is_matching(graph, set(ours))
         assert len(ours) == len(theirs)
         assert sum(graph.edges[e]["weight"] for e in ours) == sum(

@@ -113,6 +113,18 @@ TABLE = {
     "POST /tournaments/{id}/calls": refused({"game": "GAME"}),
     "DELETE /tournaments/{id}/calls/{number}": refused(),
     "POST /tournaments/{id}/claims": refused(),
+    **{
+        f"{method} /{kind}/{{id}}/teams{path}": refused(body)
+        for kind in ("tournaments",)
+        for method, path, body in (
+            ("POST", "", {"name": "Mine", "players": ["PLAYER"]}),
+            ("PATCH", "/{team}", {"name": "Mine"}),
+            ("PUT", "/{team}/line-up", {"players": ["PLAYER"]}),
+            ("POST", "/{team}/withdraw", None),
+            ("POST", "/{team}/remove", WHY),
+            ("POST", "/{team}/return", None),
+        )
+    },
     "POST /tournaments/{id}/withdraw": own(None, 200),
     "POST /tournaments/{id}/join": own(None, 200),
     "POST /leagues": own({"name": "League", **BOARD}, 201),

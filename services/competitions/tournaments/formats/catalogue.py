@@ -1,5 +1,6 @@
 """Every format, by its name in a tournament's terms."""
 
+from wyps._services.competitions.teams.formats import TEAM_FORMATS
 from wyps._services.competitions.tournaments.events import Format, Terms
 from wyps._services.competitions.tournaments.formats import arena, knockout, round_robin, swiss
 from wyps._services.competitions.tournaments.formats.rules import FormatRules
@@ -13,4 +14,6 @@ FORMATS: dict[Format, FormatRules] = {
 
 
 def rules_of(terms: Terms) -> FormatRules:
+    if terms.boards and terms.format in TEAM_FORMATS:
+        return TEAM_FORMATS[terms.format]
     return FORMATS[terms.format]

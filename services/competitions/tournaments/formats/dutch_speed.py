@@ -26,7 +26,7 @@ Record = dict[str, Any]
 _MOST_STEPS_BACK = 40_320
 
 
-class _Matching:
+class Matching:
     """Stands in for the two things that gacrux uses of networkx, and is far quicker."""
 
     class Graph(list[tuple[int, int, int]]):
@@ -44,7 +44,7 @@ class _Matching:
         return [pair for pair in pairs if min(pair) >= 0]
 
 
-pairingdutch.nx = _Matching
+pairingdutch.nx = Matching
 
 
 class Reader(trf2json):  # type: ignore[misc]

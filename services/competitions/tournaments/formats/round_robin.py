@@ -29,7 +29,7 @@ RULES = FormatRules(
     largest_field=64,
     # FIDE rules Buchholz out here, where it only mirrors the player's own score.
     tiebreaks=("head-to-head", "sonneborn-berger", "wins"),
-    own_terms=("rounds", "cycles", "all_at_once"),
+    own_terms=("rounds", "cycles", "all_at_once", "boards"),
     usual_rounds=lambda terms, field: berger.rounds_in_cycle(field) * terms.cycles,
     pair=pair,
     by_hand=_by_hand,

@@ -63,7 +63,10 @@ RULES = FormatRules(
     pairer=dutch.PAIRER,
     largest_field=dutch.LARGEST_FIELD,
     tiebreaks=("buchholz-cut-1", "buchholz", "sonneborn-berger", "head-to-head", "wins"),
-    own_terms=("rounds",),
+    own_terms=(
+        "rounds",
+        "boards",
+    ),
     usual_rounds=rounds_to_a_winner,
     pair=pair,
     by_hand=_by_hand,

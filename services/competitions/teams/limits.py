@@ -1,0 +1,5 @@
+"""How large a team event can be."""
+
+MOST_BOARDS = 16
+LARGEST_SQUAD = 32
+MOST_TEAMS = 64

@@ -1,0 +1,65 @@
+"""Team events for tests. In a past, team `A` has the players `a1`, `a2` and so on."""
+
+from collections import Counter
+from string import ascii_uppercase
+
+from tests.support.competitions import ACT, entered, stepped
+from wyps._services.competitions.teams.events import TeamEntered
+from wyps._services.competitions.tournaments import progress
+from wyps._services.competitions.tournaments.events import Result, ResultRecorded
+
+NAMES = [*ascii_uppercase, *(a + b for a in "XYZ" for b in ascii_uppercase)]
+
+
+def squad(team, size):
+    return tuple(f"{team.lower()}{number}" for number in range(1, size + 1))
+
+
+def team(name, players):
+    return TeamEntered(name, name, players, players[0], act=ACT)
+
+
+def with_teams(format, sizes, boards=2, **asked):
+    """One team for each size of squad. Full teams are seeded in that order."""
+    squads = {name: squad(name, size) for name, size in zip(NAMES, sizes, strict=False)}
+    everyone = [player for players in squads.values() for player in players]
+    past = entered(format, everyone, boards=boards, **asked)
+    return past.and_then(*(team(name, players) for name, players in squads.items()))
+
+
+def begun(past):
+    return stepped(past.when(progress.start, ACT).and_store())
+
+
+def won_by(past, *winners):
+    """The running games of these players end in their favour."""
+    results = [
+        ResultRecorded(game, Result(colour, "connection", True, ("black", "white")))
+        for game, pair in past.state.unfinished().items()
+        for colour, player in (("black", pair.black), ("white", pair.white))
+        if player in winners
+    ]
+    return past.and_then(*results)
+
+
+def recount(tournament):
+    """Each team's match points and board points, from the winners of the boards that are shown."""
+    match_points, board_points = Counter(), Counter()
+    for match in (match for round in tournament["rounds"] for match in round["matches"]):
+        if match["away"] is None:
+            if tournament["format"] == "swiss":
+                match_points[match["home"]] += 1
+                board_points[match["home"]] += tournament["boards"] // 2
+            continue
+        won = Counter(match[board["winner"]] for board in match["boards"] if board["winner"])
+        board_points += won
+        if won and all(board["reason"] for board in match["boards"]):
+            for own, other in ((match["home"], match["away"]), (match["away"], match["home"])):
+                match_points[own] += (won[own] > won[other]) + (won[own] >= won[other])
+    names = (row["team"] for row in tournament["team_standings"])
+    return {name: (match_points[name], board_points[name]) for name in names}
+
+
+def points_shown(tournament):
+    rows = tournament["team_standings"]
+    return {row["team"]: (row["match_points"], row["board_points"]) for row in rows}
