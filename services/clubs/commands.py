@@ -15,7 +15,6 @@ from wyps._services.clubs.state import CLUBS, Club
 from wyps._services.core import texts
 from wyps._services.core.act import Act
 from wyps._services.core.backend import Transaction
-from wyps._services.core.refusals import NotAllowed
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
 from wyps._services.players import blocks, roles, sanctions, stamps
@@ -53,8 +52,7 @@ def append(
 
 
 def require_officer(connection: Connection, club: Club, player: str) -> None:
-    if player not in club.officers:
-        raise NotAllowed("only an officer of the club can do that")
+    club.require_officer(player)
     sanctions.require_none(connection, player, "abuse", "act for a club")
 
 

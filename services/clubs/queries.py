@@ -20,6 +20,8 @@ _CONDITIONS = {
 }
 # Lent to the live pages: it changes when any club does.
 LIST_STAMP = "(SELECT sum(version) FROM clubs)"
+# Lent likewise: the streams of those that have any of some members.
+WITH_MEMBERS_SQL = "SELECT stream FROM clubs WHERE members && %s"
 
 
 class PersonView(TypedDict):
@@ -46,6 +48,11 @@ class ClubView(ClubSummary):
 
 
 AnySummary = TypeVar("AnySummary", bound=ClubSummary)
+
+
+def members_sql(id: str) -> str:
+    """Lent to other packages' queries: an array."""
+    return f"(SELECT members FROM clubs WHERE clubs.stream = 'club/' || {id})::text[]"
 
 
 def current(connection: Connection, id: str) -> Club:

@@ -6,7 +6,7 @@ from typing import Literal, assert_never
 
 from wyps._services.clubs import events
 from wyps._services.clubs.events import ClubFact, ClubTerms, Parting
-from wyps._services.core.refusals import StateConflict
+from wyps._services.core.refusals import NotAllowed, StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
 
 Status = Literal["open", "closed"]
@@ -51,6 +51,10 @@ class Club:
 
     def everyone(self) -> list[str]:
         return list(self.people)
+
+    def require_officer(self, player: str) -> None:
+        if player not in self.officers:
+            raise NotAllowed("only an officer of the club can do that")
 
     def require_open(self) -> None:
         if self.status == "closed":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from wyps._events.connection import Connection
+from wyps._services.clubs.state import Club
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import Invitation
 from wyps._services.competitions.hosting.officers import in_charge
@@ -157,13 +158,15 @@ class CompetitionKind(Generic[State, Fact]):
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 
 
-def require_director(competition: Directed, player: str) -> None:
-    if player not in competition.directors:
+def require_director(competition: Directed | Club, player: str) -> None:
+    if isinstance(competition, Club):
+        competition.require_officer(player)
+    elif player not in competition.directors:
         raise NotAllowed("only a director of this competition can do that")
 
 
 def require_director_or_moderator(
-    connection: Connection, competition: Directed, player: str
+    connection: Connection, competition: Directed | Club, player: str
 ) -> None:
     if player not in competition.directors and not roles.is_moderator(connection, player):
         require_director(competition, player)

@@ -5,6 +5,8 @@ from typing import Any
 
 from wyps._events import jobs
 from wyps._events.connection import Connection
+from wyps._services.clubs import queries as clubs
+from wyps._services.clubs.state import CLUBS, Club
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
@@ -25,6 +27,13 @@ def leagues_with(transaction: Transaction, players: Collection[str]) -> list[Lea
     ids = _ids(connection, LEAGUES.name, listed, players, transaction.changes)
     found = (replayed.state for replayed in LEAGUES.find_all(connection, ids).values())
     return [each for each in found if any(player in players for player in each.members)]
+
+
+def clubs_with(transaction: Transaction, players: Collection[str]) -> list[Club]:
+    connection = transaction.begin()
+    ids = _ids(connection, CLUBS.name, clubs.WITH_MEMBERS_SQL, players, transaction.changes)
+    found = (replayed.state for replayed in CLUBS.find_all(connection, ids).values())
+    return [each for each in found if any(map(each.has_member, players))]
 
 
 def hosted_by(transaction: Transaction, club: str) -> tuple[list[League], list[Tournament]]:

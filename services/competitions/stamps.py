@@ -5,6 +5,7 @@ Each argument is an SQL expression for an id.
 
 from wyps._events.search import version_besides_sql
 from wyps._events.store import version_sql
+from wyps._services.players import invitations
 
 _NEWEST = (
     "(SELECT concat(count(*), '.', sum(hashtext(summary::text)))"
@@ -23,7 +24,7 @@ def tournament_sql(id: str) -> str:
     stream = f"'tournament/' || {id}"
     league = f"(SELECT 'league/' || league FROM tournaments WHERE tournaments.stream = {stream})"
     version = version_besides_sql(stream, "result-recorded")
-    parts = version, _announcements(stream), _announcements(league)
+    parts = version, invitations.stamp_sql(stream), _announcements(stream), _announcements(league)
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')})"
 
 
@@ -35,9 +36,8 @@ def league_sql(id: str) -> str:
     calls = _calls(
         f"'tournament/' || tournament IN (SELECT stream FROM tournaments WHERE league = {id})"
     )
-    return (
-        f"concat({version_sql(stream)}, {_announcements(stream)}, '/', {divisions}, '/', {calls})"
-    )
+    own = version_sql(stream), invitations.stamp_sql(stream), _announcements(stream)
+    return f"concat({', '.join(own)}, '/', {divisions}, '/', {calls})"
 
 
 def calls_sql(game: str) -> str:
@@ -66,5 +66,10 @@ def club_sql(id: str) -> str:
         f"(SELECT sum(hashtext(summary::text)) FROM {table} WHERE club = {id})"
         for table in ("tournaments", "leagues")
     )
-    parts = version_sql(stream), f"concat({_announcements(stream)})", *hosted
+    parts = (
+        version_sql(stream),
+        invitations.stamp_sql(stream),
+        f"concat({_announcements(stream)})",
+        *hosted,
+    )
     return f"concat_ws('/', {', '.join(parts)})"

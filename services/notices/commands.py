@@ -10,7 +10,17 @@ from wyps._services.players.queries import is_present_sql
 
 IN_THE_DIGEST = "your-move"
 # The kinds that any player can cause another to get.
-_SENT = ["invitation", "message", "entered", "invited", "imported", "co-director", "announcement"]
+_SENT = [
+    "invitation",
+    "message",
+    "entered",
+    "invited",
+    "imported",
+    "co-director",
+    "announcement",
+    "club-request",
+    "club-invitation",
+]
 
 
 def notify(

@@ -77,7 +77,10 @@ def of_players(connection: Connection, ids: Sequence[str]) -> dict[str, dict[str
     return ratings
 
 
-def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> Page[Leader]:
+def leaderboard(
+    connection: Connection, variant: str, filter: LeaderFilter, among: list[str] | None = None
+) -> Page[Leader]:
+    """Of everyone, or only `among` these players."""
     require_known(variant)
     after, shape = filter.get("after"), tuple[int, str, int]
     rating, stream, above = read_cursor(after, shape) if after else (2**62, "", 0)
@@ -90,6 +93,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
           AND NOT starts_with(player, %(house)s) AND {players.is_present_sql("player")}
           AND NOT {sanctions.in_force_sql("ratings.player", "cheating")}
           AND (%(bots)s::boolean IS NULL OR {players.is_bot_sql("player")} = %(bots)s)
+          {"" if among is None else "AND player = ANY(%(among)s)"}
         ORDER BY rating DESC, stream DESC LIMIT %(limit)s + 1
         """,
         {
@@ -98,6 +102,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
             "rating": rating,
             "stream": stream,
             "now": time,
+            "among": among,
             "house": HOUSE_PREFIX,
             "bots": kind and kind == "bots",
         },
@@ -107,7 +112,7 @@ def leaderboard(connection: Connection, variant: str, filter: LeaderFilter) -> P
         (points, name, player, as_of(document, time))
         for (player, _, points, name), document in zip(rows, documents, strict=True)
     ]
-    for bot in _house_bots_listed(connection, variant, kind):
+    for bot in _house_bots_listed(connection, variant, kind) if among is None else ():
         key = anchors.POINTS[bot] * MILLION, RATINGS.stream(rating_id(bot, variant))
         if key < (rating, stream):
             listed.append((*key, bot, describe(anchor(bot) or Rating())))
@@ -131,6 +136,11 @@ def _house_bots_listed(connection: Connection, variant: str, kind: str | None) -
     if kind is None:
         return games.with_a_rated_game(connection, list(anchors.POINTS), variant)
     return list(anchors.POINTS) if kind == "bots" else []
+
+
+def stamp_sql(among: str) -> str:
+    """Lent to the live pages: it changes with the rating of any player in this SQL array."""
+    return f"(SELECT sum(ratings.version) FROM ratings WHERE player = ANY({among}))"
 
 
 def history(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from wyps._events.connection import Connection, one
+from wyps._services.clubs.state import Club
 from wyps._services.competitions.announcements.queries import listed
 from wyps._services.competitions.competition import Competition, require_director_or_moderator
 from wyps._services.core.backend import Transaction
@@ -15,7 +16,7 @@ MOST = 200
 def make(
     transaction: Transaction,
     stream: str,
-    competition: Competition,
+    competition: Competition | Club,
     director: str,
     text: str,
     pinned: bool,
@@ -27,7 +28,7 @@ def make(
     if so_far and max(so_far, key=lambda announcement: announcement["id"])["text"] == text:
         return
     if len(so_far) >= MOST:
-        raise StateConflict(f"a competition can have {MOST} announcements: remove one first")
+        raise StateConflict(f"there can be {MOST} announcements here: remove one first")
     (id,) = one(
         connection.execute(
             "INSERT INTO announcements (stream, author, text, pinned) VALUES (%s, %s, %s, %s)"
@@ -44,7 +45,7 @@ def make(
 def pin(
     transaction: Transaction,
     stream: str,
-    competition: Competition,
+    competition: Competition | Club,
     director: str,
     id: int,
     pinned: bool,
@@ -58,7 +59,7 @@ def pin(
 
 
 def remove(
-    transaction: Transaction, stream: str, competition: Competition, director: str, id: int
+    transaction: Transaction, stream: str, competition: Competition | Club, director: str, id: int
 ) -> None:
     require_director_or_moderator(transaction.begin(), competition, director)
     transaction.begin().execute(

@@ -1,14 +1,16 @@
 """Entering a roster's players, and handing out the links to claim new accounts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, TypedDict
+from typing import Any, Generic, Literal, TypedDict, TypeVar
 
 from wyps._events.connection import Connection
+from wyps._services.clubs.state import CLUBS, Club
 from wyps._services.competitions import commands as competitions
 from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import (
+    Competition,
     CompetitionKind,
     Fact,
     Listed,
@@ -18,10 +20,12 @@ from wyps._services.competitions.competition import (
 from wyps._services.competitions.rosters.reading import Listing
 from wyps._services.core.backend import Backend, Transaction
 from wyps._services.core.refusals import Invalid, StateConflict
-from wyps._services.core.streams import Replayed
+from wyps._services.core.streams import Replayed, StreamKind
 from wyps._services.players import codes, names, sanctions
 from wyps._services.players import commands as accounts
 from wyps._services.players import queries as players
+
+Into = TypeVar("Into")
 
 
 class Claim(TypedDict):
@@ -38,8 +42,8 @@ class PreviewRow(TypedDict):
 
 
 @dataclass(frozen=True)
-class Upload(Generic[State]):
-    competition: Replayed[State]
+class Upload(Generic[Into]):
+    into: Replayed[Into]
     rows: list[PreviewRow]
     new_accounts: list[str]
 
@@ -56,37 +60,38 @@ def upload(
     before = kind.streams.load(connection, id).state
     require_director(before, director)
     consent.require_may_use_rosters(connection, transaction.settings, director)
-    _require_room(connection, kind, before, director, listings)
+    listed = dict.fromkeys(
+        ids_or_stand_ins(connection, listings), Listed(0, rating_was_given=False)
+    )
+    kind.decisions.enter_listed(before, Act(director), listed)
     seeds, made = find_or_register(connection, listings, kind.streams.stream(id), director)
     after = competitions.enter_listed(transaction, kind, id, director, seeds)
-    known = set(before.everyone())
-    rows = [
+    return Upload(after, rows_of(listings, seeds, made, before.everyone()), made)
+
+
+def rows_of(
+    listings: Sequence[Listing], ids: Iterable[str], made: Iterable[str], known: Iterable[str]
+) -> list[PreviewRow]:
+    """`ids` are the listings' accounts, of which the upload `made` some."""
+    made, known = set(made), set(known)
+    return [
         PreviewRow(
             row=listing.row,
             name=listing.name,
             rating=listing.rating,
             account="new" if player in made else "entered" if player in known else "existing",
         )
-        for listing, player in zip(listings, seeds, strict=True)
+        for listing, player in zip(listings, ids, strict=True)
     ]
-    return Upload(after, rows, made)
 
 
-def _require_room(
-    connection: Connection,
-    kind: CompetitionKind[State, Fact],
-    competition: State,
-    director: str,
-    listings: Sequence[Listing],
-) -> None:
-    """Decides as the upload will, with stand-ins for the accounts that it would have to make."""
+def ids_or_stand_ins(connection: Connection, listings: Sequence[Listing]) -> list[str]:
+    """To decide as the upload will, before it has made any account."""
     known = players.find_all(connection, (listing.name for listing in listings))
     for listing in listings:
         if names.is_house(names.key_of(listing.name)) and listing.name not in known:
             raise Invalid(f"row {listing.row}: there is no house bot called {listing.name}")
-    ids = (known.get(listing.name, f"row {listing.row}") for listing in listings)
-    listed = dict.fromkeys(ids, Listed(0, rating_was_given=False))
-    kind.decisions.enter_listed(competition, Act(director), listed)
+    return [known.get(listing.name, f"row {listing.row}") for listing in listings]
 
 
 class _RolledBack(Exception):
@@ -94,17 +99,11 @@ class _RolledBack(Exception):
         self.rows = rows
 
 
-def preview(
-    backend: Backend,
-    kind: CompetitionKind[State, Fact],
-    id: str,
-    director: str,
-    listings: Sequence[Listing],
-) -> list[PreviewRow]:
+def preview(backend: Backend, uploading: Callable[[Transaction], Upload[Any]]) -> list[PreviewRow]:
     """An upload that is rolled back, so that it is refused exactly when the real one would be."""
 
     def try_out(transaction: Transaction) -> list[PreviewRow]:
-        raise _RolledBack(upload(transaction, kind, id, director, listings).rows)
+        raise _RolledBack(uploading(transaction).rows)
 
     try:
         return backend.transact(try_out)
@@ -131,7 +130,7 @@ def find_or_register(
 
 def reissue_claims(
     connection: Connection,
-    kind: CompetitionKind[State, Fact],
+    streams: StreamKind[Any, Any],
     id: str,
     director: str,
     name: str | None,
@@ -141,23 +140,23 @@ def reissue_claims(
     """For one player, or for all whose accounts are unclaimed, or for those `among` some names.
 
     Only accounts that this competition or this director made: otherwise anyone could take over an
-    account by listing its name.
+    account by listing its name. Those that a club made are for its officers of today.
     """
-    competition = kind.streams.load(connection, id).state
+    competition: Competition | Club = streams.load(connection, id).state
     require_director(competition, director)
     sanctions.require_none(connection, director, "abuse", "hand out accounts")
     only = players.named_in(connection, name)
     wanted = set(competition.everyone())
     if among is not None:
         wanted &= set(players.find_all(connection, among).values())
+    makers = [streams.stream(id)]
+    if not isinstance(competition, Club) and director in competition.officers:
+        makers.append(CLUBS.stream(competition.terms.club or ""))
     rows = connection.execute(
         "SELECT player FROM roster_accounts"
-        " WHERE player = ANY(%s) AND (stream = %s OR director = %s)",
-        (
-            [p for p in wanted if only in (None, p)],
-            kind.streams.stream(id),
-            director,
-        ),
+        " WHERE player = ANY(%s)"
+        " AND (stream = ANY(%s) OR (director = %s AND NOT starts_with(stream, %s)))",
+        ([p for p in wanted if only in (None, p)], makers, director, CLUBS.stream("")),
     )
     unclaimed = accounts.unclaimed_among(connection, [player for (player,) in rows])
     if only and not unclaimed:

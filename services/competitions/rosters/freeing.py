@@ -29,7 +29,7 @@ def maker_of(connection: Connection, player: str) -> str:
 
 
 def free_unused(transaction: Transaction, players: Iterable[str]) -> set[str]:
-    """Gives those that it freed. One that another competition holds waits for that one's end."""
+    """Gives those that it freed. One that a club or another competition holds is kept."""
     unused = unclaimed_among(transaction.begin(), players)
     if not unused:
         return unused
@@ -39,6 +39,8 @@ def free_unused(transaction: Transaction, players: Iterable[str]) -> set[str]:
         unused -= set(() if tournament.is_over else tournament.active())
     for league in holding.leagues_with(transaction, unused):
         unused -= set(() if league.is_over else league.active())
+    for club in holding.clubs_with(transaction, unused):
+        unused -= set(club.active())
     for player in sorted(unused):
         _free(transaction, player)
     return unused

@@ -1,22 +1,24 @@
-"""Routes for announcements, in tournaments and leagues alike."""
+"""Routes for announcements, in tournaments, leagues and clubs alike."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from marshmallow import Schema, fields
 
+from wyps._services.clubs.state import Club
 from wyps._services.competitions.announcements import commands as announcements
 from wyps._services.competitions.announcements import queries
 from wyps._services.competitions.competition import Competition
 from wyps._services.core.backend import Transaction
-from wyps._services.web.api.competitions import RESOURCES, Body, Resource
+from wyps._services.web.api.clubs import CLUB_ROUTES
+from wyps._services.web.api.competitions import RESOURCES, Body
+from wyps._services.web.api.mounting import Mountable
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import Flag, Time, about, text
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
 
-route = Routes("announcements", "What directors tell the players of a tournament or league.")
+route = Routes("announcements", "What directors tell their players, and officers their club.")
 
 Listed = dict[str, list[queries.Announcement]]
 
@@ -41,11 +43,13 @@ class AnnouncementsSchema(Schema):
     items = fields.List(fields.Nested(AnnouncementSchema), required=True)
 
 
-def _mount(resource: Resource[Any, Any]) -> None:
-    streams = resource.kind.streams
+def _mount(resource: Mountable) -> None:
+    streams = resource.streams
     writing = partial(resource.writing, route, answer=AnnouncementsSchema)
 
-    def listed_after(id: str, command: Callable[[Transaction, str, Competition], None]) -> Listed:
+    def listed_after(
+        id: str, command: Callable[[Transaction, str, Competition | Club], None]
+    ) -> Listed:
         def apply(transaction: Transaction) -> Listed:
             command(transaction, streams.stream(id), streams.load(transaction.begin(), id).state)
             return {"items": queries.listed(transaction.begin(), streams.stream(id))}
@@ -74,5 +78,5 @@ def _mount(resource: Resource[Any, Any]) -> None:
         return listed_after(id, partial(announcements.remove, director=caller, id=number))
 
 
-for resource in RESOURCES:
+for resource in (*RESOURCES, CLUB_ROUTES):
     _mount(resource)

@@ -6,20 +6,32 @@ from typing import Any
 
 from wyps._services.clubs import decide, queries
 from wyps._services.clubs.queries import ClubSummary, ClubView
-from wyps._services.clubs.state import Club
+from wyps._services.clubs.state import CLUBS, Club
+from wyps._services.competitions.acts import LogFilter, LogLine
 from wyps._services.competitions.hosting import commands
+from wyps._services.competitions.hosting.queries import leaderboard, officers_log
 from wyps._services.core.backend import Transaction
 from wyps._services.core.paging import Page
 from wyps._services.core.streams import Replayed
+from wyps._services.ratings import queries as ratings
+from wyps._services.web.api.mounting import Mount
 from wyps._services.web.http.context import backend, id_for_new
 from wyps._services.web.http.fields import page_schema
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas import clubs as schemas
-from wyps._services.web.schemas.competitions import ActSchema, PlayerActSchema
+from wyps._services.web.schemas.competitions import (
+    ActSchema,
+    LogEntrySchema,
+    LogQuery,
+    PlayerActSchema,
+)
+from wyps._services.web.schemas.ratings import LeaderboardQuery, LeaderSchema
 
 route = Routes("clubs", "Clubs, their members and their officers.")
 writing = partial(route, answer=schemas.ClubSchema, signed_in=True, also=STATE_CONFLICT)
+
+CLUB_ROUTES = Mount(CLUBS, schemas.ClubSchema, operation_ids={})
 
 Body = dict[str, Any]
 
@@ -62,6 +74,22 @@ def get_club(id: str) -> ClubView:
     """Read a club, with its members. `GET /tournaments?club=ID` lists its tournaments."""
     with backend().connection() as connection:
         return queries.read(connection, id)
+
+
+@route("GET /clubs/<id>/leaderboards/<variant>", page_schema(LeaderSchema), query=LeaderboardQuery)
+def get_club_leaderboard(
+    id: str, variant: str, query: ratings.LeaderFilter
+) -> Page[ratings.Leader]:
+    """List the members by rating, as `/leaderboards` lists everyone."""
+    with backend().connection() as connection:
+        return leaderboard(connection, id, variant, query)
+
+
+@route("GET /clubs/<id>/log", page_schema(LogEntrySchema), query=LogQuery)
+def get_club_log(id: str, query: LogFilter) -> Page[LogLine]:
+    """List everything that the officers did, by default oldest first."""
+    with backend().connection() as connection:
+        return officers_log(connection, id, query)
 
 
 @writing("PATCH /clubs/<id>", body=schemas.ClubChangeSchema, limits=[HEAVY_WRITES])

@@ -16,9 +16,10 @@ from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.competitions.tournaments.commands import TOURNAMENT
 from wyps._services.core.backend import Transaction
-from wyps._services.core.streams import Replayed
+from wyps._services.core.streams import Replayed, StreamKind
+from wyps._services.web.api.mounting import Mountable
 from wyps._services.web.http.context import backend, id_for_new
-from wyps._services.web.http.routes import IDEMPOTENCY_KEY, STATE_CONFLICT, Routes, View
+from wyps._services.web.http.routes import IDEMPOTENCY_KEY, Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas import competitions as schemas
 from wyps._services.web.schemas.leagues import LeagueChangeSchema, LeagueSchema, NewLeagueSchema
@@ -32,7 +33,7 @@ Body = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Resource(Generic[State, Fact]):
+class Resource(Mountable, Generic[State, Fact]):
     """A kind of competition as the API serves it."""
 
     kind: CompetitionKind[State, Fact]
@@ -40,29 +41,11 @@ class Resource(Generic[State, Fact]):
     answer: type[Schema]
     new_terms: type[Schema]
     changed_terms: type[Schema]
-    # A shared view's operation id is its name, with this kind's name for the word `competition`.
-    # These are the exceptions, which releases have published.
     operation_ids: Mapping[str, str]
 
-    def route(self, routes: Routes, address: str, **options: Any) -> Callable[[View], View]:
-        """`address` is a method, and then what follows `/tournaments` or `/leagues`."""
-        method, _, path = address.partition(" ")
-        name, answer = self.kind.streams.name, options.pop("answer", self.answer)
-
-        def declare(view: View) -> View:
-            usual = view.__name__.replace("competition", name)
-            view.__name__ = self.operation_ids.get(view.__name__, usual)
-            return routes(f"{method} /{name}s{path}", answer, **options)(view)
-
-        return declare
-
-    def writing(
-        self, routes: Routes, address: str, body: type[Schema] | None = None, **options: Any
-    ) -> Callable[[View], View]:
-        """A route that changes one competition. `address` leaves out `/<id>` too."""
-        method, _, path = address.partition(" ")
-        options = {"body": body, "signed_in": True, "also": STATE_CONFLICT} | options
-        return self.route(routes, f"{method} /<id>{path}", **options)
+    @property
+    def streams(self) -> StreamKind[Any, Any]:
+        return self.kind.streams
 
     def changed(self, command: Callable[[Transaction], Replayed[State]]) -> Summary:
         """Commit the command, and answer with the version that it made."""

@@ -40,6 +40,7 @@ class NoticeSchema(Schema):
     game = fields.String(allow_none=True)
     tournament = fields.String(allow_none=True)
     league = fields.String(allow_none=True)
+    club = fields.String(allow_none=True)
     created_at = Time(required=True)
     read = fields.Boolean(required=True)
 

@@ -1,27 +1,36 @@
-"""Routes for rosters and claim links, for tournaments and leagues alike."""
+"""Routes for rosters and claim links, for tournaments, leagues and clubs alike."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from flask import request
 from marshmallow import Schema, fields, validate
 
+from wyps._events.connection import Connection
+from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.competition import require_director
+from wyps._services.competitions.hosting import rosters as club_rosters
 from wyps._services.competitions.rosters import commands, reading
 from wyps._services.competitions.rosters.claims import Claimable, behind
 from wyps._services.core.backend import Transaction
 from wyps._services.core.tables.sheets import LARGEST_FILE
+from wyps._services.web.api.clubs import CLUB_ROUTES
 from wyps._services.web.api.competitions import LEAGUES, TOURNAMENTS, Body, Resource
+from wyps._services.web.api.mounting import Mountable
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.http.fields import about, one_of, text
 from wyps._services.web.http.reading import whole_body
 from wyps._services.web.http.routes import STATE_CONFLICT, Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
+from wyps._services.web.schemas.clubs import ClubSchema
 from wyps._services.web.schemas.leagues import LeagueSchema
 from wyps._services.web.schemas.players import player_name
 from wyps._services.web.schemas.tournaments import TournamentSchema
 
 route = Routes("rosters", "Entering a club's list of players, and handing them their accounts.")
+
+Uploading = Callable[[Transaction, str, str, Sequence[reading.Listing]], commands.Upload[Any]]
 
 _SHORT = validate.Length(max=200)
 _UPLOAD = {
@@ -101,6 +110,7 @@ class ClaimableSchema(Schema):
     competition = fields.String(required=True, metadata=about("The one whose roster made it."))
     tournament = fields.String(required=True, allow_none=True)
     league = fields.String(required=True, allow_none=True)
+    club = fields.String(required=True, allow_none=True)
 
 
 class ReissueSchema(Schema):
@@ -121,10 +131,14 @@ class LeagueWithClaimsSchema(ClaimsSchema, WarningsSchema, LeagueSchema):
     pass
 
 
-def _roster(resource: Resource[Any, Any], caller: str, id: str, query: Body) -> reading.Roster:
+class ClubWithClaimsSchema(ClaimsSchema, WarningsSchema, ClubSchema):
+    pass
+
+
+def _roster(resource: Mountable, caller: str, id: str, query: Body) -> reading.Roster:
     # Checked before the file is read, which a stranger should not be able to make us do.
     with backend().connection() as connection:
-        require_director(resource.kind.streams.load(connection, id).state, caller)
+        require_director(resource.streams.load(connection, id).state, caller)
     request.max_content_length = LARGEST_FILE
     return reading.read(uploaded_file(), reading.Choices(**query))
 
@@ -143,8 +157,14 @@ def preview_claim(body: Body) -> Claimable:
         return behind(connection, body["code"])
 
 
-def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
-    kind = resource.kind
+def _mount(
+    resource: Mountable,
+    with_claims: type[Schema],
+    uploading: Uploading,
+    view_of: Callable[[Connection, Any], Mapping[str, object]],
+    **fixed: str,
+) -> None:
+    """`fixed` has the choices in reading the file that are not left to the caller."""
     taking_a_file = partial(
         resource.writing,
         route,
@@ -156,14 +176,17 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
 
     @taking_a_file("POST /roster", answer=with_claims)
     def upload_competition_roster(caller: str, id: str, query: Body) -> dict[str, object]:
-        """Enter everyone on a list, or nobody. A name without an account gets one."""
-        roster = _roster(resource, caller, id, query)
+        """Enter everyone on a list, or nobody. A name without an account gets one.
+
+        A club invites those who have an account, and reads no ratings.
+        """
+        roster = _roster(resource, caller, id, query | fixed)
 
         def enter(transaction: Transaction) -> dict[str, object]:
-            upload = commands.upload(transaction, kind, id, caller, roster.listings)
+            upload = uploading(transaction, id, caller, roster.listings)
             claims = commands.issue_claims(transaction.begin(), upload.new_accounts, site())
             return {
-                **resource.view_of(transaction.begin(), upload.competition),
+                **view_of(transaction.begin(), upload.into),
                 "claims": claims,
                 "warnings": roster.warnings,
             }
@@ -173,9 +196,11 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
     @taking_a_file("POST /roster/preview", answer=RosterPreviewSchema)
     def preview_competition_roster(caller: str, id: str, query: Body) -> dict[str, object]:
         """See what uploading this file would do. Nothing is stored."""
-        roster = _roster(resource, caller, id, query)
+        roster = _roster(resource, caller, id, query | fixed)
         return {
-            "rows": commands.preview(backend(), kind, id, caller, roster.listings),
+            "rows": commands.preview(
+                backend(), lambda t: uploading(t, id, caller, roster.listings)
+            ),
             "warnings": roster.warnings,
             "layout": {
                 **roster.layout,
@@ -191,11 +216,22 @@ def _mount(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
         """Get new links for accounts that nobody has claimed. The old links stop working."""
         claims = backend().transact(
             lambda t: commands.reissue_claims(
-                t.begin(), kind, id, caller, body["player"], site(), body["players"]
+                t.begin(), resource.streams, id, caller, body["player"], site(), body["players"]
             )
         )
         return {"claims": claims}
 
 
-_mount(TOURNAMENTS, TournamentWithClaimsSchema)
-_mount(LEAGUES, LeagueWithClaimsSchema)
+def _mount_competition(resource: Resource[Any, Any], with_claims: type[Schema]) -> None:
+    def upload(
+        transaction: Transaction, id: str, director: str, listings: Sequence[reading.Listing]
+    ) -> commands.Upload[Any]:
+        return commands.upload(transaction, resource.kind, id, director, listings)
+
+    _mount(resource, with_claims, upload, resource.view_of)
+
+
+_mount_competition(TOURNAMENTS, TournamentWithClaimsSchema)
+_mount_competition(LEAGUES, LeagueWithClaimsSchema)
+# A club seeds nobody, so it reads no ratings.
+_mount(CLUB_ROUTES, ClubWithClaimsSchema, club_rosters.upload, clubs.view_of, rating="")

@@ -22,6 +22,7 @@ from wyps._services.games import stamps as games
 from wyps._services.games.chat import queries as chat
 from wyps._services.moderation.fair_play import measures
 from wyps._services.players.stamps import NAMES
+from wyps._services.ratings import queries as ratings
 from wyps._services.study import stamps as study
 from wyps._services.web.live.hub import Hub, Topic
 from wyps._services.web.live.streams import EventStream
@@ -51,6 +52,7 @@ KINDS = {
     ),
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
     "club": _Kind(_with_names(competitions.club_sql(_ID))),
+    "club-ratings": _Kind(ratings.stamp_sql(clubs.members_sql(_ID)), pause=2),
     "clubs": _Kind(_with_names(clubs.LIST_STAMP), pause=2),
     "series": _Kind(_with_names(series.series_sql(_ID))),
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),

@@ -9,7 +9,16 @@ from markupsafe import Markup
 
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
-from wyps._services.web.site import assets, charts, drawing, head, snapshots, visitor, wording
+from wyps._services.web.site import (
+    assets,
+    charts,
+    drawing,
+    head,
+    offices,
+    snapshots,
+    visitor,
+    wording,
+)
 
 
 def configure(templates: Environment) -> None:
@@ -29,6 +38,8 @@ def configure(templates: Environment) -> None:
         head_links=head.links,
         board=drawing.board,
         board_of_game=drawing.small_board,
+        clubs_to_host=offices.clubs_to_host,
+        invitation_link=offices.invitation_link,
         follows=snapshots.follows,
         rating_chart=charts.rating_chart,
         visitor=visitor.current,

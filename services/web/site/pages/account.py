@@ -25,6 +25,7 @@ _OWN_PATH = re.compile(r"/(?![/\\])[^\x00-\x20]*")
 @pages.get("/sign-up")
 @pages.get("/forgot")
 @pages.get("/claim")
+@pages.get("/invitation")
 @pages.get("/reset")
 @pages.get("/confirm")
 def door() -> str:

@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 
 from wyps._events.connection import Connection, now
+from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import queries as tournaments
@@ -33,6 +34,7 @@ def lobby() -> str:
                 _my_games(connection, me),
                 _my_challenges(connection, me) + challenges,
             )
+        my_clubs = me and clubs.search(connection, member=me, status="open", limit=8).items
         leaders = ratings.leaderboard(
             connection, "standard", {"provisional": True, "kind": "people", "limit": 5}
         )
@@ -48,6 +50,7 @@ def lobby() -> str:
         challenges=challenges,
         running=sorted(others, key=lambda game: game["ply"] == 0)[:4],
         competitions=competitions,
+        clubs=my_clubs,
         leaders=leaders.items,
         bots={bot["name"]: bot for bot in bots.items},
         problem=problem,

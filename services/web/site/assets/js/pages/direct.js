@@ -8,11 +8,15 @@ import { takeFile } from "./upload.js";
 
 const ACCOUNTS = { new: "New account", existing: "Has an account", entered: "Entered before" };
 const chooser = byId("roster-file");
+// A club reads no ratings, and only invites those who have an account.
+const isForClub = chooser?.dataset.path.startsWith("/clubs/");
+if (isForClub) Object.assign(ACCOUNTS, { existing: "Has an account: is invited", entered: "Known to the club" });
+const cells = (row, name, rating, account) => (isForClub ? [row, name, account] : [row, name, rating, account]);
 
 const sheet = (label, headings, rows, style) =>
   html("div", { class: "card sheet", tabindex: 0, role: "region", "aria-label": label }, html("table", { class: style },
     html("thead", {}, html("tr", {}, headings.map((heading) => html("th", {}, heading)))),
-    html("tbody", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell)))))));
+    html("tbody", {}, rows.map((row) => html("tr", {}, row.map((cell) => html("td", {}, cell)))))));
 
 const alert = (text) => html("p", { class: "refusal", role: "alert" }, text);
 const wasLost = (refusal) => !refusal.status || refusal.status >= 500;
@@ -68,7 +72,7 @@ function previewed(file, choices, { rows, warnings, layout }) {
   return [
     unused.length > 0 && html("small", {}, `Columns left out: ${unused.join(", ")}.`),
     warnings.length > 0 && html("div", { class: "notice", role: "note" }, warnings.map((warning) => html("p", {}, warning))),
-    sheet("Preview", ["Row", "Name", "Rating", "Account"], rows.map((row) => [row.row, row.name, row.rating ?? "–", ACCOUNTS[row.account]])),
+    sheet("Preview", cells("Row", "Name", "Rating", "Account"), rows.map((row) => cells(row.row, row.name, row.rating ?? "–", ACCOUNTS[row.account]))),
     html("button", { class: "primary", onclick: () => enter(file, choices, rows) }, `Enter ${rows.length === 1 ? "this player" : `these ${rows.length} players`}`),
   ];
 }
@@ -87,7 +91,7 @@ async function preview(file, choices = {}, focused = null) {
     ]]);
   if (request !== latest) return;
   fill(byId("preview"), html("p", {}, html("b", {}, file.name), ": nobody is entered until you say so."),
-    layout && choosers(layout, choices, setting, (changed, id) => preview(file, changed, id)), outcome);
+    layout && choosers(layout, choices, setting, (changed, id) => preview(file, changed, id), !isForClub), outcome);
   byId(focused)?.focus();
 }
 

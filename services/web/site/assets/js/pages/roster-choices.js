@@ -13,7 +13,7 @@ export const queryOf = (choices) =>
   new URLSearchParams(Object.entries(choices).flatMap(([key, value]) => [value].flat().map((one) => [key, one])));
 
 /** `layout` is the preview's or the refusal's, and `asked` the setting that a refusal wants. */
-export function choosers(layout, choices, asked, choose) {
+export function choosers(layout, choices, asked, choose, withRatings = true) {
   function select(id, label, options, value, changed) {
     const field = html("select", { id: `roster-${id}`, onchange: ({ target }) => choose(changed(JSON.parse(target.value)), target.id) },
       value === undefined && html("option", { value: "", disabled: "", selected: "" }, "Choose…"),
@@ -35,6 +35,6 @@ export function choosers(layout, choices, asked, choose) {
       select("name", "Name column", columns, first, (column) => named(column, ...more)),
       first && (more.length ? more : [""]).map((part, at) =>
         select(`name-${at}`, "Followed by", [["", "Nothing"], ...columns], part, (column) => named(first, ...more.slice(0, at), column, ...more.slice(at + 1)))),
-      select("rating", "Rating column", [["", "None"], ...columns], used.rating === null ? "" : used.rating, (rating) => ({ ...choices, rating })),
+      withRatings && select("rating", "Rating column", [["", "None"], ...columns], used.rating === null ? "" : used.rating, (rating) => ({ ...choices, rating })),
     ]);
 }
