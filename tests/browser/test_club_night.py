@@ -119,6 +119,7 @@ def test_a_tournament_is_made_for_real_boards_and_a_game_is_moved_to_one(visit, 
 
     director.open("/tournaments/new").get_by_label("Name").first.fill("Club night")
     # What was chosen for online play must not stand in the way once it is hidden.
+    page.get_by_text("Rules, rating and house bots").click()
     page.get_by_label("Novice").check()
     page.locator("[name=clock]").select_option("{}")
     page.get_by_label("Time for each player", exact=True).clear()

@@ -20,7 +20,7 @@ def test_a_director_runs_a_tournament_from_roster_to_final_table(visit, stack, a
     zoe, title = f"<i>Zoë {secrets.token_hex(3)}", "<script>alert(1)</script> & Co's cup"
     page = director.open("/tournaments/new")
     page.get_by_label("Name").fill(title)
-    page.get_by_label("Round robin").check()
+    page.get_by_role("radio", name="Round robin").check()
     page.get_by_label("Games against each player").fill("2")
     page.get_by_text("Schedule, entries and tie-breaks").click()
     page.get_by_label("I review each round's pairings").check()

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from wyps._engine import variants
 from wyps._engine.bots.levels import LEVELS
+from wyps._services.competitions.leagues import timetable
 
 _VARIANT_NAMES = {
     "standard": ("The 2009 rules", "One shared rack. The first connection wins."),
@@ -42,6 +43,7 @@ BOTS = dict(
     )
 )
 FORMATS = {"swiss": "Swiss", "round-robin": "Round robin", "knockout": "Knockout", "arena": "Arena"}
+WEEKDAYS = timetable.WEEKDAYS
 STATUSES = {
     "open": "Open",
     "playing": "In play",
