@@ -1,7 +1,7 @@
 """Finding events by what their bodies hold. No other module looks into their stored text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from psycopg import sql
@@ -73,6 +73,30 @@ def by_field(
         # One that cannot be read fails when its own stream is.
         with suppress(ValueError):
             found[value].append(Event.from_bytes(text.encode()))
+    return found
+
+
+def times_of(
+    connection: Connection,
+    heads: Mapping[str, int],
+    types: Sequence[str],
+    latest: int | None = None,
+) -> dict[str, list[tuple[str, int]]]:
+    """For each stream up to a version, the type and time of its events of these types, in order.
+
+    `latest` keeps only so many of each stream.
+    """
+    rows = connection.execute(
+        "SELECT head.stream, type, (canonical::json ->> 'time')::bigint"
+        " FROM unnest(%s::text[], %s::int[]) AS head (stream, version), LATERAL ("
+        " SELECT version, type, canonical FROM events WHERE stream = head.stream"
+        " AND version <= head.version AND type = ANY(%s) ORDER BY version DESC LIMIT %s"
+        ") AS found ORDER BY found.version",
+        (list(heads), list(heads.values()), list(types), latest),
+    )
+    found = defaultdict(list)
+    for stream, type, time in rows.fetchall():
+        found[stream].append((type, time))
     return found
 
 

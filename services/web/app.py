@@ -17,6 +17,7 @@ from wyps._services.web.api import (
     arenas,
     audit,
     bots,
+    calendars,
     calls,
     chat,
     clubs,
@@ -46,6 +47,7 @@ from wyps._services.web.api import (
     trophies,
     vacations,
 )
+from wyps._services.web.http import any_origin
 from wyps._services.web.http.context import App
 from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import LARGEST_BODY, refuse_nul_in_address
@@ -53,9 +55,10 @@ from wyps._services.web.http.routes import API_ROOT
 from wyps._services.web.limits.admission import Admission
 from wyps._services.web.limits.overload import PageAdmission
 from wyps._services.web.live import connected, hub
-from wyps._services.web.site import assets, session, templating
+from wyps._services.web.site import assets, session, sharing, templating
 from wyps._services.web.site import errors as error_pages
-from wyps._services.web.site.pages import account, learning, live, lobby, study
+from wyps._services.web.site.pages import account, embeds, learning, live, lobby, pictures, study
+from wyps._services.web.site.pages import calendars as calendar_pages
 from wyps._services.web.site.pages import clubs as club_pages
 from wyps._services.web.site.pages import fair_play as fair_play_pages
 from wyps._services.web.site.pages import games as game_pages
@@ -102,6 +105,7 @@ _RESOURCES = (
     fair_play,
     trophies,
     vacations,
+    calendars,
 )
 
 # All that is served outside the API.
@@ -125,13 +129,18 @@ _PAGES = (
     fair_play_pages.pages,
     learning.pages,
     study.pages,
+    calendar_pages.pages,
+    embeds.pages,
+    pictures.pages,
 )
 
 _CONNECTIONS, _CONNECTIONS_FOR_MOVES = 8, 8
 _CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; base-uri 'none'; "
 )
+_POLICY_OF_A_PAGE = _CONTENT_POLICY + "form-action 'self'; frame-ancestors 'none'"
+_POLICY_OF_AN_EMBED = _CONTENT_POLICY + "form-action 'none'"
 
 
 def create_app(settings: Settings) -> App:
@@ -161,6 +170,9 @@ def _add_api(app: App) -> None:
         },
     )
     api = Api(app)
+    views, document = app.view_functions, "api-docs.openapi_json"
+    # It is a method, which cannot be marked itself.
+    views[document] = any_origin.for_any_origin(partial(views[document]))
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     # RFC 9457's name for an error, which generated clients know it by.
@@ -175,6 +187,7 @@ def _add_hooks(app: App) -> None:
     before_each_request: list[Callable[[], None]] = [
         # First, so that a request which another hook refuses has an id too.
         probes.begin_request,
+        any_origin.drop_cookies,
         lambda: refuse_nul_in_address(request),
         admission.admit,
         # Last, so that a request which is refused anyway takes no place in the line.
@@ -189,6 +202,7 @@ def _add_hooks(app: App) -> None:
         probes.record_request,
         admission.settle,
         _with_safe_headers,
+        partial(any_origin.allow, API_ROOT),
     ]
     app.teardown_request(queue.release)
     for before in before_each_request:
@@ -218,5 +232,6 @@ def start_loops(app: App, is_stopping: Callable[[], bool]) -> None:
 def _with_safe_headers(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    response.headers.setdefault("Content-Security-Policy", _CONTENT_POLICY)
+    policy = _POLICY_OF_AN_EMBED if sharing.is_embedded() else _POLICY_OF_A_PAGE
+    response.headers.setdefault("Content-Security-Policy", policy)
     return response

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
+from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.http.context import bearer_token, caller, calling_moderator
 from wyps._services.web.http.fields import ErrorSchema
 from wyps._services.web.http.reading import Parser
@@ -44,7 +45,7 @@ class Routes:
         A view `for_moderators` gets a `caller` too, who is one.
         A view `with_token` gets the bare `token` instead, and must check it itself.
         `limits` are added to those of every route. `also` describes the other statuses that it
-        answers with.
+        answers with. A GET that needs no token is open to any origin, and sees no cookies.
         """
         method, path = route.split()
         blueprint = self.blueprint
@@ -75,6 +76,8 @@ class Routes:
             served = blueprint.doc(operationId=view.__name__, responses=responses, **documented)(
                 served
             )
+            if method == "GET" and "security" not in documented:
+                served = for_any_origin(served)
             blueprint.route(path, methods=[method])(limited(*limits)(served))
             return view
 

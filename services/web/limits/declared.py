@@ -56,6 +56,8 @@ WRITES = PerToken(Rate("changes by this account", 1_000, 3_000))
 
 ACCOUNTS = PerAddress(Rate("sign-ups and sign-ins from this address", 2_000, 120))
 DOWNLOADS = PerAddress(Rate("large downloads from this address", 1_000, 120))
+FEEDS = PerAddress(Rate("calendars and feeds from this address", 1_000, 600))
+PICTURES = PerAddress(Rate("pictures of boards from this address", 100, 60))
 QUESTIONS = PerAddress(Rate("questions for the bots from this address", 1_000, 1_200))
 HEAVY_WRITES = PerToken(Rate("uploads, new events and analyses by this account", 200, 60))
 MESSAGES = PerToken(Rate("messages by this account", 20, 20))

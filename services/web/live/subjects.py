@@ -59,7 +59,7 @@ KINDS = {
     "games": _Kind(_with_names(games.LISTS), pause=3),
     "boards": _Kind(_with_names(games.boards_sql(_ID)), pause=2),
     "measuring": _Kind(measures.STAMP_SQL),
-    "board": _Kind(version_sql(f"'game/' || {_ID}")),
+    "board": _Kind(_with_names(version_sql(f"'game/' || {_ID}"))),
     # These are empty while there is none.
     "calls": _Kind(f"left(md5({competitions.calls_sql(_ID)}), 12)"),
     "chat": _Kind(f"left(md5({chat.stamp_sql(_ID)}), 12)", pause=0.5),

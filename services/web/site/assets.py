@@ -10,6 +10,7 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, request
 
 from wyps._services.web.http import cookies
+from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.limits.declared import UNLIMITED, limited
 
 pages = Blueprint("assets", __name__)
@@ -79,6 +80,7 @@ def imports_of(name: str) -> tuple[str, ...]:
 
 
 @pages.get("/assets/<edition>/<path:name>")
+@for_any_origin
 @limited(UNLIMITED)
 def serve(edition: str, name: str) -> Response:
     if name not in _files():

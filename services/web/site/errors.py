@@ -10,7 +10,7 @@ from psycopg import Error as DatabaseError
 from wyps._services.core.refusals import Refusal
 from wyps._services.web.http.routes import API_ROOT, ERROR_TYPE
 from wyps._services.web.limits.overload import BUSY
-from wyps._services.web.site import snapshots, visitor
+from wyps._services.web.site import sharing, snapshots, visitor
 
 _ADVICE = {
     403: ("That is not yours to do", "Perhaps you are signed in under another name."),
@@ -29,7 +29,8 @@ def as_page(response: Response) -> Response:
         return response
     # Asking who the visitor is may be what failed, and an error page must not fail.
     g.setdefault("visitor", None)
-    if response.status_code in (403, 404) and "\0" not in request.full_path:
+    is_readable = "\0" not in request.full_path
+    if response.status_code in (403, 404) and is_readable and not sharing.is_embedded():
         g.pop("visitor")
         with suppress(DatabaseError, Refusal):
             visitor.current()

@@ -8,6 +8,7 @@ from wyps._services.core.refusals import NotSignedIn
 from wyps._services.players import tokens
 from wyps._services.web.http import cookies
 from wyps._services.web.http.context import backend, bearer_token, caller, site
+from wyps._services.web.site import sharing
 
 pages = Blueprint("session", __name__)
 
@@ -43,7 +44,7 @@ def prolonged(response: Response) -> Response:
     """A visit to the lobby starts the cookies' life afresh, and any page replaces a lost proof."""
     token = request.cookies.get(cookies.SESSION)
     # Not on a page's own refresh, whose late answer could undo a sign-out.
-    is_visit = "text/html" in request.headers.get("Accept", "")
+    is_visit = "text/html" in request.headers.get("Accept", "") and not sharing.is_embedded()
     if token and is_visit and (request.path == "/" or cookies.PROOF not in request.cookies):
         return _remembering(response, token)
     return response

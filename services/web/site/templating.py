@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from wyps._services.web.http.context import site
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
 from wyps._services.web.site import (
@@ -15,6 +16,8 @@ from wyps._services.web.site import (
     drawing,
     head,
     offices,
+    previews,
+    sharing,
     snapshots,
     visitor,
     wording,
@@ -25,7 +28,7 @@ def configure(templates: Environment) -> None:
     templates.loader = FileSystemLoader(Path(__file__).with_name("templates"))
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    templates.filters.update(wording.FILTERS)
+    templates.filters.update(wording.FILTERS | previews.FILTERS)
     templates.filters.update(
         zip=zip,
         rfc3339=rfc3339,
@@ -41,6 +44,9 @@ def configure(templates: Environment) -> None:
         clubs_to_host=offices.clubs_to_host,
         invitation_link=offices.invitation_link,
         follows=snapshots.follows,
+        layout=sharing.layout,
+        offers=sharing.offers,
+        site_address=site,
         rating_chart=charts.rating_chart,
         visitor=visitor.current,
         words=wording,

@@ -11,6 +11,7 @@ HEAVY_FOR_COMPETITIONS = [
     for kind in ("tournaments", "leagues")
     for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements", "/<id>/appeals")
 ]
+WITH_CALENDARS = ("tournaments/<id>", "leagues/<id>", "clubs/<id>", "players/<name>")
 ROUTES = {
     "ACCOUNTS": [
         f"POST /{path}"
@@ -42,9 +43,14 @@ ROUTES = {
         "POST /problems/<id>/attempts",
         "GET /players/<name>/fair-play",
     ],
+    "FEEDS": [
+        *(f"GET /{of}/calendar{end}" for of in WITH_CALENDARS for end in ("", ".ics")),
+        "GET /clubs/<id>/results.atom",
+    ],
+    "PICTURES": ["GET /games/<id>/board.png"],
     "MESSAGES": ["POST /games/<id>/messages"],
     "OPEN_GAMES": ["POST /games", "POST /games/<id>/rematch"],
-    "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live"],
+    "STREAMS": ["GET /games/<id>/stream", "GET /me/stream", "GET /live", "GET /embed/live"],
     "OWN_PASSWORD": ["PUT /me/password", "PUT /me/email", "DELETE /me"],
     "NAMED_PASSWORD": ["POST /tokens"],
     "UNLIMITED": ["GET /healthz", "GET /readyz", "GET /assets/<edition>/<path:name>"],
@@ -66,6 +72,8 @@ def limits_by_route(tmp_path_factory):
             )
             for rule in app.url_map.iter_rules()
             for method in rule.methods - {"HEAD", "OPTIONS"}
+            # A page may have the address of a route, and must not hide its limits.
+            if declared.limits_of(app.view_functions[rule.endpoint])
         }
 
 

@@ -11,6 +11,7 @@ from wyps._services.core.paging import Page
 from wyps._services.games import queries, rulings
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.ratings import queries as ratings
+from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
 from wyps._services.web.site import chat, drawing, next_round, snapshots, turns, visitor
@@ -95,6 +96,7 @@ def _open_call(tournament: str, game: str, me: visitor.Visitor) -> calls.Call | 
 
 
 @pages.get("/games/<id>/board.svg")
+@for_any_origin
 def picture(id: str) -> Response:
     ply = checked(PlyQuery, ply=asked("ply")).get("ply")
     with backend().connection() as connection:

@@ -1,6 +1,5 @@
 // Keeps a page current. When the stream says that what it shows has changed, the page fetches
 // itself again, and replaces each [data-region] that differs.
-import { onNews } from "./news.js";
 import { follow, on, takeOver, unfollow } from "./stream.js";
 import { localise } from "./times.js";
 
@@ -102,7 +101,7 @@ on("changed", (change) => {
   refreshIn(1000 * change.within * Math.random());
 });
 // A delay is cut to 32 bits, so one far below zero can come out as weeks.
-if ("showsNews" in page) onNews(() => refreshIn(Math.max(0, refreshedAt + NEWS_PAUSE - Date.now())));
+export const refreshForNews = () => refreshIn(Math.max(0, refreshedAt + NEWS_PAUSE - Date.now()));
 followAll(page.follows);
 
 document.addEventListener("visibilitychange", () => isStale && !document.hidden && refresh());

@@ -1,7 +1,8 @@
 // What every page does.
 import { endSession, goToSignIn, post } from "./api.js";
 import { onSubmit } from "./forms.js";
-import "./live.js";
+import { refreshForNews } from "./live.js";
+import { onNews } from "./news.js";
 import { confirmed, copy, reporting } from "./prompts.js";
 import { switchSound } from "./sound.js";
 import { localise } from "./times.js";
@@ -48,4 +49,5 @@ document.addEventListener("focusin", ({ target: { list } }) => {
   if (list?.id === "zones") list.replaceChildren(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
 });
 document.addEventListener("submit", onSubmit);
+if ("showsNews" in document.body.dataset) onNews(refreshForNews);
 localise(document);

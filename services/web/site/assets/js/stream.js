@@ -8,6 +8,9 @@ const LONGEST_SILENCE = 25_000;
 // Several wishes often come together, and one new connection serves them all.
 const GATHERING = 200;
 
+// Embedded pages share a stream of their own, which knows no player.
+const ROOT = location.pathname.startsWith("/embed/") ? "/embed" : "";
+
 const tab = Math.random();
 const listeners = new EventTarget();
 // By name, the stamp that this tab has seen; and by tab, what each of the others follows.
@@ -72,8 +75,8 @@ function connectIn(delay) {
 function connect() {
   hangUp();
   carried = allWishes();
-  if (!carried.length && !document.cookie.includes("wyps_csrf=")) return;
-  source = new EventSource(`/live?${new URLSearchParams(carried.map((wish) => ["follow", wish]))}`);
+  if (!carried.length && (ROOT || !document.cookie.includes("wyps_csrf="))) return;
+  source = new EventSource(`${ROOT}/live?${new URLSearchParams(carried.map((wish) => ["follow", wish]))}`);
   for (const name of EVENTS) source.addEventListener(name, ({ data }) => passOn(name, JSON.parse(data)));
   source.onopen = () => {
     failures = 0;
@@ -120,7 +123,7 @@ function onClaim(claim) {
 
 function arrive() {
   channel?.close();
-  channel = new BroadcastChannel("wyps");
+  channel = new BroadcastChannel(`wyps${ROOT}`);
   channel.onmessage = onMessage;
   takeOver();
 }

@@ -1,0 +1,1 @@
+"""The dates of competitions, for feeds and pages alike."""

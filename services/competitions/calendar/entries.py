@@ -1,0 +1,140 @@
+"""The dates that a competition's terms and past give. Times are milliseconds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from wyps._services.competitions.tournaments import recurrence
+from wyps._services.competitions.tournaments.state import Tournament, begin
+
+Kind = Literal["start", "round", "season", "deadline"]
+Status = Literal["confirmed", "tentative", "cancelled"]
+Fields = Mapping[str, Any]
+
+# The types of event that can add, move or cancel a date.
+TOURNAMENT_CHANGES = (
+    "tournament-created",
+    "terms-changed",
+    "tournament-started",
+    "tournament-ended",
+    "tournament-reopened",
+)
+LEAGUE_CHANGES = (
+    "league-created",
+    "terms-changed",
+    "season-started",
+    "season-ended",
+    "league-ended",
+)
+COMING_EDITIONS = 6
+# An edition is in the calendar before it has a stream. Its sequence must rise when it gets one.
+_SEQUENCES_FOR_AN_EDITION = 1000
+
+
+@dataclass(frozen=True)
+class Entry:
+    # It stays the same when the entry moves, and in every calendar that has it.
+    id: str
+    kind: Kind
+    title: str
+    starts_at: int
+    ends_at: int | None
+    # Of results from elsewhere only the days are known.
+    all_day: bool
+    status: Status
+    # It rises whenever the entry may have changed, which it last did at `changed_at`.
+    sequence: int
+    changed_at: int
+    # One of these is its page.
+    tournament: str | None
+    league: str | None
+
+
+def of_tournament(tournament: Fields, changes: Sequence[tuple[str, int]]) -> Iterator[Entry]:
+    """From its summary, and the type and time of each of its `TOURNAMENT_CHANGES`."""
+    id, name, status = tournament["id"], tournament["name"] or "Unnamed", tournament["status"]
+    times, length = dict(changes), tournament["round_length"]
+    over_at = times.get("tournament-ended") if status in ("finished", "cancelled") else None
+
+    def entry(part: str, kind: Kind, title: str, time: int, lasting: int | None = None) -> Entry:
+        is_off = status == "cancelled" or (kind != "start" and time > (over_at or time))
+        return Entry(
+            id=f"tournament-{id}{part}",
+            kind=kind,
+            title=title,
+            starts_at=time,
+            ends_at=time + lasting if lasting else None,
+            all_day=bool(tournament["imported_at"]),
+            status="cancelled" if is_off else "confirmed",
+            sequence=(tournament["edition"] - 1) * _SEQUENCES_FOR_AN_EDITION + len(changes) - 1,
+            changed_at=changes[-1][1],
+            tournament=id,
+            league=None,
+        )
+
+    start = tournament["starts_at"]
+    if tournament["imported_at"]:
+        if start:
+            yield entry("", "start", name, start, (tournament["last_day"] or start) - start)
+        return
+    # A director may start it before its time, or it may never have had one.
+    start = min(filter(None, (start, times.get("tournament-started"))), default=None)
+    timetable = dict(enumerate(tournament["round_starts"], 1))
+    if start:
+        is_first_round = timetable.get(1) == start
+        lasting = tournament.get("duration") or (length if is_first_round else None)
+        yield entry("", "start", name, start, lasting)
+    for round, time in timetable.items():
+        if time and (round, time) != (1, start):
+            timed = entry(f"-round-{round}", "round", f"{name}: round {round}", time, length)
+            is_beyond = round > (tournament["planned_rounds"] or round)
+            yield replace(timed, status="cancelled") if is_beyond else timed
+    if tournament["deadline"]:
+        yield entry("-deadline", "deadline", f"{name}: deadline", tournament["deadline"])
+
+
+def of_coming_editions(
+    tournament: Tournament, summary: Fields, changes: Sequence[tuple[str, int]]
+) -> Iterator[Entry]:
+    """Those after an open edition, with the ids that they will have. Their page is that one's."""
+    for _ in range(COMING_EDITIONS):
+        if not (created := recurrence.next_edition(tournament, 0)):
+            return
+        tournament = begin(recurrence.next_id(tournament.id), created, 0)
+        dates = {term: getattr(created.terms, term) for term in ("starts_at", "round_starts")}
+        for entry in of_tournament({**summary, **dates, "id": tournament.id}, changes):
+            yield replace(entry, status="tentative", tournament=summary["id"])
+
+
+def of_league(league: Fields, changes: Sequence[tuple[str, int]]) -> Iterator[Entry]:
+    """From its document, and the type and time of each of its `LEAGUE_CHANGES`."""
+    id, name, seasons = league["id"], league["name"] or "Unnamed", league["seasons"]
+
+    def entry(season: int, part: str, kind: Kind, what: str, time: int, is_off: bool) -> Entry:
+        return Entry(
+            id=f"league-{id}-season-{season}{part}",
+            kind=kind,
+            title=f"{name}: season {season}{what}",
+            starts_at=time,
+            ends_at=None,
+            all_day=False,
+            status="cancelled" if is_off else "confirmed",
+            sequence=len(changes) - 1,
+            changed_at=changes[-1][1],
+            tournament=None,
+            league=id,
+        )
+
+    is_over = league["status"] in ("finished", "cancelled")
+    for season in seasons:
+        number, deadline = season["number"], season["deadline"]
+        ended_at = season["ended_at"] or (changes[-1][1] if is_over else deadline)
+        yield entry(number, "", "season", " starts", season["started_at"], False)
+        yield entry(number, "-deadline", "deadline", ", deadline", deadline, ended_at < deadline)
+    coming = league["next_season_at"]
+    if league["status"] == "cancelled":
+        # What was announced is called off, and does not just vanish.
+        ended_at = seasons[-1]["ended_at"] if seasons else None
+        coming = ended_at and ended_at + league["season_break"] if seasons else league["starts_at"]
+    if coming:
+        yield entry(len(seasons) + 1, "", "season", " starts", coming, is_over)

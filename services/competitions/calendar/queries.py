@@ -1,0 +1,134 @@
+"""Calendars: the entries of a competition, or of all that belong to someone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from operator import itemgetter
+from typing import Any
+
+from wyps._events import search
+from wyps._events.connection import Connection, now
+from wyps._services.competitions.calendar import entries
+from wyps._services.competitions.calendar.entries import Entry
+from wyps._services.competitions.leagues.projection import PROJECTION as LEAGUE_ROWS
+from wyps._services.competitions.tournaments import recurrence
+from wyps._services.competitions.tournaments.projection import PROJECTION as TOURNAMENT_ROWS
+from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.core import texts
+from wyps._services.core.projection import Document, Projection
+
+MOST_ENTRIES = 500
+_MOST_COMPETITIONS = 200
+
+_LISTED = "NOT unlisted"
+# A league speaks for its divisions.
+_ON_ITS_OWN = f"league IS NULL AND {_LISTED}"
+_DIRECTS = "directors @> ARRAY[%(player)s]"
+# Someone who withdraws from a running tournament stays in its table.
+_PLAYS = (
+    "entrants @> ARRAY[%(player)s] AND CASE WHEN status = 'playing' THEN"
+    " (document -> 'entrants')::jsonb @> jsonb_build_array("
+    "jsonb_build_object('name', %(player)s::text, 'status', 'entered')) ELSE true END"
+)
+
+
+def of_tournament(connection: Connection, id: str) -> list[Entry]:
+    """With its later editions, so that one subscription follows a tournament that recurs."""
+    editions = [TOURNAMENT_ROWS.read(connection, id)]
+    # Whoever has the address of an unlisted one is led to the next by its page too.
+    shown = "true" if editions[0]["unlisted"] else _LISTED
+    while editions[-1]["repeat"] and editions[-1]["status"] != "open":
+        chain = accumulate(
+            range(_MOST_COMPETITIONS),
+            lambda id, _: recurrence.next_id(id),
+            initial=editions[-1]["id"],
+        )
+        if not (later := _tournaments_among(connection, list(chain)[1:], shown)):
+            break
+        editions = [*editions, *sorted(later, key=itemgetter("edition"))][-_MOST_COMPETITIONS:]
+    return _calendar(connection, editions, [])
+
+
+def of_tournaments(connection: Connection, ids: Sequence[str]) -> list[Entry]:
+    return _calendar(connection, _tournaments_among(connection, ids, _LISTED), [])
+
+
+def of_league(connection: Connection, id: str) -> list[Entry]:
+    return _calendar(connection, [], [LEAGUE_ROWS.read(connection, id)])
+
+
+def of_player(connection: Connection, player: str) -> list[Entry]:
+    """What they play in or direct, as anyone may know it."""
+    in_tournaments = f"{_ON_ITS_OWN} AND ({_DIRECTS} OR {_PLAYS})"
+    in_leagues = f"{_LISTED} AND ({_DIRECTS} OR members @> ARRAY[%(player)s])"
+    return _calendar(
+        connection,
+        _found(connection, TOURNAMENT_ROWS, "summary", in_tournaments, {"player": player}),
+        _found(connection, LEAGUE_ROWS, "document", in_leagues, {"player": player}),
+    )
+
+
+def of_club(connection: Connection, club: str) -> list[Entry]:
+    hosted, values = "club = %(club)s", {"club": club}
+    return _calendar(
+        connection,
+        _found(connection, TOURNAMENT_ROWS, "summary", f"{hosted} AND {_ON_ITS_OWN}", values),
+        _found(connection, LEAGUE_ROWS, "document", f"{hosted} AND {_LISTED}", values),
+    )
+
+
+def _tournaments_among(connection: Connection, ids: Sequence[str], shown: str) -> list[Document]:
+    streams = {"streams": list(map(TOURNAMENTS.stream, ids))}
+    condition = f"stream = ANY(%(streams)s) AND {shown}"
+    return _found(connection, TOURNAMENT_ROWS, "summary", condition, streams)
+
+
+def _found(
+    connection: Connection,
+    rows: Projection[Any],
+    column: str,
+    condition: str,
+    values: Mapping[str, object],
+) -> list[Document]:
+    """Those that are not over, and then the newest."""
+    found = connection.execute(
+        f"SELECT {rows.served_sql(column)}, version FROM {rows.table} WHERE {condition}"
+        f" ORDER BY status IN ('finished', 'cancelled'), created DESC LIMIT {_MOST_COMPETITIONS}",
+        values,
+    ).fetchall()
+    shown = rows.in_shape(connection, [served for served, _ in found], itemgetter(column))
+    return [{**each, "version": version} for each, (_, version) in zip(shown, found, strict=True)]
+
+
+def _calendar(
+    connection: Connection, tournaments: Sequence[Document], leagues: Sequence[Document]
+) -> list[Entry]:
+    """In order of time. If there are too many, the furthest from today are left out."""
+    found: list[Entry] = []
+    for summary, changes in _named(
+        connection, TOURNAMENT_ROWS, tournaments, entries.TOURNAMENT_CHANGES
+    ):
+        found += entries.of_tournament(summary, changes)
+        if summary["repeat"] and summary["status"] == "open":
+            state = TOURNAMENTS.load(connection, summary["id"]).state
+            found += entries.of_coming_editions(state, summary, changes)
+    for league, changes in _named(connection, LEAGUE_ROWS, leagues, entries.LEAGUE_CHANGES):
+        found += entries.of_league(league, changes)
+    # While rows are behind, an edition can be both foreseen and there.
+    once = {entry.id: entry for entry in sorted(found, key=lambda entry: entry.sequence)}
+    today = now(connection)
+    nearest = sorted(once.values(), key=lambda entry: abs(entry.starts_at - today))[:MOST_ENTRIES]
+    return sorted(nearest, key=lambda entry: (entry.starts_at, entry.id))
+
+
+def _named(
+    connection: Connection,
+    rows: Projection[Any],
+    competitions: Sequence[Document],
+    types: Sequence[str],
+) -> Iterator[tuple[Document, list[tuple[str, int]]]]:
+    """Each with its name, and its changes up to the version that its dates are from."""
+    names = texts.read(connection, (each["name"] for each in competitions))
+    heads = {rows.kind.stream(each["id"]): each["version"] for each in competitions}
+    changes = search.times_of(connection, heads, types)
+    for each in competitions:
+        yield {**each, "name": names.get(each["name"], "")}, changes[rows.kind.stream(each["id"])]

@@ -1,0 +1,25 @@
+"""A club's calendar."""
+
+from flask import Blueprint
+
+from wyps._events.connection import now
+from wyps._services.competitions.calendar import queries
+from wyps._services.web.feeds.ical import page_of
+from wyps._services.web.site.pages import clubs
+
+pages = Blueprint("calendar_pages", __name__)
+
+# An evening's event is still to be found under "Coming up" while it goes on.
+_STILL_TODAY = 6 * 3_600_000
+_MOST_PAST = 30
+
+
+@pages.get("/clubs/<id>/calendar")
+def of_club(id: str) -> str:
+    club, read = clubs.read(id), clubs.snapshot(id).read
+    entries, since = read(queries.of_club, id), read(now) - _STILL_TODAY
+    coming = [entry for entry in entries if (entry.ends_at or entry.starts_at) >= since]
+    past = [entry for entry in entries if (entry.ends_at or entry.starts_at) < since]
+    return clubs.club_page(
+        "club/calendar.html", club, coming=coming, past=past[::-1][:_MOST_PAST], page_of=page_of
+    )
