@@ -28,6 +28,14 @@ def tournament_sql(id: str) -> str:
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')})"
 
 
+def arena_end_sql(id: str) -> str:
+    """All of an arena that the page of a running game must hear of."""
+    return (
+        "(SELECT concat(status, summary ->> 'ends_at') FROM tournaments"
+        f" WHERE tournaments.stream = 'tournament/' || {id})"
+    )
+
+
 def league_sql(id: str) -> str:
     stream = f"'league/' || {id}"
     divisions = (

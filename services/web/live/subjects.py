@@ -50,6 +50,7 @@ KINDS = {
         f"concat({_with_names(competitions.tournament_sql(_ID))},"
         f" '_', {competitions.results_sql(_ID)})"
     ),
+    "arena-end": _Kind(competitions.arena_end_sql(_ID)),
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
     "club": _Kind(_with_names(competitions.club_sql(_ID))),
     "club-ratings": _Kind(ratings.stamp_sql(clubs.members_sql(_ID)), pause=2),

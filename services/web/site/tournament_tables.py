@@ -1,9 +1,10 @@
 """A tournament's long tables, each made once for a snapshot."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from wyps._services.competitions.tournaments import queries
+from wyps._services.competitions.tournaments.arena.floor import Pause
 from wyps._services.competitions.tournaments.views import (
     CrossTableRow,
     EntrantView,
@@ -54,6 +55,8 @@ def standings(
     if round is not None or as_played:
         table = snapshot.read(queries.table_after, tournament["id"], round, as_played)["standings"]
     gone = {e["name"]: e["status"] for e in tournament["entrants"] if e["status"] != "entered"}
+    pausing = (e["name"] for e in tournament["entrants"] if e["presence"] in get_args(Pause))
+    gone |= dict.fromkeys(pausing, "paused")
     rows = tables.explained(table, tiebreaks(tournament, as_played))
     podium = tournament["podium"]
     marked = [
@@ -64,12 +67,26 @@ def standings(
 
 
 def pairings(tournament: TournamentView, round: int) -> LongTable[PairingView]:
-    return LongTable(_pairings_of(tournament, round), _players_in)
+    is_arena = tournament["format"] == "arena"
+    rows = newest_first(tournament) if is_arena else _pairings_of(tournament, round)
+    return LongTable(rows, _players_in)
 
 
 def wall(tournament: TournamentView, round: int) -> LongTable[PairingView]:
     boards = [pairing for pairing in _pairings_of(tournament, round) if pairing["game"]]
+    boards = top_games(tournament) if tournament["format"] == "arena" else boards
     return LongTable(boards, _players_in, size=_BOARDS_ON_A_WALL, parameter="wall")
+
+
+def newest_first(tournament: TournamentView) -> list[PairingView]:
+    return [pairing for round in tournament["rounds"] for pairing in round["pairings"]][::-1]
+
+
+def top_games(tournament: TournamentView) -> list[PairingView]:
+    """The running games, by the place of their better placed player."""
+    running = running_games(tournament)
+    in_order = (p for row in tournament["standings"] for p in running.get(row["player"], ()))
+    return list({pairing["game"]: pairing for pairing in in_order}.values())
 
 
 def _pairings_of(tournament: TournamentView, round: int) -> list[PairingView]:

@@ -138,6 +138,7 @@ FILTERS: dict[str, Callable[..., str]] = {
     "sentence": lambda text: f"{text[:1].upper()}{text[1:].rstrip('.')}.",
     "number": lambda value: f"{value:g}",
     "prefixed": lambda value, prefix: f"{prefix}{value}",
+    "longest": lambda lists: max(lists, key=len),
     "clock": clock,
     "counted": counted,
     "duration": duration,

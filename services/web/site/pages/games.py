@@ -14,7 +14,7 @@ from wyps._services.ratings import queries as ratings
 from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.http.context import backend, site
 from wyps._services.web.schemas.games import GamesQuery, PlyQuery, as_api_shows
-from wyps._services.web.site import chat, drawing, next_round, snapshots, turns, visitor
+from wyps._services.web.site import arenas, chat, drawing, next_round, snapshots, turns, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.pages import real_boards
 
@@ -44,7 +44,7 @@ def _newest_running(connection: Connection, variant: str | None) -> Page[queries
 @pages.get("/games/<id>")
 def game(id: str) -> str:
     """A whole field asks for this page at the start of a round, so it reads little."""
-    me, tournament, call, outlook = visitor.current(), None, None, None
+    me, tournament, call, outlook, in_arena = visitor.current(), None, None, None, None
     with backend().connection() as connection:
         game, seats = queries.read_with_seats(connection, id)
         rated = ratings.of_players(connection, list(seats.values()))
@@ -66,6 +66,8 @@ def game(id: str) -> str:
         if me and looks_ahead:
             snapshots.followed("tournament", game["tournament"])
             outlook = next_round.outlook(snapshot, tournament, me.name, id)
+        if tournament["format"] == "arena":
+            in_arena = arenas.around(snapshot, tournament, game, colour and game[colour])
     else:
         with backend().connection() as connection:
             lexicon = lexicons.read(connection, game["lexicon"])
@@ -78,6 +80,7 @@ def game(id: str) -> str:
         lexicon=lexicon,
         ratings={colour: rated[player][game["variant"]] for colour, player in seats.items()},
         outlook=outlook,
+        in_arena=in_arena,
         tournament=tournament,
         directs=tournament and visitor.may_direct(tournament),
         call=call,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from flask import Blueprint, render_template, request
 
+from wyps._events.connection import now
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.calls.queries import open_calls
 from wyps._services.competitions.leagues.state import LEAGUES
@@ -16,7 +17,7 @@ from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.tournaments import AsPlayedQuery, RoundQuery, TournamentsQuery
-from wyps._services.web.site import snapshots, tables, tournament_tables, visitor
+from wyps._services.web.site import arenas, snapshots, tables, tournament_tables, visitor
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.pages.competitions import (
     LISTED_ON_A_PAGE,
@@ -77,8 +78,12 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
     snapshot = _snapshot(tournament["id"])
     entries = snapshot.once("entries", lambda: tournament_tables.entries(tournament))
     running = snapshot.once("running games", lambda: tournament_tables.running_games(tournament))
+    if is_arena := tournament["format"] == "arena":
+        with backend().connection() as connection:
+            more["now"] = now(connection)
     return render_template(
         f"tournament/{tab}.html",
+        is_arena=is_arena,
         competition=tournament,
         path=path,
         tab=tab,
@@ -101,6 +106,9 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
 
 def asked_round(tournament: TournamentView) -> int:
     """By default the first that is still being played, or else the last."""
+    if tournament["format"] == "arena":
+        # Its pages show all its waves together.
+        return len(tournament["rounds"])
     rounds = list(enumerate(tournament["rounds"], 1))
     running = (n for n, r in rounds if any(p["game"] and not p["reason"] for p in r["pairings"]))
     number = request.args.get("round", type=int) or next(running, len(rounds))
@@ -125,6 +133,15 @@ def standings(id: str) -> str:
     if not tournament["rounds"]:
         entrants = snapshot.once("entrants", lambda: tournament_tables.entrants(tournament))
         return framed("standings", tournament, rows=entrants.page(me))
+    if tournament["format"] == "arena":
+        return framed(
+            "arena",
+            tournament,
+            rows=table.page(me),
+            as_played=as_played,
+            tiebreaks=tournament_tables.tiebreaks(tournament, as_played),
+            overview=arenas.overview(snapshot, tournament, me),
+        )
     is_knockout = tournament["format"] == "knockout"
     bracket = snapshot.once("bracket", lambda: tables.bracket(tournament)) if is_knockout else []
     return framed(

@@ -1,0 +1,56 @@
+"""What an arena's pages, and the pages of its games, show besides what any tournament's do."""
+
+from dataclasses import dataclass
+
+from wyps._services.competitions.tournaments.views import PairingView, Presence, TournamentView
+from wyps._services.games.queries import GameView
+from wyps._services.web.site import snapshots, tournament_tables
+from wyps._services.web.site.snapshots import Snapshot
+
+_RUNNING_SHOWN, _MINE_SHOWN = 8, 10
+
+
+@dataclass(frozen=True)
+class Overview:
+    # Those of the best placed players, and how many there are in all.
+    running: list[PairingView]
+    running_in_all: int
+    # The visitor's latest, and how many they have had.
+    mine: list[PairingView]
+    mine_in_all: int
+
+
+@dataclass(frozen=True)
+class GameInArena:
+    counts: bool
+    # The visitor's, if they play in this game and are still in the arena.
+    presence: Presence | None
+
+
+def overview(snapshot: Snapshot, arena: TournamentView, me: str | None) -> Overview:
+    running = snapshot.once("top games", lambda: tournament_tables.top_games(arena))
+    mine = snapshot.once("games by player", lambda: _games_by_player(arena)).get(me or "", [])
+    return Overview(running[:_RUNNING_SHOWN], len(running), mine[:_MINE_SHOWN], len(mine))
+
+
+def _games_by_player(arena: TournamentView) -> dict[str | None, list[PairingView]]:
+    found: dict[str | None, list[PairingView]] = {}
+    for pairing in tournament_tables.newest_first(arena):
+        found.setdefault(pairing["black"], []).append(pairing)
+        found.setdefault(pairing["white"], []).append(pairing)
+    return found
+
+
+def around(
+    snapshot: Snapshot, arena: TournamentView, game: GameView, me: str | None
+) -> GameInArena:
+    """`me` is a player of this game. The arena may not have heard yet that it has ended."""
+    ends_at, ended_at = arena["ends_at"] or 0, game["ended_at"]
+    if not ended_at and arena["status"] == "playing":
+        # As `stamps.arena_end_sql` gives it, but with no query, since a crowd asks for this page.
+        snapshots.follows()[f"arena-end/{arena['id']}"] = f"playing{ends_at}"
+    entry = snapshot.once("entries", lambda: tournament_tables.entries(arena)).get(me or "")
+    return GameInArena(
+        counts=ended_at < ends_at if ended_at else arena["status"] == "playing",
+        presence=entry["presence"] if entry else None,
+    )
