@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from wyps._events.event import Event, Head
-from wyps._services.audit import entry, timetables
+from wyps._services.audit import entry, teams, timetables
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.tournaments import Proceedings, Ruling
@@ -14,7 +14,7 @@ from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, log, timetable
 from wyps._services.competitions.leagues.events import Division, LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
-from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.competitions.teams.events import TeamFact
 
 _MOST_CYCLES = 100
 
@@ -78,8 +78,8 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             are_the_last = [*map(_unordered, fact.tables)] == [*map(_unordered, league.divisions)]
             require(are_the_last, "its tables are not of the last season's divisions")
             for table, division in zip(fact.tables, followed, strict=False):
-                orders = [tuple(row.player for row in standings(end)) for end in division.endings]
-                require(table.players in orders, f"{division.head.stream} ended in another order")
+                orders = [decide.order_of(end) for end in division.endings]
+                require(table.field in orders, f"{division.head.stream} ended in another order")
             placed = decide.season_after(league, fact.tables, list(league.members), time).divisions
             require(fact.divisions == placed, "the tables and the rules give other divisions")
             timetables.judge_season(league, fact, time)
@@ -98,8 +98,11 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
             entry.judge_own_entry(fact, decide.join(league, fact.player, fact.rating))
         case InvitationSet():
             require(fact.act, "no director gave that invitation")
+        case TeamFact():
+            teams.judge_squad(league, fact)
         case events.LeagueEnded(act=None):
-            had_to_end = decide.has_had_its_seasons(league) or len(league.members) < 2
+            field = decide.field_of(league, league.active())
+            had_to_end = decide.has_had_its_seasons(league) or len(field) < 2
             require(had_to_end, "no director ended it, and it had seasons and players left")
         case (
             events.LeagueCreated()
@@ -118,7 +121,7 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
 
 
 def _unordered(division: Division) -> tuple[str, int, list[str]]:
-    return division.tournament, division.level, sorted(division.players)
+    return division.tournament, division.level, sorted(division.field)
 
 
 def _division(league: League, division: Division, find: FindDivision) -> Proceedings:
@@ -132,4 +135,5 @@ def _division(league: League, division: Division, find: FindDivision) -> Proceed
         == (league.id, league.director, terms, sorted(division.players)),
         f"{found.head.stream} has other players or terms than the season gives it",
     )
+    teams.judge_division(league, division, found.at_start)
     return found

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from wyps._services.audit.findings import require
-from wyps._services.competitions.teams import decide, formats, rounds
+from wyps._services.competitions.leagues.events import Division
+from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.teams import decide, formats, leagues, rounds
 from wyps._services.competitions.teams.events import (
     AnyTeamFact,
     MatchesDrawn,
@@ -33,6 +35,16 @@ def judge_squad(host: decide.Host, fact: SquadFact, by_league: bool = False) -> 
     else:
         require(fact.act is None or fact.act.by == fact.by, "it has two authors")
     require(decide.again(host, fact) == [fact], "the team cannot be changed in this way")
+
+
+def judge_division(league: League, division: Division, at_start: Tournament | None) -> None:
+    """It started with the league's teams, as they were then."""
+    teams = at_start.teams.by_id if at_start else {}
+    entered = [
+        decide.as_entered(id, team) for id, team in teams.items() if team.status == "entered"
+    ]
+    is_right = entered == leagues.entered_in(league, division)
+    require(is_right, f"tournament/{division.tournament} has other teams than the league gives it")
 
 
 def judge_by_the_rules(state: Tournament, pairing: Pairing) -> None:

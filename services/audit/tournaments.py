@@ -113,6 +113,7 @@ class Proceedings:
     rulings: list[Ruling] = field(default_factory=list)
     # The pairer of each round.
     pairers: list[str] = field(default_factory=list)
+    at_start: Tournament | None = None
     # Each state in which it was over: a correction can make a second.
     endings: list[Tournament] = field(default_factory=list)
     games: dict[str, Played] = field(default_factory=dict)
@@ -185,6 +186,7 @@ def _judge(
         case events.PlayerLeft(act=None):
             require(fact in _departures(state, fact), f"that player cannot leave as {fact.cause}")
         case events.TournamentStarted():
+            found.at_start = state
             require(1 <= fact.rules <= progress.RULES, "it is run by rules of a later release")
             is_right = progress.start(state, fact.act) == [replace(fact, rules=progress.RULES)]
             require(

@@ -32,7 +32,7 @@ STRINGS = {
     """,
     ID_PATTERN: """
         TeamEntered.team TeamEntered.club TeamLeft.team TeamReturned.team BoardsNamed.team
-        Match.home Match.away TournamentStarted.teams
+        Match.home Match.away TournamentStarted.teams Division.teams
         Terms.club LeagueTerms.club SeriesTerms.club
         TournamentAdded.tournament TournamentTakenOut.tournament FollowingSet.tournament
         EditionAdded.tournament EditionAdded.previous EndorsementSet.tournament

@@ -13,6 +13,9 @@ from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, placement
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.teams import leagues as teams
+from wyps._services.competitions.teams import notices as team_notices
+from wyps._services.competitions.teams.events import SquadFact, TeamEntered, TeamFact
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import directing, entries, finality
 from wyps._services.competitions.tournaments.events import (
@@ -39,9 +42,15 @@ def withdraw(
     transaction: Transaction, id: str, player: str, *, after_season: bool
 ) -> Replayed[League]:
     league = change(transaction, id, lambda league: decide.withdraw(league, player))
-    if not after_season and (division := league.state.division_of(player)):
-        _in_running(transaction, [division], lambda t: entries.withdraw(t, player))
+    if not after_season:
+        own = _may_hold(league.state, player)
+        _in_running(transaction, own, lambda t: entries.withdraw(t, player))
     return league
+
+
+def _may_hold(league: League, player: str) -> list[events.Division]:
+    """A squad can change during the season, so a player may be in any division of teams."""
+    return [d for d in league.divisions if d.teams or player in d.players]
 
 
 def order_start(
@@ -116,8 +125,14 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
             notify(fact.player, "removed", cause="you made no move last season and did not confirm")
         case events.MemberLeft(act=Act() as act):
             notify(fact.player, "removed", cause=f"a {act.role} removed you")
-            own = filter(None, [league.division_of(fact.player)])
-            _in_running(transaction, own, lambda t: entries.remove(t, act, fact.player))
+            _in_running(
+                transaction,
+                _may_hold(league, fact.player),
+                lambda t: entries.remove(t, act, fact.player) if fact.player in t.entrants else [],
+            )
+        case TeamFact():
+            team_notices.tell(transaction, league, head, fact)
+            _pass_team_on(transaction, league, fact)
         case events.LeagueDirectorsNamed():
             named = [DirectorsNamed(fact.co_directors, fact.act)]
             for division in (d for season in league.seasons for d in season.divisions):
@@ -158,6 +173,20 @@ def _pass_terms_on(transaction: Transaction, league: League, act: Act) -> None:
         _in_running(transaction, league.divisions, passed_on("round_starts"))
 
 
+def _pass_team_on(transaction: Transaction, league: League, fact: SquadFact) -> None:
+    def join(division: Tournament) -> list[TournamentFact]:
+        if not (isinstance(fact, TeamEntered) and fact.act):
+            return []
+        squad = division.teams.by_id[fact.team].players
+        new = dict.fromkeys(p for p in fact.players if p in league.members and p not in squad)
+        listed = competitions.with_ratings(transaction.begin(), division, new)
+        return teams.joining(division, fact.act, listed)
+
+    own = [division for division in league.divisions if fact.team in division.teams]
+    _in_running(transaction, own, join)
+    _in_running(transaction, own, partial(teams.passed_on, fact=fact))
+
+
 def _in_running(
     transaction: Transaction,
     divisions: Iterable[events.Division],
@@ -182,7 +211,14 @@ def _start_divisions(transaction: Transaction, league: League) -> None:
             p: league.members[p] if len(league.seasons) == 1 else None for p in division.players
         }
         tournaments.create_automatically(transaction, division.tournament, created, listed)
+        if division.teams:
+            _enter_teams(transaction, league, division)
         tournaments.start_now(transaction, division.tournament)
+
+
+def _enter_teams(transaction: Transaction, league: League, division: events.Division) -> None:
+    entered = teams.entered_in(league, division)
+    tournaments.change(transaction, division.tournament, lambda _: entered)
 
 
 LEAGUE: CompetitionKind[League, LeagueFact] = CompetitionKind(

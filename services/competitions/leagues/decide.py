@@ -17,6 +17,8 @@ from wyps._services.competitions.leagues.events import (
     MemberLeft,
 )
 from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.teams import leagues as teams
+from wyps._services.competitions.teams.standings import team_standings
 from wyps._services.competitions.tournaments import terms as tournament_terms
 from wyps._services.competitions.tournaments.events import Terms
 from wyps._services.competitions.tournaments.standings import standings
@@ -56,7 +58,8 @@ def _checked(terms: LeagueTerms) -> LeagueTerms:
     if terms.up * terms.branching > terms.group_size - terms.up:
         raise Invalid("up: more players would come up than a division has room for")
     # One more than a group, for the player who would otherwise be left over.
-    if terms.group_size + 1 > tournament_terms.largest_field(division_terms(terms, terms.name, 0)):
+    largest = tournament_terms.most_teams if terms.boards else tournament_terms.largest_field
+    if terms.group_size + 1 > largest(division_terms(terms, terms.name, 0)):
         raise Invalid("group_size: a division would have too many games at once")
     return terms
 
@@ -69,7 +72,7 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: in
     }
     # The other terms of entry stay with the league, since nobody enters a division by themselves.
     kept |= {"unlisted": terms.unlisted, "club": terms.club, "open_to_all": terms.open_to_all}
-    kept["timezone"] = terms.timezone
+    kept |= {"timezone": terms.timezone, "boards": terms.boards}
     if not terms.all_at_once:
         kept["round_starts"] = terms.round_starts
     if terms.over_the_board:
@@ -82,7 +85,7 @@ def division_terms(terms: LeagueTerms, name: str, deadline: int, first_table: in
 def first_table(league: League, division: Division) -> int:
     """The divisions of a season may share a room, so their tables are numbered through."""
     above = league.divisions[: league.divisions.index(division)]
-    return 1 + sum(len(other.players) // 2 for other in above)
+    return 1 + sum(len(other.field) // 2 for other in above) * (league.terms.boards or 1)
 
 
 def create(director: str, asked: Mapping[str, Any]) -> LeagueFact:
@@ -207,9 +210,12 @@ def order_start(
     league.require_not_over()
     if league.status == "playing" or season != len(league.seasons) + 1:
         raise StateConflict(f"season {season} cannot start before season {season - 1} has ended")
+    idle = idle_members(league, divisions)
+    playing = len(field_of(league, [player for player in league.members if player not in idle]))
+    if league.terms.boards and playing < 2:
+        raise StateConflict(f"too few teams: {playing} with players, and 2 are needed")
     if len(league.members) < 2:
         raise StateConflict(f"too few players: {len(league.members)} have joined, and 2 are needed")
-    idle = idle_members(league, divisions)
     if len(league.members) - len(idle) < 2:
         raise StateConflict(
             f"too few players: {len(idle)} of the {len(league.members)} members made no move last "
@@ -255,18 +261,32 @@ def advance(league: League, divisions: Sequence[Tournament], now: int) -> list[L
     dropped = idle_members(league, divisions)
     facts: list[LeagueFact] = [MemberLeft(player, "inactive") for player in dropped]
     members = [player for player in league.members if player not in dropped]
-    if len(members) < 2:
-        season = len(league.seasons) + 1
-        cause = f"too few players: {len(members)} for season {season}, and 2 are needed"
+    if (playing := len(field_of(league, members))) < 2:
+        season, kind = len(league.seasons) + 1, "teams" if league.terms.boards else "players"
+        cause = f"too few {kind}: {playing} for season {season}, and 2 are needed"
         return [*facts, LeagueEnded("finished" if league.seasons else "cancelled", cause)]
     return [*facts, season_after(league, tables_of(league, divisions), members, now)]
 
 
 def tables_of(league: League, divisions: Sequence[Tournament]) -> tuple[Division, ...]:
     return tuple(
-        replace(division, players=tuple(row.player for row in standings(tournament)))
-        for division, tournament in zip(league.divisions, divisions, strict=True)
+        replace(division, teams=order) if division.teams else replace(division, players=order)
+        for division, order in zip(league.divisions, map(order_of, divisions), strict=True)
     )
+
+
+def order_of(division: Tournament) -> tuple[str, ...]:
+    """Its teams or its players, from the top of its table."""
+    of_teams = tuple(row.team for row in team_standings(division))
+    return of_teams or tuple(row.player for row in standings(division))
+
+
+def field_of(league: League, members: Sequence[str]) -> list[str]:
+    """The teams that these members make up, or else they themselves. The best are first."""
+    if league.terms.boards:
+        return teams.best_first(league, teams.squads(league, members))
+    by_hand = {} if league.seasons else {player: n for n, player in enumerate(league.by_hand)}
+    return sorted(members, key=lambda p: (by_hand.get(p, len(by_hand)), -league.members[p]))
 
 
 def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
@@ -290,17 +310,22 @@ def idle_members(league: League, divisions: Sequence[Tournament]) -> list[str]:
 def season_after(
     league: League, tables: tuple[Division, ...], members: list[str], now: int
 ) -> events.SeasonStarted:
-    by_hand = {} if league.seasons else {player: n for n, player in enumerate(league.by_hand)}
-    newcomers = sorted(
-        (player for player in members if league.division_of(player) is None),
-        key=lambda player: (by_hand.get(player, len(by_hand)), -league.members[player]),
+    field, squads = field_of(league, members), teams.squads(league, members)
+    placed = {each for division in league.divisions for each in division.field}
+    levels = placement.place(
+        league.terms, tables, set(field), [e for e in field if e not in placed]
     )
-    levels = placement.place(league.terms, tables, set(members), newcomers)
-    season = len(league.seasons) + 1
+
+    def division(level: int, group: int, chosen: Sequence[str]) -> Division:
+        id = derived_id(league.id, len(league.seasons) + 1, level, group)
+        if not league.terms.boards:
+            return Division(id, level, tuple(chosen))
+        return Division(id, level, tuple(p for team in chosen for p in squads[team]), tuple(chosen))
+
     new = tuple(
-        Division(derived_id(league.id, season, level, group), level, tuple(players))
+        division(level, group, chosen)
         for level, groups in enumerate(levels, 1)
-        for group, players in enumerate(groups)
+        for group, chosen in enumerate(groups)
     )
     dates = timetable.dates(league.terms, now, timetable.rounds_of(league.terms, new))
     return events.SeasonStarted(new, timetable.deadline(league.terms, now, dates), tables, dates)

@@ -7,6 +7,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
+from wyps._services.competitions.teams.events import SQUAD_FACTS, SquadFact
 from wyps._services.competitions.tournaments.events import DeadlineRule, TieBreak
 from wyps._services.games.events import TimeControl
 
@@ -41,6 +42,8 @@ class LeagueTerms(EntryTerms):
     seasons: int | None = None
     lexicon: str | None = None
     over_the_board: bool = False
+    # In each match, if it is a league of teams.
+    boards: int | None = None
     approval: bool = False
     # The weekly rule for every season: on these days, at this time by the clocks of `timezone`.
     round_days: tuple[Weekday, ...] = ()
@@ -56,6 +59,12 @@ class Division:
     tournament: str
     level: int  # 1 is the top.
     players: tuple[str, ...]
+    teams: tuple[str, ...] = ()
+
+    @property
+    def field(self) -> tuple[str, ...]:
+        """Those who go up and down: its teams, if it has any."""
+        return self.teams or self.players
 
 
 @dataclass(frozen=True)
@@ -142,6 +151,7 @@ LeagueFact = (
     | SeasonStarted
     | SeasonEnded
     | LeagueEnded
+    | SquadFact
 )
 
 FACTS: dict[str, type[LeagueFact]] = {
@@ -158,4 +168,5 @@ FACTS: dict[str, type[LeagueFact]] = {
     "season-started": SeasonStarted,
     "season-ended": SeasonEnded,
     "league-ended": LeagueEnded,
+    **SQUAD_FACTS,
 }

@@ -1,10 +1,14 @@
 """A division's fixture list: each round's date and games, those to come as well."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 from wyps._events.connection import Connection, now
 from wyps._services.competitions.leagues import decide, placement, timetable
 from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.teams import naming
+from wyps._services.competitions.teams import projection as teams
+from wyps._services.competitions.teams.views import FixtureView
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Pair
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
@@ -25,6 +29,8 @@ class FixtureRound(TypedDict):
     starts_at: int | None
     started_at: int | None
     pairings: list[Fixture]
+    # Of teams. Those that have begun have their score and boards too.
+    matches: Sequence[FixtureView]
 
 
 class Fixtures(TypedDict):
@@ -54,6 +60,7 @@ def read(
         raise NotFound(f"season {season} has no such division")
     tournament = TOURNAMENTS.load(connection, named[division].tournament).state
     rounds = _rounds(tournament, players.names_of(connection, tournament.entrants))
+    rounds = [{**r, "matches": naming.with_names(connection, r["matches"])} for r in rounds]
     return Fixtures(season=season, division=division, tournament=tournament.id, rounds=rounds)
 
 
@@ -62,7 +69,7 @@ def _expected(league: League, time: int) -> list[FixtureRound]:
     start = max(time, decide.due_at(league) or 0)
     planned = timetable.dates(league.terms, start, timetable.most_rounds(league.terms))
     return [
-        FixtureRound(round=round, starts_at=starts_at, started_at=None, pairings=[])
+        FixtureRound(round=round, starts_at=starts_at, started_at=None, pairings=[], matches=[])
         for round, starts_at in enumerate(planned, 1)
     ]
 
@@ -81,6 +88,7 @@ def _rounds(tournament: Tournament, names: dict[str, str]) -> list[FixtureRound]
     paired = len(tournament.rounds)
     last = paired if tournament.is_over else tournament.planned_rounds or 0
     to_come = [progress.pairing_for(tournament, n).pairs for n in range(paired + 1, last + 1)]
+    played = teams.matches(tournament)
     starts = dict(enumerate(tournament.terms.round_starts, 1))
     started = dict(enumerate(tournament.paired_at, 1))
     return [
@@ -89,6 +97,7 @@ def _rounds(tournament: Tournament, names: dict[str, str]) -> list[FixtureRound]
             starts_at=starts.get(round),
             started_at=started.get(round),
             pairings=list(map(fixture, pairs)),
+            matches=played[round - 1] if round <= paired else teams.fixtures(tournament, round),
         )
         for round, pairs in enumerate((*tournament.rounds, *to_come), 1)
     ]

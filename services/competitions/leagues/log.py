@@ -13,6 +13,8 @@ from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.state import League
+from wyps._services.competitions.teams import log as team_log
+from wyps._services.competitions.teams.events import TeamFact
 
 
 def entry(before: League | None, fact: events.LeagueFact) -> Entry:
@@ -46,6 +48,8 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
             order = ", ".join(["{}"] * len(fact.players)) or "by rating"
             changes = change_of_players("seeding", before.by_hand, fact.players, "by rating")
             return Entry(f"seeded the first season: {order}", fact.players, changes=changes)
+        case TeamFact():
+            return team_log.entry(before.teams, before.directors, fact)
         case events.StartOrdered():
             return Entry(f"started season {len(before.seasons) + 1}")
         case events.LeagueEnded():

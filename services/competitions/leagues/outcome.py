@@ -11,6 +11,7 @@ from wyps._services.competitions.tournaments.state import Tournament
 class Outcome(TypedDict):
     season: int
     settled: bool
+    # Teams, in a league of teams.
     up: list[str]
     down: list[str]
     # Members who would be dropped as idle. Only while it is not settled.
@@ -29,12 +30,13 @@ def outcome_of(league: League, season: int, latest: Sequence[Tournament]) -> Out
         idle = decide.idle_members(league, latest)
         members = [player for player in league.members if player not in idle]
         tables = decide.tables_of(league, latest)
-        following = decide.season_after(league, tables, members, 0).divisions if members[1:] else ()
-    levels = {player: division.level for division in following for player in division.players}
+        has_two = len(decide.field_of(league, members)) > 1
+        following = decide.season_after(league, tables, members, 0).divisions if has_two else ()
+    levels = {player: division.level for division in following for player in division.field}
     steps = {
         player: levels[player] - division.level
         for division in (league.seasons[season - 1].divisions if season else ())
-        for player in division.players
+        for player in division.field
         if player in levels
     }
     return Outcome(

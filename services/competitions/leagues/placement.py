@@ -22,7 +22,7 @@ def place(
     reprieve; and only then by newcomers.
     """
     depth = max((table.level for table in tables), default=0)
-    old = [[t.players for t in tables if t.level == level] for level in range(1, depth + 1)]
+    old = [[t.field for t in tables if t.level == level] for level in range(1, depth + 1)]
     unplaced = [p for level in old for p in _best_first(level) if p in staying] + list(newcomers)
     levels: list[Level] = []
     falling: list[str] = []

@@ -8,6 +8,7 @@ from wyps._services.competitions.entry.decide import awaited
 from wyps._services.competitions.leagues import decide, timetable
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.leagues.state import LEAGUES, League, Season
+from wyps._services.competitions.teams.projection import squads
 from wyps._services.core.projection import Document, Projection
 
 
@@ -63,6 +64,7 @@ def describe(league: League) -> Document:
             {"name": player, "cause": cause} for player, cause in league.former.items()
         ],
         "seeding": list(league.by_hand),
+        "teams": squads(league.teams, league.members, league.terms.boards),
         "seasons": [_season(number, season) for number, season in enumerate(league.seasons, 1)],
     }
 

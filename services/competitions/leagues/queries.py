@@ -9,6 +9,8 @@ from wyps._services.competitions.leagues.outcome import Outcome, outcome_of
 from wyps._services.competitions.leagues.projection import PROJECTION
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.leagues.views import LeagueSummary, LeagueView
+from wyps._services.competitions.teams import naming
+from wyps._services.competitions.teams.queries import current_table
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.paging import Page
@@ -69,6 +71,7 @@ def outcome(connection: Connection, id: str, season: int | None = None) -> Outco
     latest = [TOURNAMENTS.load(connection, division.tournament).state for division in running]
     found = outcome_of(league, season, latest)
     names = players.names_of(connection, [*found["up"], *found["down"], *found["left_out"]])
+    names |= naming.of_teams(connection, league.teams)
     return {
         **found,
         "up": [names[player] for player in found["up"]],
@@ -93,11 +96,14 @@ def _with_names_and_tables(connection: Connection, projected: LeagueView) -> Lea
             if season is league["seasons"][-1]:
                 tournament = division["tournament"]
                 division["standings"] = tournaments.current_standings(connection, tournament)
+                if division["teams"]:
+                    division["team_standings"] = current_table(connection, tournament)
     return {
         **league,
         "members": [{**member, "name": names[member["name"]]} for member in members],
         "pending": [{**member, "name": names[member["name"]]} for member in league["pending"]],
         "invited": [names[player] for player in league["invited"]],
         "former_members": [{**member, "name": names[member["name"]]} for member in former],
+        "teams": naming.with_names(connection, league["teams"]),
         "seeding": [names[player] for player in league["seeding"]],
     }

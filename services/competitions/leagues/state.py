@@ -9,6 +9,8 @@ from wyps._services.competitions.entry.terms import differing
 from wyps._services.competitions.hosting.officers import OfficersSet, in_charge
 from wyps._services.competitions.leagues import events
 from wyps._services.competitions.leagues.events import Division, LeagueTerms, LeavingCause
+from wyps._services.competitions.teams import state as team_state
+from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
 
@@ -46,6 +48,7 @@ class League:
     confirmed: frozenset[str] = frozenset()
     by_hand: tuple[str, ...] = ()
     is_start_ordered: bool = False
+    teams: team_state.Teams = field(default_factory=team_state.Teams)
     seasons: tuple[Season, ...] = ()
     # The terms that a director last changed, so that only those are passed on to the divisions.
     last_changed: frozenset[str] = frozenset()
@@ -140,6 +143,8 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
         case events.LeagueEnded():
             text = fact.act.reason if fact.act else None
             return replace(league, status=fact.status, cause=fact.cause, cause_text=text)
+        case TeamFact():
+            return replace(league, teams=team_state.evolve(league.teams, fact))
         case events.LeagueCreated():
             raise UnknownEvent(f"league {league.id} is created twice")
         case _:

@@ -30,7 +30,7 @@ def is_asked_for(terms: Mapping[str, Any]) -> bool:
 
 def rounds_of(terms: LeagueTerms, divisions: Sequence[Division]) -> int:
     """Those of the largest division. The others finish sooner."""
-    return max((_rounds(terms, len(division.players)) for division in divisions), default=0)
+    return max((_rounds(terms, len(division.field)) for division in divisions), default=0)
 
 
 def most_rounds(terms: LeagueTerms) -> int:

@@ -3,6 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from wyps._services.competitions.summaries import Summary
+from wyps._services.competitions.teams.views import TeamStandingView, TeamView
 from wyps._services.competitions.tournaments.views import StandingView
 
 
@@ -15,6 +16,7 @@ class LeagueSummary(Summary):
     season_break: int
     planned_seasons: int | None
     season: int
+    boards: int | None
     approval: bool
     round_days: list[str]
     round_time: str
@@ -38,8 +40,10 @@ class DivisionView(TypedDict):
     tournament: str
     level: int
     players: list[str]
+    teams: list[str]  # Their ids.
     name: str
     standings: NotRequired[list[StandingView]]  # In the latest season.
+    team_standings: NotRequired[list[TeamStandingView]]
 
 
 class SeasonView(TypedDict):
@@ -62,4 +66,5 @@ class LeagueView(LeagueSummary):
     most_rounds: int
     former_members: list[FormerMember]
     seeding: list[str]
+    teams: list[TeamView]
     seasons: list[SeasonView]

@@ -15,6 +15,7 @@ from wyps._services.competitions.competition import CompetitionKind
 from wyps._services.competitions.teams import decide
 from wyps._services.competitions.teams.decide import AboutPlayer, Host
 from wyps._services.competitions.teams.events import SquadFact, TeamEntered
+from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import derived_id
@@ -43,6 +44,8 @@ def enter(
     host: Host = kind.streams.load(connection, id).state
     act = competitions.act_in(transaction, host, director, asked.get("reason"))
     decide.require_teams(host)
+    if isinstance(host, Tournament) and host.league:
+        raise StateConflict("a division's teams are its league's: change them there")
     fact = replace(_wanted(connection, host, team, asked), act=act)
     with _naming_players(connection):
         if decide.check_entry(host, fact):

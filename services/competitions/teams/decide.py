@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.leagues.state import League
 from wyps._services.competitions.teams import limits
 from wyps._services.competitions.teams.events import (
     BoardsNamed,
@@ -19,7 +20,7 @@ from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.terms import most_teams
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 
-Host = Tournament
+Host = Tournament | League
 
 
 class AboutPlayer(StateConflict):
@@ -75,12 +76,14 @@ def _require_in(team: Team) -> None:
 
 
 def _require_room(host: Host) -> None:
-    teams, most = host.teams, most_teams(host.terms)
-    if host.status == "playing" and not rules_of(host.terms).takes_late_entries:
-        raise StateConflict("the tournament has started, and a round robin takes no late teams")
+    teams, most = host.teams, limits.MOST_TEAMS_IN_A_LEAGUE
+    if isinstance(host, Tournament):
+        most = most_teams(host.terms)
+        if host.status == "playing" and not rules_of(host.terms).takes_late_entries:
+            raise StateConflict("the tournament has started, and a round robin takes no late teams")
     if len(teams.seeding or teams.active()) >= most:
         raise StateConflict(f"there is no room: this competition can take {most} teams")
-    if len(teams.by_id) >= 4 * limits.MOST_TEAMS:
+    if len(teams.by_id) >= 4 * limits.MOST_TEAMS_IN_A_LEAGUE:
         raise StateConflict("there is no room: too many teams have come and gone")
 
 
@@ -94,8 +97,11 @@ def _require_free(host: Host, id: str, players: Sequence[str]) -> None:
 
 def is_captain(host: Host, id: str, player: str) -> bool:
     """A captain need not play, but one whom a director has removed is captain no more."""
-    team, entrant = host.teams.by_id.get(id), host.entrants.get(player)
-    is_removed = entrant is not None and entrant.status == "removed"
+    team = host.teams.by_id.get(id)
+    if isinstance(host, League):
+        is_removed = host.former.get(player) == "removed"
+    else:
+        is_removed = player in host.entrants and host.entrants[player].status == "removed"
     return team is not None and team.captain == player and not is_removed
 
 
@@ -170,6 +176,8 @@ def name_boards(
 
 
 def _require_to_come(host: Host, round: int, players: Sequence[str]) -> None:
+    if isinstance(host, League):
+        raise Invalid("round: name the boards of one round in the team's division")
     if round <= len(host.rounds):
         raise StateConflict(
             f"round {round} has been paired already, so this line-up came too late for it"

@@ -3,7 +3,13 @@
 from wyps._events.connection import Connection
 from wyps._services.competitions.teams import decide, projection
 from wyps._services.competitions.teams.naming import with_names
-from wyps._services.competitions.teams.views import BoardTableView, FixtureView, TeamPageView
+from wyps._services.competitions.teams.views import (
+    BoardTableView,
+    FixtureView,
+    TeamPageView,
+    TeamStandingView,
+)
+from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 
 
@@ -23,6 +29,11 @@ def team(connection: Connection, id: str, team: str) -> TeamPageView:
         "fixtures": [m for n in to_come for m in projection.fixtures(tournament, n) if is_its(m)],
     }
     return with_names(connection, page)
+
+
+def current_table(connection: Connection, id: str) -> list[TeamStandingView]:
+    table: list[TeamStandingView] = PROJECTION.read(connection, id)["team_standings"]
+    return with_names(connection, table)
 
 
 def results_by_board(connection: Connection, id: str) -> list[BoardTableView]:

@@ -31,6 +31,8 @@ def join(
         raise NotAllowed("a director has removed you from this tournament")
     if is_bot and not (entrant or tournament.terms.allow_bots):
         raise NotAllowed("this tournament does not allow bots")
+    if tournament.league and tournament.teams.seeding and not entrant:
+        raise StateConflict("this is a division of teams: join its league, to be picked for one")
     require_eligible(tournament, "tournament", player, rating)
     _require_room(tournament, [player])
     pending = tournament.terms.approval and not (entrant and entrant.in_table)

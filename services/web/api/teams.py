@@ -7,7 +7,7 @@ from marshmallow import Schema
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.teams import commands, decide, queries
 from wyps._services.competitions.teams.views import BoardTableView, TeamPageView
-from wyps._services.web.api.competitions import TOURNAMENTS, Body, Resource
+from wyps._services.web.api.competitions import LEAGUES, TOURNAMENTS, Body, Resource
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.routes import Routes
 from wyps._services.web.schemas import teams as schemas
@@ -57,6 +57,7 @@ def _mount(resource: Resource[Any, Any], line_up: type[Schema]) -> None:
 
 
 _mount(TOURNAMENTS, schemas.NewLineUpSchema)
+_mount(LEAGUES, schemas.DefaultLineUpSchema)
 
 
 @route("GET /tournaments/<id>/teams/<team>", schemas.TeamWithMatchesSchema)

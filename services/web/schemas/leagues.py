@@ -19,6 +19,7 @@ from wyps._services.web.http.fields import (
     text,
     whole_number,
 )
+from wyps._services.web.schemas import teams as team_schemas
 from wyps._services.web.schemas.competitions import (
     ActSchema,
     ChangeOfTermsSchema,
@@ -39,7 +40,7 @@ MOST_ROUNDS = 410
 
 
 class ChangeableLeagueTermsSchema(PlayTermsSchema):
-    group_size = whole_number(3, 40, metadata=about("Players in a division."))
+    group_size = whole_number(3, 40, metadata=about("Players, or teams, in a division."))
     up = whole_number(0, 20, metadata=about("Promoted from each division."))
     down = whole_number(0, 20, metadata=about("Relegated from each division."))
     branching = whole_number(1, 4, metadata=about("Divisions below each division."))
@@ -77,6 +78,7 @@ class LeagueChangeSchema(ChangeableLeagueTermsSchema, ChangeOfTermsSchema):
 class LeagueTermsSchema(HostSchema, BoardChoiceSchema, ChangeableLeagueTermsSchema):
     name = text(100, required=True)
     clock = fields.Nested(TimeControlSchema, allow_none=True)
+    boards = team_schemas.boards()
     over_the_board = Flag(metadata=about("At real boards: nothing is timed, results are reported."))
 
 
@@ -93,7 +95,7 @@ class SeedingSchema(ActSchema):
         player_name(),
         required=True,
         validate=validate.Length(max=MOST_MEMBERS),
-        metadata=about("Best first. Those left out follow by rating."),
+        metadata=about("Best first. Those left out follow by rating. A team goes by any player."),
     )
 
 
@@ -118,6 +120,8 @@ class DivisionSchema(Schema):
     tournament = fields.String(required=True)
     players = fields.List(fields.String(), required=True)
     standings = fields.List(fields.Nested(StandingSchema), metadata=about("For the latest season."))
+    teams = fields.List(fields.String(), metadata=about("Their ids."))
+    team_standings = team_schemas.team_standings()
 
 
 class SeasonSchema(Schema):
@@ -144,6 +148,7 @@ class LeagueSchema(LeagueSummarySchema):
     invited = fields.List(fields.String(), metadata=about("They are invited, and are not in it."))
     former_members = fields.List(fields.Nested(FormerMemberSchema), required=True)
     seeding = fields.List(fields.String())
+    teams = fields.List(fields.Nested(team_schemas.TeamSchema))
     seasons = fields.List(fields.Nested(SeasonSchema), required=True)
 
 
@@ -174,6 +179,7 @@ class FixtureRoundSchema(Schema):
     starts_at = Time(allow_none=True, metadata=about("Null: when the round before has ended."))
     started_at = Time(allow_none=True)
     pairings = fields.List(fields.Nested(FixtureSchema), required=True)
+    matches = fields.List(fields.Nested(team_schemas.TeamMatchSchema), metadata=about("Of teams."))
 
 
 class FixturesSchema(Schema):

@@ -95,7 +95,7 @@ class MatchBoardSchema(Schema):
     ruled = fields.Boolean()
 
 
-class FixtureSchema(Schema):
+class TeamFixtureSchema(Schema):
     round = fields.Integer(required=True)
     home = fields.String(required=True, metadata=about("It has Black on the odd boards."))
     home_id = fields.String(required=True)
@@ -103,11 +103,11 @@ class FixtureSchema(Schema):
     away_id = fields.String(required=True, allow_none=True)
 
 
-class TeamMatchSchema(FixtureSchema):
-    home_points = fields.Integer(required=True, metadata=about("Board points, so far."))
-    away_points = fields.Integer(required=True)
-    finished = fields.Boolean(required=True)
-    boards = fields.List(fields.Nested(MatchBoardSchema), required=True)
+class TeamMatchSchema(TeamFixtureSchema):
+    home_points = fields.Integer(metadata=about("Board points so far, once it has begun."))
+    away_points = fields.Integer()
+    finished = fields.Boolean()
+    boards = fields.List(fields.Nested(MatchBoardSchema))
 
 
 class TeamStandingSchema(Schema):
@@ -141,7 +141,9 @@ class TeamRowSchema(TeamStandingSchema):
 
 class TeamWithMatchesSchema(TeamSchema):
     matches = fields.List(fields.Nested(TeamMatchSchema), required=True)
-    fixtures = fields.List(fields.Nested(FixtureSchema), metadata=about("To come, where known."))
+    fixtures = fields.List(
+        fields.Nested(TeamFixtureSchema), metadata=about("To come, where known.")
+    )
 
 
 class BoardStandingSchema(Schema):

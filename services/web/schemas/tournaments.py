@@ -261,7 +261,8 @@ class TournamentSchema(TournamentSummarySchema, RulingsSchema):
     teams = fields.List(fields.Nested(team_schemas.TeamSchema))
     team_standings = team_schemas.team_standings()
     next_matches = fields.List(
-        fields.Nested(team_schemas.FixtureSchema), metadata=about("Of teams, once they are known.")
+        fields.Nested(team_schemas.TeamFixtureSchema),
+        metadata=about("Of teams, once they are known."),
     )
     standings = fields.List(fields.Nested(StandingSchema), required=True)
 

@@ -115,7 +115,7 @@ TABLE = {
     "POST /tournaments/{id}/claims": refused(),
     **{
         f"{method} /{kind}/{{id}}/teams{path}": refused(body)
-        for kind in ("tournaments",)
+        for kind in ("tournaments", "leagues")
         for method, path, body in (
             ("POST", "", {"name": "Mine", "players": ["PLAYER"]}),
             ("PATCH", "/{team}", {"name": "Mine"}),
