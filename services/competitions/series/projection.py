@@ -18,6 +18,7 @@ def _summary(series: Series, rows: list[SeriesStanding]) -> Document:
         "co_directors": list(series.co_directors),
         "officers": list(series.officers),
         "created_at": series.created_at,
+        "finished_at": series.ended_at if series.status == "finished" else None,
         "players": len(rows),
         "tournament_count": len(series.legs),
         "finished_count": sum(leg.outcome.status == "finished" for leg in series.legs.values()),

@@ -37,6 +37,7 @@ class Series:
     officers: tuple[str, ...] = ()
     status: Status = "playing"
     cause_text: str | None = None
+    ended_at: int | None = None
     # When it is to finish by itself. An `until` that had passed when it was set finishes nothing.
     closes_at: int | None = None
     # By tournament, in the order of adding.
@@ -119,12 +120,13 @@ def evolve(series: Series, fact: events.SeriesFact, time: int) -> Series:
             others = tuple(player for player in series.left_out if player != fact.player)
             return replace(series, left_out=(*others, fact.player) if fact.left_out else others)
         case events.SeriesEnded():
-            return replace(
-                series, status=fact.status, cause_text=fact.act.reason if fact.act else None
-            )
+            text = fact.act.reason if fact.act else None
+            return replace(series, status=fact.status, cause_text=text, ended_at=time)
         case events.SeriesReopened():
             closes_at = _if_ahead(series.terms.until, time)
-            return replace(series, status="playing", cause_text=None, closes_at=closes_at)
+            return replace(
+                series, status="playing", cause_text=None, ended_at=None, closes_at=closes_at
+            )
         case events.SeriesCreated():
             raise UnknownEvent(f"series {series.id} is created twice")
         case _:

@@ -26,6 +26,7 @@ class SeriesSummary(Heading):
     reason: str | None
     reason_text: str | None
     created_at: int
+    finished_at: int | None
     description: str | None
     club: str | None
     club_name: str | None

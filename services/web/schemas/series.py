@@ -98,6 +98,7 @@ class SeriesSummarySchema(SeriesTermsSchema):
     club_name = fields.String(allow_none=True)
     officers = fields.List(fields.String(), metadata=about("They direct in place of `director`."))
     created_at = Time()
+    finished_at = Time(allow_none=True)
     players = fields.Integer()
     tournament_count = fields.Integer()
     finished_count = fields.Integer()

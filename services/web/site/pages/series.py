@@ -1,13 +1,14 @@
 """Series: finding, creating, following and directing them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from flask import Blueprint, render_template
 
 from wyps._services.competitions import consent
 from wyps._services.competitions.series import decide, queries
 from wyps._services.competitions.series.events import SeriesTerms
-from wyps._services.competitions.series.views import SeriesResult, SeriesStanding, SeriesView
+from wyps._services.competitions.series.views import SeriesStanding, SeriesView
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.competitions.tournaments.views import TournamentSummary
 from wyps._services.web.http.context import backend
@@ -15,7 +16,7 @@ from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.series import SeriesQuery
 from wyps._services.web.site import snapshots, visitor
 from wyps._services.web.site.address import asked, asked_page
-from wyps._services.web.site.long_tables import LongTable
+from wyps._services.web.site.long_tables import LongTable, TablePage
 from wyps._services.web.site.pages.competitions import LISTED_ON_A_PAGE, require_director
 
 pages = Blueprint("series_pages", __name__)
@@ -67,20 +68,14 @@ def _page(tab: str, series: SeriesView, **more: object) -> str:
     )
 
 
+def table_page(id: str, me: str | None = None) -> TablePage[SeriesStanding]:
+    rows = partial(LongTable, _read(id)["standings"], lambda row: (row["player"],))
+    return snapshots.followed("series", id).once("table", rows).page(me)
+
+
 @pages.get("/series/<id>")
 def table(id: str) -> str:
-    series = _read(id)
-
-    def rows() -> LongTable[SeriesStanding]:
-        return LongTable(series["standings"], lambda row: (row["player"],))
-
-    page = snapshots.followed("series", id).once("table", rows).page(visitor.name())
-    return _page("table", series, page=page, in_columns=_in_columns)
-
-
-def _in_columns(row: SeriesStanding, tournaments: Sequence[str]) -> list[SeriesResult | None]:
-    results = {result["tournament"]: result for result in row["results"]}
-    return [*map(results.get, tournaments)]
+    return _page("table", _read(id), page=table_page(id, visitor.name()))
 
 
 @pages.get("/series/<id>/tournaments")
