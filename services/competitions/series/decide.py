@@ -75,6 +75,8 @@ def add(
     facts: list[SeriesFact] = []
     if leg is None:
         require_room(series)
+        if tournament.terms.boards:
+            raise Invalid("tournament: that one ranks teams, and a series counts players' places")
         if tournament.terms.unlisted and not directs_it:
             raise NotAllowed("that tournament is unlisted, so only its directors can add it")
         if tournament.status == "cancelled" and not follow:

@@ -183,10 +183,9 @@ def test_a_cheat_loses_their_places_and_gets_them_back_if_cleared(stack):
     tour, moderator = played(stack, "abc"), new_moderator(stack)
     path = create(tour.director, tournaments=tour.cups)
     honest = table(stack, path)
-    sanction(moderator, tour.a, "cheating")
+    lifting = sanction(moderator, tour.a, "cheating")
     assert table(stack, path) == [(tour.b.name, 25), (tour.c.name, 18)]
-    (imposed,) = moderator.read(f"/players/{tour.a.name}/sanctions")["items"]
-    ok(moderator.post(f"/sanctions/{imposed['id']}/lift", reason="A mistake."))
+    ok(moderator.post(lifting, reason="A mistake."))
     assert table(stack, path) == honest
 
 
@@ -212,7 +211,7 @@ def test_its_texts_can_be_reported_hidden_downloaded_and_erased(stack, ada, bob)
     assert ada.read("/me/data")["series"] == [id]
     sanction(moderator, bob, "abuse")
     refused(bob.post("/series", name="Another"), 403)
-    assert moderator.post("/moderation/hide", series=id, reason="Rude.").ok
+    assert moderator.post("/hide", series=id, reason="Rude.").ok
     assert "Rude" not in stack.page(path).text
     assert ada.request("DELETE", "/me", json={"password": PASSWORD}).ok
     stack.settle()

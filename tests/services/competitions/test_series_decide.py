@@ -147,6 +147,11 @@ def test_adding_endorses_only_for_one_who_directs_the_tournament():
     hidden.then_refused(NotAllowed, "unlisted")
 
 
+def test_a_team_tournament_is_refused():
+    cup = entered("swiss", players="", boards=2).state
+    series().when(decide.add, ACT, cup, directs_it=True).then_refused(Invalid, "ranks teams")
+
+
 def test_only_a_recurring_tournament_can_be_followed():
     adding = series().when(decide.add, ACT, entered("swiss").state, directs_it=True, follow=True)
     adding.then_refused(Invalid, "does not recur")

@@ -50,7 +50,7 @@ def _own_tournaments(besides: Sequence[str] = ()) -> list[TournamentSummary]:
     with backend().connection() as connection:
         found = tournaments.search(connection, director=me.name, viewer=me.id, limit=100).items
     fit = [each for each in found if each["status"] != "cancelled" and each["id"] not in besides]
-    return fit[:_OFFERED]
+    return [each for each in fit if not each["boards"]][:_OFFERED]
 
 
 def _read(id: str) -> SeriesView:
