@@ -8,6 +8,7 @@ from wyps._events.connection import Connection
 from wyps._services.clubs import queries as clubs
 from wyps._services.clubs.state import CLUBS, Club
 from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.series.state import SERIES, Series
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
@@ -46,6 +47,13 @@ def hosted_by(transaction: Transaction, club: str) -> tuple[list[League], list[T
         return [each for each in found if each.terms.club == club]
 
     return of_kind(LEAGUES, "leagues"), of_kind(TOURNAMENTS, "tournaments")
+
+
+def series_of(transaction: Transaction, club: str) -> list[Series]:
+    connection, listed = transaction.begin(), "SELECT stream FROM series WHERE club = ANY(%s)"
+    ids = _ids(connection, SERIES.name, listed, [club], transaction.changes)
+    found = (replayed.state for replayed in SERIES.find_all(connection, ids).values())
+    return [each for each in found if each.terms.club == club]
 
 
 def _ids(

@@ -5,14 +5,16 @@ Each argument is an SQL expression for an id.
 
 from wyps._events.search import version_besides_sql
 from wyps._events.store import version_sql
+from wyps._services.competitions.series.stamps import links_sql
 from wyps._services.players import invitations
 
+_TABLES = ("tournaments", "leagues", "series")
 _NEWEST = (
     "(SELECT concat(count(*), '.', sum(hashtext(summary::text)))"
     " FROM (SELECT summary FROM {} ORDER BY created DESC LIMIT 200) AS newest)"
 )
 # What lists show of the newest competitions, which a result does not change.
-LISTS = f"concat_ws('.', {_NEWEST.format('tournaments')}, {_NEWEST.format('leagues')})"
+LISTS = f"concat_ws('.', {', '.join(map(_NEWEST.format, _TABLES))})"
 
 
 def results_sql(id: str) -> str:
@@ -25,7 +27,7 @@ def tournament_sql(id: str) -> str:
     league = f"(SELECT 'league/' || league FROM tournaments WHERE tournaments.stream = {stream})"
     version = version_besides_sql(stream, "result-recorded")
     parts = version, invitations.stamp_sql(stream), _announcements(stream), _announcements(league)
-    return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')})"
+    return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')}, {links_sql(id)})"
 
 
 def arena_end_sql(id: str) -> str:
@@ -71,8 +73,7 @@ def club_sql(id: str) -> str:
     """With its announcements, and what lists show of its competitions."""
     stream = f"'club/' || {id}"
     hosted = (
-        f"(SELECT sum(hashtext(summary::text)) FROM {table} WHERE club = {id})"
-        for table in ("tournaments", "leagues")
+        f"(SELECT sum(hashtext(summary::text)) FROM {table} WHERE club = {id})" for table in _TABLES
     )
     parts = (
         version_sql(stream),

@@ -56,5 +56,5 @@ def _games_in(source: Source, id: str) -> Iterator[str]:
             yield from _games_in(source, part)
     else:
         raise NotFound(
-            f"there is no tournament or league {id[:40]!r}: give the id in its page's address"
+            f"there is no tournament, league or series {id[:40]!r}: give the id in its address"
         )

@@ -84,4 +84,6 @@ def _deliver(
 def _page(notice: wording.Notice) -> str:
     about = {"game": notice["game"], "tournament": notice["tournament"], "league": notice["league"]}
     about["club"] = notice["club"]
+    if notice["series"]:
+        return f"/series/{notice['series']}"
     return next((f"/{kind}s/{id}" for kind, id in about.items() if id), "/inbox")

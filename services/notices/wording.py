@@ -69,6 +69,7 @@ class Notice(TypedDict):
     tournament: str | None
     league: str | None
     club: str | None
+    series: str | None
 
 
 def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Notice]:
@@ -98,6 +99,7 @@ def worded(connection: Connection, rows: Sequence[tuple[Any, ...]]) -> list[Noti
             tournament=id_in(stream, "tournament"),
             league=id_in(stream, "league"),
             club=id_in(stream, "club"),
+            series=id_in(stream, "series"),
         )
         for id, kind, stream, details, created, read in rows
     ]

@@ -18,6 +18,8 @@ class Scene:
         board = {"variant": "standard", "size": 7}
         self.league = ok(self.director.post("/leagues", name="League", **board), 201)["id"]
         ok(self.player.post(f"/leagues/{self.league}/join"))
+        series = {"name": "Series", "tournaments": [self.cup.id]}
+        self.series = ok(self.director.post("/series", **series), 201)["id"]
         self._numbers = {
             path: ok(author.post(path, **body), 201)["items"][0]["id"]
             for author, path, body in (
@@ -37,6 +39,7 @@ class Scene:
             "games": (self.invitation if is_invitation else self.game)["id"],
             "tournaments": self.cup.id,
             "leagues": self.league,
+            "series": self.series,
             "lexicons": self.game["lexicon"],
         }
         known = {"game": self.cup_game, "name": self.player.name, "format": "csv"}

@@ -16,6 +16,7 @@ from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import League
 from wyps._services.competitions.rosters import freeing
+from wyps._services.competitions.series import commands as series
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import entries
 from wyps._services.competitions.tournaments.events import TournamentFact
@@ -45,6 +46,8 @@ def change(transaction: Transaction, id: str, decision: clubs.Decision) -> Repla
     old, new = before.state, after.state
     if new.officers != old.officers:
         _pass_officers_on(transaction, id)
+        for each in holding.series_of(transaction, id):
+            series.change(transaction, each.id)
     if gone := set(old.active()) - set(new.active()):
         _withdraw_entries(transaction, id, gone)
         freeing.free_unused(transaction, gone)
@@ -179,6 +182,7 @@ def close(transaction: Transaction, id: str, officer: str, reason: str | None) -
         of_leagues, of_tournaments = holding.hosted_by(transaction, id)
         facts = decide.close(club, act)
         are_over = all(t.is_over for t in of_tournaments) and all(x.is_over for x in of_leagues)
+        are_over = are_over and all(each.is_over for each in holding.series_of(transaction, id))
         if facts and not are_over:
             raise StateConflict("the club has competitions that are not over: end or cancel them")
         return facts

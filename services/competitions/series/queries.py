@@ -58,6 +58,12 @@ def of_tournament(connection: Connection, id: str) -> list[SeriesSummary]:
     return search(connection, tournament=id, limit=10).items
 
 
+def of_club(connection: Connection, id: str, for_member: bool) -> list[SeriesSummary]:
+    """The newest, but for those that were cancelled."""
+    page = summaries.search(connection, PROJECTION, {}, club=id, unlisted_too=for_member, limit=30)
+    return [each for each in cast(list[SeriesSummary], page.items) if each["status"] != "cancelled"]
+
+
 def read(connection: Connection, id: str) -> SeriesView:
     return _filled_in(connection, cast(SeriesView, PROJECTION.read(connection, id)))
 

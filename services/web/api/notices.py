@@ -41,6 +41,7 @@ class NoticeSchema(Schema):
     tournament = fields.String(allow_none=True)
     league = fields.String(allow_none=True)
     club = fields.String(allow_none=True)
+    series = fields.String(allow_none=True)
     created_at = Time(required=True)
     read = fields.Boolean(required=True)
 

@@ -109,7 +109,7 @@ def test_dates_include_both_days_and_bad_options_leave_the_tables_alone(club, ex
     for options, cause in (
         (("--since", "01/02/2026"), "is not a date"),
         (("--since", "2026-02-02", "--until", "2026-02-01"), "later than"),
-        (("--competition", "nothing"), "no tournament or league"),
+        (("--competition", "nothing"), "no tournament, league or series"),
         (("--state", "nowhere"), "holds no mirror"),
     ):
         assert cause in export(club, *options, status=2)

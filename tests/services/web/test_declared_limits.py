@@ -20,6 +20,8 @@ ROUTES = {
     "HEAVY_WRITES": [
         *HEAVY_FOR_COMPETITIONS,
         *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
+        "POST /series",
+        "POST /series/<id>/add",
         "POST /tournaments/import",
         "POST /tournaments/import/preview",
         "POST /analysis",
@@ -31,6 +33,7 @@ ROUTES = {
         "GET /tournaments/<id>/record",
         "GET /tournaments/<id>/export.<format>",
         "GET /leagues/<id>/seasons/<int:season>/record",
+        "GET /series/<id>/record",
         "GET /players/<name>/history",
         "GET /lexicons/<id>/file",
         "GET /me/data",

@@ -127,6 +127,15 @@ TABLE = {
     },
     "POST /tournaments/{id}/withdraw": own(None, 200),
     "POST /tournaments/{id}/join": own(None, 200),
+    "POST /series": own({"name": "Series"}, 201),
+    "PATCH /series/{id}": refused({"name": "Mine"}),
+    "PUT /series/{id}/co-directors": refused({"players": ["PLAYER"]}),
+    **{
+        f"POST /series/{{id}}/{act}": refused({"tournament": "CUP"})
+        for act in ("add", "take-out", "unfollow", "endorse")
+    },
+    **{f"POST /series/{{id}}/{act}": refused(ABOUT_A_PLAYER) for act in ("remove", "admit")},
+    **{f"POST /series/{{id}}/{act}": refused(WHY) for act in ("finish", "reopen", "cancel")},
     "POST /leagues": own({"name": "League", **BOARD}, 201),
     "PATCH /leagues/{id}": refused({"name": "Mine"}),
     "PUT /leagues/{id}/seeding": refused({"players": ["PLAYER"]}),
@@ -172,6 +181,7 @@ def status_for(actor, route, scene, **known):
     method, path = route.split()
     path = path.format_map(defaultdict(lambda: "0", scene.parameters_of(path), **known))
     sent = json.dumps(TABLE[route][0] or {}).replace("PLAYER", scene.player.name)
+    sent = sent.replace("CUP", scene.cup.id)
     return actor.request(method, path, data=sent.replace("GAME", scene.cup_game)).status_code
 
 
@@ -237,7 +247,7 @@ def test_a_director_with_a_sanction_for_abuse_directs_nothing(stack):
     directing = [
         route
         for route, (body, due) in TABLE.items()
-        if route.split()[1].startswith(("/tournaments/{id}", "/leagues/{id}"))
+        if route.split()[1].startswith(("/tournaments/{id}", "/series/{id}", "/leagues/{id}"))
         if (body, due) == refused(body) and "/roster" not in route
     ]
     statuses = {route: status_for(scene.director, route, scene) for route in directing}

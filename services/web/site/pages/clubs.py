@@ -8,6 +8,7 @@ from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions import consent
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.hosting import queries as hosting
+from wyps._services.competitions.series import queries as series
 from wyps._services.core.refusals import NotAllowed
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.fields import PageQuery
@@ -81,7 +82,13 @@ def competitions(id: str) -> str:
     with backend().connection() as connection:
         past = hosting.past(connection, id, for_member, LISTED_ON_A_PAGE, after)
     current = snapshot(id).read(hosting.current, id, for_member)
-    return club_page("club/competitions.html", club, current=current, past=past)
+    return club_page(
+        "club/competitions.html",
+        club,
+        current=current,
+        past=past,
+        series=snapshot(id).read(series.of_club, id, for_member),
+    )
 
 
 @pages.get("/clubs/<id>/members")

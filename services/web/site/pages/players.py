@@ -3,6 +3,7 @@
 from flask import Blueprint, render_template
 
 from wyps._services.clubs import queries as clubs
+from wyps._services.competitions.series import queries as series
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core.paging import Page
 from wyps._services.games import queries as games
@@ -47,6 +48,7 @@ def profile(name: str) -> str:
         variant = asked_id("variant") or max(rated, key=lambda variant: rated[variant]["games"])
         changes = ratings.history(connection, player["id"], variant, {"limit": 200})
         trophies = tournaments.trophies(connection, name, limit=24, viewer=me.id if me else None)
+        of_series = series.trophies(connection, name, limit=12)
         member_of = clubs.search(connection, member=name, status="open", limit=20)
         filter = asked_page(GamesQuery, player=name, limit=12, **filters)
         page, similar = Page[games.GameView]([], None), None
@@ -60,7 +62,7 @@ def profile(name: str) -> str:
         is_blocked=is_blocked,
         variant=variant,
         changes=changes.items,
-        trophies=trophies.items,
+        trophies=[*of_series.items, *trophies.items],
         clubs=member_of.items,
         similar=similar,
         page=page,

@@ -8,6 +8,7 @@ from wyps._events.connection import now
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.calls.queries import open_calls
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.series import queries as series
 from wyps._services.competitions.tournaments import queries
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.competitions.tournaments.terms import TIEBREAKS
@@ -93,6 +94,7 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         sitting_out=snapshot.once("sitting out", lambda: tournament_tables.sitting_out(tournament)),
         my_games=running.get(me, []) if me else [],
         snapshot=snapshot,
+        counts_towards=snapshot.read(series.of_tournament, tournament["id"]),
         # A call rings a director's bell at once, however long the crowd waits for changes.
         shows_news=visitor.directs(tournament),
         # A director who is at work is told of their own game, and is not taken away.

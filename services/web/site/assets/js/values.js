@@ -1,7 +1,8 @@
 // A form's fields as the JSON that the API takes.
 //
 // `a.b` nests, `a[]` collects a list, and `_a` is not sent. An empty field is left out, or is null
-// with data-nullable. data-json, data-lines, data-duration and data-from-hash say how to read one.
+// with data-nullable. data-json, data-lines, data-numbers, data-duration and data-from-hash say
+// how to read one.
 
 function valueOf(field) {
   const { type, value, dataset } = field;
@@ -9,6 +10,7 @@ function valueOf(field) {
   if ((type === "checkbox" || type === "radio") && !field.checked) return undefined;
   if ("fromHash" in dataset) return location.hash.slice(1);
   if ("lines" in dataset) return value.split("\n").map((line) => line.trim()).filter(Boolean);
+  if ("numbers" in dataset) return value.split(/[\s,;]+/).filter(Boolean).map(Number);
   if (value === "") return "nullable" in dataset ? null : undefined;
   if ("json" in dataset) return JSON.parse(value);
   if ("duration" in dataset) return value * field.closest(".duration").querySelector("select").value;
