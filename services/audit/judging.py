@@ -8,7 +8,7 @@ from typing import Any
 
 from wyps._events import store
 from wyps._events.event import Event
-from wyps._services.audit import games, leagues, ratings, series, tournaments
+from wyps._services.audit import clubs, games, hosting, leagues, ratings, series, tournaments
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import CannotCheck, Fault
 from wyps._services.audit.source import Source, steps_of, with_lexicon
@@ -44,15 +44,20 @@ def judged(
             return Replayed(last.event.head, last.after)
         case "tournament":
             cup = tournaments.judged(events, partial(_played, source), 1, judged_until)
+            hosting.hold_against_club(source, kind, stream, cup.state)
             return Replayed(cup.head, cup.state)
         case "league":
             old = list(islice(events, judged_until))
             season = sum(isinstance(LEAGUES.fact(event), SeasonStarted) for event in old)
             league = leagues.judged(chain(old, events), partial(_division, source), None, season)
+            hosting.hold_against_club(source, kind, stream, league.state)
             return Replayed(league.head, league.state)
         case "series":
             tally, _ = series.judged(events, series.reader(source))
+            hosting.hold_against_club(source, kind, stream, tally.state)
             return Replayed(tally.head, tally.state)
+        case "club":
+            return clubs.judged(events)
         case "rating":
             events = ratings.continuous(events)
     ((event, _, state),) = deque(kind.replay(in_time_order(events)), maxlen=1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from wyps._events.event import Event, Head
-from wyps._services.audit import entry, teams, timetables
+from wyps._services.audit import entry, hosting, teams, timetables
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.tournaments import Proceedings, Ruling
@@ -59,6 +59,8 @@ def judged(
                 found.divisions = {
                     d.tournament: _division(found.state, d, find) for d in fact.divisions
                 }
+            if before:
+                hosting.judge_alone(before, fact, found.state)
             if act := getattr(fact, "act", None):
                 is_director = act.by in (before or found.state).directors
                 require(is_director or act.as_moderator, "its author is no director")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import assert_never
 
 from wyps._events.event import Event, Head
+from wyps._services.audit import hosting
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
 from wyps._services.audit.source import Source
@@ -84,6 +85,7 @@ def judged(stream: Iterable[Event], read: Read) -> tuple[Tally, Tournaments]:
                 decide.checked(fact.terms)
             if before:
                 _judge(before, fact, event.time)
+                hosting.judge_alone(before, fact, after)
                 if getattr(fact, "tournament", None) in kept:
                     _hold_to_its_tournament(fact, tournaments)
             if act := getattr(fact, "act", None):

@@ -9,7 +9,7 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import arenas, entry, pairings, real_boards, teams
+from wyps._services.audit import arenas, entry, hosting, pairings, real_boards, teams
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
@@ -156,6 +156,8 @@ def _judged(
                     TOURNAMENTS.evolve(found.state, fact, event.time),
                 )
                 _follow_into_games(found, fact, find_game)
+            if before:
+                hosting.judge_alone(before, fact, found.state)
             if act := getattr(fact, "act", None):
                 is_director = act.by in (before or found.state).directors
                 require(is_director or act.as_moderator, "its author is no director")

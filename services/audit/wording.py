@@ -11,6 +11,7 @@ from wyps._services.audit.games import fell_by_flag
 from wyps._services.audit.leagues import Seasons
 from wyps._services.audit.series import Tally
 from wyps._services.audit.tournaments import Proceedings, Ruling
+from wyps._services.competitions.competition import Directed
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
@@ -69,6 +70,7 @@ def report_on(
         report.lists["Acts of the series' directors"] = _rulings(found.rulings, voice)
     else:
         _add_season(report, found, voice, season or 0)
+    _add_officers(report, found.state, voice)
     _add_games(report, games.values())
     report.unchecked.append(
         "The ratings by which players were seeded: those are the server's word."
@@ -252,6 +254,19 @@ def _add_games(report: Report, games: Iterable[Sequence[Step]]) -> None:
             f"That the loser really resigned, in {counted(resigned, 'game')}: players sign nothing."
         )
     _add_credits(report, games)
+
+
+def _add_officers(report: Report, state: Directed, voice: Voice) -> None:
+    if state.terms.club:
+        report.established.append(
+            f"Club {state.terms.club} hosts it. Each act's author was then a co-director, a "
+            "moderator, or one of the officers that the record names. They are now: "
+            f"{', '.join(map(voice.name, state.officers))}."
+        )
+        report.unchecked.append(
+            "That the club had those officers, and who its members were: `wyps monitor` and "
+            "`wyps audit` hold that against the club's own stream."
+        )
 
 
 def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -> None:

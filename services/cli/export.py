@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             help=f"only games that started on this day, in UTC, or {which}",
         )
     parser.add_argument(
-        "--competition", metavar="ID", help="only the games of this tournament, league or series"
+        "--competition", metavar="ID", help="only the games of this competition, series or club"
     )
 
 

@@ -23,6 +23,8 @@ class Person:
 class Club:
     id: str
     founder: str
+    # Who answers for its name and description, having written them last.
+    director: str
     terms: ClubTerms
     created_at: int
     # Never empty.
@@ -65,13 +67,15 @@ def begin(id: str, fact: ClubFact, time: int) -> Club:
     if not isinstance(fact, events.ClubCreated):
         raise UnknownEvent(f"club {id} does not begin with its creation")
     founder = fact.act.by
-    return Club(id, founder, fact.terms, time, (founder,), {founder: Person("member", time)})
+    return Club(
+        id, founder, founder, fact.terms, time, (founder,), {founder: Person("member", time)}
+    )
 
 
 def evolve(club: Club, fact: ClubFact, time: int) -> Club:
     match fact:
         case events.ClubTermsChanged():
-            return replace(club, terms=fact.terms)
+            return replace(club, terms=fact.terms, director=fact.act.by)
         case events.MembershipAsked():
             return _with(club, fact.player, Person("asked", time))
         case events.MemberInvited():

@@ -38,11 +38,10 @@ def by_or_about(
 
 
 def titles_in(connection: Connection, stream: str) -> set[str]:
-    """The hashes of all that it has been called."""
+    """The hashes of all its names and descriptions, past and present."""
+    every = (event.body.get("terms", {}) for event in store.read(connection, Head(stream)))
     return {
-        event.body["terms"]["name"]
-        for event in store.read(connection, Head(stream))
-        if "terms" in event.body
+        terms[field] for terms in every for field in ("name", "description") if terms.get(field)
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from wyps._services.audit.source import Source, steps_of
+from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
@@ -20,7 +21,7 @@ State = TypeVar("State")
 
 @dataclass(frozen=True)
 class Selection:
-    # The id of a tournament or a league.
+    # The id of a tournament, a league, a series or a club.
     competition: str | None = None
     # Games that started at or after the one time, and before the other.
     since: int = -(2**63)
@@ -45,7 +46,7 @@ def games(archive: Archive, selection: Selection) -> Iterator[list[Step]]:
             yield steps
 
 
-def _games_in(source: Source, id: str) -> Iterator[str]:
+def _games_in(source: Archive, id: str) -> Iterator[str]:
     if tournament := state_of(source, TOURNAMENTS, id):
         yield from dict.fromkeys((*tournament.places, *tournament.replays, *tournament.results))
     elif league := state_of(source, LEAGUES, id):
@@ -54,6 +55,11 @@ def _games_in(source: Source, id: str) -> Iterator[str]:
     elif series := state_of(source, SERIES, id):
         for part in sorted({part for leg in series.legs for part in series.parts_of(leg)}):
             yield from _games_in(source, part)
+    elif state_of(source, CLUBS, id):
+        for stream in source.streams(TOURNAMENTS.stream("")):
+            _, _, created = next(TOURNAMENTS.replay(source.events(stream)))
+            if created.terms.club == id:
+                yield from _games_in(source, created.id)
     else:
         raise NotFound(
             f"there is no tournament, league or series {id[:40]!r}: give the id in its address"

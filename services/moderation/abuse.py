@@ -4,8 +4,10 @@ Messages, announcements and calls are hidden by the queries that read them, whil
 """
 
 from wyps._events import search
+from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions import written
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.hosting.officers import in_charge
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
@@ -29,8 +31,9 @@ def impose(transaction: Transaction, sanction: Sanction) -> None:
     notices.delete_sent_by(connection, player)
     in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
+    in_clubs = search.streams_mentioning(connection, CLUBS.name, player)
     own = written.by_or_about(
-        connection, [*in_leagues, *in_tournaments], player, since=sanction.since
+        connection, [*in_leagues, *in_tournaments, *in_clubs], player, since=sanction.since
     )
     texts.set_hidden(connection, own - texts.hidden_among(connection, own), sanction.id)
     _cancel_open(transaction, sanction, in_leagues, in_tournaments)
@@ -43,7 +46,9 @@ def _cancel_open(
     act = Act(sanction.moderator, sanction.reason, as_moderator=True)
 
     def is_theirs_and_open(competition: League | Tournament) -> bool:
-        return competition.status == "open" and competition.director == sanction.player
+        # A club's other officers carry on with it.
+        heads = in_charge(competition.director, competition.officers)
+        return competition.status == "open" and heads == (sanction.player,)
 
     def cancel_league(league: League) -> list[LeagueFact]:
         return league_rules.cancel(league, act) if is_theirs_and_open(league) else []

@@ -1,8 +1,10 @@
 """What a moderator does to an account, short of a sanction."""
 
 from wyps._events.connection import Connection
+from wyps._services.clubs import decide as club_rules
 from wyps._services.competitions import commands as competitions
 from wyps._services.competitions import holding
+from wyps._services.competitions.hosting import commands as hosting
 from wyps._services.competitions.leagues.commands import LEAGUE
 from wyps._services.competitions.rosters import freeing
 from wyps._services.competitions.tournaments.commands import TOURNAMENT
@@ -34,7 +36,7 @@ def set_suspended(
 
 
 def free_name(transaction: Transaction, moderator: str, name: str, reason: str | None) -> None:
-    """The account leaves its competitions first."""
+    """The account leaves its competitions and clubs first."""
     connection = transaction.begin()
     player = players.id_of(connection, name)
     if not freeing.unclaimed_among(connection, [player]):
@@ -46,6 +48,9 @@ def free_name(transaction: Transaction, moderator: str, name: str, reason: str |
     for league in holding.leagues_with(transaction, [player]):
         if not league.is_over:
             competitions.remove(transaction, LEAGUE, league.id, moderator, None, name)
-    if not freeing.free_unused(transaction, [player]):
+    # Leaving its last club frees it, if anything can.
+    for club in holding.clubs_with(transaction, [player]):
+        hosting.direct_player(transaction, club.id, moderator, club_rules.remove, name, None)
+    if freeing.unclaimed_among(connection, [player]) - freeing.free_unused(transaction, [player]):
         raise StateConflict("that account has a game: to free its name all the same, hide the name")
     log.note(connection, moderator, "freed a name from the roster of", director, reason)

@@ -17,7 +17,7 @@ from wyps._services.games.chat import commands as chat
 from wyps._services.games.chat import queries as messages
 from wyps._services.moderation import accounts, log
 from wyps._services.moderation.reports import Subject
-from wyps._services.moderation.subjects import COMPETITIONS
+from wyps._services.moderation.subjects import COMPETITIONS, as_written
 from wyps._services.notices.commands import notify
 from wyps._services.players import hidden_names, stamps
 from wyps._services.players import queries as players
@@ -26,7 +26,7 @@ _BY_HAND = "moderator"
 
 
 class Text(TypedDict):
-    """A competition's name, or with `entry` the reason for that act in its log."""
+    """A name with its description, or with `entry` the reason for that act in its log."""
 
     entry: int | None
     by: str
@@ -43,10 +43,10 @@ def set_hidden(
     entry: int | None = None,
     reason: str | None = None,
 ) -> str:
-    """Gives its author. Of a competition it is the name, or the reason of the act at `entry`."""
+    """Gives its author. A name goes with its description; `entry` means that act's reason."""
     connection, author = transaction.begin(), subject.player or ""
     if entry and subject.kind not in COMPETITIONS:
-        raise Invalid("entry: only a tournament or league has a log")
+        raise Invalid("entry: only a competition or a club has a log")
     action: log.Action = "hid a text by" if hidden else "restored a text by"
     if subject.kind == "player":
         action = "hid the name of" if hidden else "restored the name of"
@@ -116,10 +116,11 @@ def texts_of(connection: Connection, kind: str, id: str) -> list[Text]:
     }
     for version, act in reversed(_reasoned_acts(connection, kind, id).items()):
         found.setdefault(act.reason or "", (version, act.by))
-    as_written = texts.read(connection, found, hidden_too=True)
+    wording = texts.read(connection, found, hidden_too=True)
+    wording[competition.terms.name] = as_written(connection, competition.terms)
     hidden = texts.hidden_among(connection, found)
     names = players.names_of(connection, (author for _, author in found.values()))
     return [
-        Text(entry=entry, by=names[by], text=as_written.get(digest, ""), hidden=digest in hidden)
+        Text(entry=entry, by=names[by], text=wording.get(digest, ""), hidden=digest in hidden)
         for digest, (entry, by) in found.items()
     ]

@@ -10,7 +10,9 @@ from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.notices import commands as notices
 from wyps._services.players import roles
 
-Kind = Literal["player", "game", "tournament", "league", "message", "announcement", "appeal"]
+Kind = Literal[
+    "player", "game", "tournament", "league", "club", "message", "announcement", "appeal"
+]
 
 MOST_OPEN = 20
 

@@ -3,6 +3,7 @@
 from typing import Any, TypedDict
 
 from wyps._events.connection import Connection
+from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
@@ -15,9 +16,13 @@ from wyps._services.moderation.reports import Kind, Subject, page_of_stream
 from wyps._services.players import queries as players
 from wyps._services.players import roles
 
-COMPETITIONS: dict[str, StreamKind[Any, Any]] = {"tournament": TOURNAMENTS, "league": LEAGUES}
+COMPETITIONS: dict[str, StreamKind[Any, Any]] = {
+    "tournament": TOURNAMENTS,
+    "league": LEAGUES,
+    "club": CLUBS,
+}
 
-_KINDS: tuple[Kind, ...] = ("game", "tournament", "league", "message", "announcement")
+_KINDS: tuple[Kind, ...] = ("game", "tournament", "league", "club", "message", "announcement")
 
 
 class Named(TypedDict, total=False):
@@ -27,6 +32,7 @@ class Named(TypedDict, total=False):
     game: str
     tournament: str
     league: str
+    club: str
     message: str
     announcement: int
 
@@ -63,5 +69,12 @@ def _thing(connection: Connection, asker: str, kind: Kind, id: str, player: str 
         stream, author, text = announcements.stored(connection, int(id))
         return Subject(kind, id, author, page_of_stream(stream), text)
     competition = COMPETITIONS[kind].load(connection, id).state
-    title = texts.read(connection, [competition.terms.name], hidden_too=True)
-    return Subject(kind, id, competition.director, f"/{kind}s/{id}", next(iter(title.values()), ""))
+    quote = as_written(connection, competition.terms)
+    return Subject(kind, id, competition.director, page_of_stream(f"{kind}/{id}"), quote)
+
+
+def as_written(connection: Connection, terms: Any) -> str:
+    """A name, with any description below it."""
+    hashes = terms.name, terms.description
+    found = texts.read(connection, hashes, hidden_too=True)
+    return "\n\n".join(found[digest] for digest in hashes if digest in found)

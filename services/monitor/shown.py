@@ -10,10 +10,11 @@ from functools import partial
 
 from wyps._engine.variants import VARIANTS
 from wyps._services.audit import judging
+from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
-from wyps._services.monitor import ladder, ratings, series, standings
+from wyps._services.monitor import clubs, ladder, ratings, series, standings
 from wyps._services.monitor.server import Denied
 from wyps._services.monitor.watch import Objection, Watch, progress
 from wyps._services.ratings.state import RATINGS
@@ -31,7 +32,11 @@ def faults(watch: Watch, catch_up: Callable[[], None], *, everything: bool) -> d
     mirror, now = watch.mirror, watch.statement()[0].time
     if everything:
         mirror.execute("UPDATE streams SET to_compare = 1 WHERE stream NOT LIKE 'game/%'")
-    for kind, turn in ((TOURNAMENTS.stream(""), "compared"), (SERIES.stream(""), "recounted")):
+    for kind, turn in (
+        (TOURNAMENTS.stream(""), "compared"),
+        (SERIES.stream(""), "recounted"),
+        (CLUBS.stream(""), "visited"),
+    ):
         for stream in mirror.in_turn("streams", "stream", _IN_TURN, turn, kind):
             mirror.execute("UPDATE streams SET to_compare = 1 WHERE stream = ?", (stream,))
             mirror.remember(turn, stream)
@@ -71,6 +76,8 @@ def _compare(
             questions[stream] = partial(standings.of_league, watch, id)
         elif kind == SERIES.name:
             questions[stream] = partial(series.of_series, watch, id, now)
+        elif kind == CLUBS.name:
+            questions[stream] = partial(clubs.of_club, watch, id)
         elif kind == RATINGS.name:
             questions[stream] = partial(ratings.profile, watch, id, now)
     found = _confirmed(questions, catch_up)

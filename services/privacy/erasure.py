@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from wyps._events import jobs, search
+from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.hosting import commands as hosting
 from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
@@ -28,6 +30,10 @@ from wyps._services.privacy import holdings, mentions
 def erase(transaction: Transaction, player: str) -> None:
     connection, alias = transaction.begin(), f"{texts.ERASED}{new_id()}"
     name = accounts.erase(connection, player, alias)
+    # First, since a club's competitions then get another officer.
+    in_clubs = search.streams_mentioning(connection, CLUBS.name, player)
+    for stream in in_clubs:
+        hosting.leave_for_good(transaction, CLUBS.id_of(stream), player)
     in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
 
@@ -43,7 +49,9 @@ def erase(transaction: Transaction, player: str) -> None:
         )
     _give_up_games(transaction, player)
     for known_as in filter(None, (name, hidden_names.of(connection, player))):
-        mentions.strike_out(connection, player, known_as, alias, [*in_leagues, *in_tournaments])
+        mentions.strike_out(
+            connection, player, known_as, alias, [*in_clubs, *in_leagues, *in_tournaments]
+        )
     holdings.delete_rows_of(connection, player)
     # Mail that is waiting, whose last error may quote the address.
     jobs.cancel_for(connection, player)

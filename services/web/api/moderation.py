@@ -122,7 +122,7 @@ def free_name(caller: str, name: str, body: Body) -> None:
     also={409: "The name that would come back has been taken, or a sanction hides the text."},
 )
 def hide_name_or_text(caller: str, body: Body) -> Body:
-    """Hide the name of a player, tournament or league, or a message, announcement or reason."""
+    """Hide a name with any description, or a message, announcement or reason."""
     options = {name: body.pop(name) for name in ("hidden", "entry", "reason")}
 
     def hide(transaction: Transaction) -> Body:

@@ -1,9 +1,12 @@
 """Reporting, and the moderators' pages."""
 
+from collections.abc import Callable
 from typing import cast
 
 from flask import Blueprint, render_template, request
 
+from wyps._events.connection import Connection
+from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.rosters import freeing
@@ -23,6 +26,11 @@ from wyps._services.web.site.address import asked, asked_page, checked
 pages = Blueprint("moderation_pages", __name__)
 
 _MOST_LISTED = 20
+_READERS: dict[str, Callable[[Connection, str], object]] = {
+    "tournament": tournaments.read,
+    "league": leagues.read,
+    "club": clubs.read,
+}
 
 
 @pages.get("/report")
@@ -121,12 +129,12 @@ def game(id: str) -> str:
     return render_template("moderation/game.html", game=game, messages=messages)
 
 
-@pages.get("/moderation/<any(tournaments, leagues):kinds>/<id>")
+@pages.get("/moderation/<any(tournaments, leagues, clubs):kinds>/<id>")
 def competition(kinds: str, id: str) -> str:
     visitor.required_moderator()
     kind = kinds.removesuffix("s")
     with backend().connection() as connection:
-        competition = (leagues.read if kind == "league" else tournaments.read)(connection, id)
+        competition = _READERS[kind](connection, id)
         texts = hiding.texts_of(connection, kind, id)
         announced = announcements.listed(connection, f"{kind}/{id}", hidden_too=True)
     return render_template(
