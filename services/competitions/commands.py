@@ -129,13 +129,20 @@ def join(
     transaction: Transaction, kind: CompetitionKind[State, Fact], id: str, player: str
 ) -> Replayed[State]:
     def enter(competition: State) -> Sequence[Fact]:
-        rating = _rating(transaction.begin(), competition, player)
-        is_bot = players.is_bot(transaction.begin(), player)
-        sanctions.require_none(transaction.begin(), player, "cheating", "enter competitions")
-        hosting.require_member(transaction.begin(), competition, player)
-        return kind.decisions.join(competition, player, rating, is_bot)
+        return own_entry(transaction.begin(), kind, competition, player)
 
     return change(transaction, kind, id, enter)
+
+
+def own_entry(
+    connection: Connection, kind: CompetitionKind[State, Fact], competition: State, player: str
+) -> Sequence[Fact]:
+    """What joining would store. A page asks too, to say beforehand why it would be refused."""
+    rating = _rating(connection, competition, player)
+    is_bot = players.is_bot(connection, player)
+    sanctions.require_none(connection, player, "cheating", "enter competitions")
+    hosting.require_member(connection, competition, player)
+    return kind.decisions.join(competition, player, rating, is_bot)
 
 
 def enter_listed(

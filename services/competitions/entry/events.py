@@ -14,5 +14,5 @@ Invitation = Literal["personal", "general", "taken-back"]
 class InvitationSet:
     player: str
     invitation: Invitation
-    # For a link, its maker's. None if it is carried over from the edition before.
+    # For a link, the first director's. None if it is carried over from the edition before.
     act: Act | None = None

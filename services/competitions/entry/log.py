@@ -8,7 +8,7 @@ def invitation(terms: EntryTerms, fact: InvitationSet) -> str:
     """With a `{}` for the player."""
     what = {
         "personal": "invited {}" + (", whatever their rating" if terms.has_rating_limits else ""),
-        "general": "invited {} by a link",
+        "general": "let {} in by the invitation link",
         "taken-back": "took back the invitation of {}",
     }
     return what[fact.invitation]

@@ -45,11 +45,12 @@ def read(
 ) -> Fixtures:
     """By default of the top division, in the season that is being played or else comes next."""
     league = LEAGUES.load(connection, id).state
-    is_ahead = league.status in ("open", "between-seasons")
-    latest = len(league.seasons) + is_ahead
+    latest = len(league.seasons) + (league.status in ("open", "between-seasons"))
     season = season or latest
-    if not 1 <= season <= latest:
-        raise NotFound(f"season {season or 1} has no fixtures")
+    if not latest:
+        return Fixtures(season=1, division=None, tournament=None, rounds=[])
+    if season > latest:
+        raise NotFound(f"season {season} has no fixtures")
     if season > len(league.seasons):
         rounds = _expected(league, now(connection))
         return Fixtures(season=season, division=None, tournament=None, rounds=rounds)

@@ -10,6 +10,7 @@ from wyps._events.connection import Connection
 from wyps._services.competitions import commands
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import CompetitionKind, Fact, State
+from wyps._services.competitions.entry import commands as entry
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.leagues.commands import LEAGUE
 from wyps._services.competitions.summaries import Summary
@@ -22,6 +23,7 @@ from wyps._services.web.http.context import backend, id_for_new
 from wyps._services.web.http.routes import IDEMPOTENCY_KEY, Routes
 from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas import competitions as schemas
+from wyps._services.web.schemas.entry import JoinSchema
 from wyps._services.web.schemas.leagues import LeagueChangeSchema, LeagueSchema, NewLeagueSchema
 from wyps._services.web.schemas.tournaments import (
     NewTournamentSchema,
@@ -109,14 +111,14 @@ def mount_creating_and_joining(routes: Routes, resource: Resource[State, Fact]) 
         id, bots = id_for_new(caller), body.pop("players", [])
         return resource.changed(lambda t: commands.create(t, kind, id, caller, body, bots))
 
-    @resource.writing(routes, "POST /join")
-    def join_competition(caller: str, id: str) -> Summary:
+    @resource.writing(routes, "POST /join", JoinSchema)
+    def join_competition(caller: str, id: str, body: Body) -> Summary:
         """Enter, or come back.
 
         In a running Swiss you play from the next round, and in a league that has begun you start
         next season at the bottom.
         """
-        return resource.changed(lambda t: commands.join(t, kind, id, caller))
+        return resource.changed(lambda t: entry.join(t, kind, id, caller, body.get("code")))
 
 
 def mount_directing(routes: Routes, resource: Resource[State, Fact]) -> None:
@@ -134,6 +136,18 @@ def mount_directing(routes: Routes, resource: Resource[State, Fact]) -> None:
         return resource.changed(
             lambda t: commands.name_directors(t, kind, id, caller, reason, names)
         )
+
+    @resource.writing(routes, "POST /invite", schemas.InvitationsSchema, limits=[HEAVY_WRITES])
+    def invite_to_competition(caller: str, id: str, body: Body) -> Summary:
+        """Invite players. They get a notice, and need neither approval nor a fitting rating."""
+        reason, names = body.get("reason"), body["players"]
+        return resource.changed(lambda t: entry.invite(t, kind, id, caller, reason, names))
+
+    @resource.writing(routes, "POST /uninvite", schemas.PlayerActSchema)
+    def uninvite_from_competition(caller: str, id: str, body: Body) -> Summary:
+        """Take back the invitation of a player who has not entered."""
+        reason, name = body.get("reason"), body["player"]
+        return resource.changed(lambda t: entry.take_back(t, kind, id, caller, reason, name))
 
     @resource.writing(routes, "POST /admit", schemas.PlayerActSchema)
     def admit_player(caller: str, id: str, body: Body) -> Summary:

@@ -80,6 +80,10 @@ class DirectorsSchema(ActSchema):
     players = fields.List(player_name(), required=True, validate=validate.Length(max=20))
 
 
+class InvitationsSchema(ActSchema):
+    players = fields.List(player_name(), required=True, validate=validate.Length(1, 100))
+
+
 class StandingSchema(Schema):
     rank = fields.Integer(required=True)
     player = fields.String(required=True)

@@ -1,6 +1,6 @@
 """The terms of entry, which tournaments and leagues share."""
 
-from marshmallow import Schema
+from marshmallow import EXCLUDE, Schema
 
 from wyps._services.web.http.fields import Flag, about, text, whole_number
 
@@ -17,3 +17,11 @@ class EntryTermsSchema(Schema):
     min_rating = whole_number(0, HIGHEST_RATING_LIMIT, allow_none=True, metadata=about(_RATING))
     max_rating = whole_number(0, HIGHEST_RATING_LIMIT, allow_none=True, metadata=about(_RATING))
     open_to_all = Flag(metadata=about("With `club`: those who are no members can join too."))
+
+
+class JoinSchema(Schema):
+    code = text(100, metadata=about("What follows the # in an invitation link."))
+
+    class Meta:
+        # The route took no body in the first release, so a client may be sending anything.
+        unknown = EXCLUDE

@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from wyps._services.competitions.entry.terms import ratings_in_words
 from wyps._services.web.http.context import site
 from wyps._services.web.http.fields import rfc3339
 from wyps._services.web.schemas.games import TimeControlSchema
@@ -15,6 +16,7 @@ from wyps._services.web.site import (
     charts,
     drawing,
     head,
+    joining,
     offices,
     previews,
     sharing,
@@ -47,6 +49,8 @@ def configure(templates: Environment) -> None:
         layout=sharing.layout,
         offers=sharing.offers,
         site_address=site,
+        obstacle_to_joining=joining.obstacle,
+        ratings_in_words=ratings_in_words,
         rating_chart=charts.rating_chart,
         visitor=visitor.current,
         words=wording,

@@ -19,6 +19,7 @@ ROUTES = {
     ],
     "HEAVY_WRITES": [
         *HEAVY_FOR_COMPETITIONS,
+        *(f"POST /{kind}/<id>/invite" for kind in ("tournaments", "leagues")),
         *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
         "POST /series",
         "POST /series/<id>/add",

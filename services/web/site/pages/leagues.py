@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.calls.queries import open_calls_in_league
-from wyps._services.competitions.leagues import queries
+from wyps._services.competitions.leagues import fixtures, queries
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.leagues.views import DivisionView, LeagueView, Member, SeasonView
 from wyps._services.competitions.tournaments.queries import current_standings
@@ -15,9 +15,9 @@ from wyps._services.competitions.tournaments.terms import TIEBREAKS
 from wyps._services.core.refusals import NotFound
 from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.competitions import LogQuery
-from wyps._services.web.schemas.leagues import LeaguesQuery
+from wyps._services.web.schemas.leagues import FixturesQuery, LeaguesQuery
 from wyps._services.web.site import snapshots, tables, visitor
-from wyps._services.web.site.address import asked, asked_page
+from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.long_tables import ROWS_ON_A_PAGE, LongTable
 from wyps._services.web.site.pages.competitions import (
     LISTED_ON_A_PAGE,
@@ -96,6 +96,7 @@ def divisions(id: str) -> str:
         "divisions",
         league,
         season=season,
+        coming=_coming_round(league, me),
         divisions=shown,
         tournaments=tournaments,
         # Those that the season was played with, which need not be the league's of today.
@@ -105,6 +106,41 @@ def divisions(id: str) -> str:
         rows=rows,
         waiting=waiting,
         awaits=next(mine, None),
+    )
+
+
+def _own_division(league: LeagueView, season: int, me: str | None) -> str | None:
+    divisions = (d for each in league["seasons"][season - 1 : season] for d in each["divisions"])
+    return next((division["name"] for division in divisions if me in division["players"]), None)
+
+
+def _coming_round(league: LeagueView, me: str | None) -> fixtures.FixtureRound | None:
+    """The next that has a date, in the visitor's division or else in the top one."""
+    if league["status"] != "playing" or not league["round_starts"]:
+        return None
+    id, season = league["id"], league["season"]
+    listed = _snapshot(id).read(fixtures.read, id, season, _own_division(league, season, me))
+    return next((r for r in listed["rounds"] if r["starts_at"] and not r["started_at"]), None)
+
+
+@pages.get("/leagues/<id>/fixtures")
+def fixture_list(id: str) -> str:
+    league, me = _read(id), visitor.name()
+    wanted = checked(FixturesQuery, season=asked("season"), division=asked("division"))
+    latest = league["season"] + (league["status"] in ("open", "between-seasons"))
+    season = wanted.get("season", latest)
+    division = wanted.get("division") or _own_division(league, season, me)
+    listed = _snapshot(id).read(fixtures.read, id, season, division)
+    games = max((len(round["pairings"]) for round in listed["rounds"]), default=0)
+    rounds = LongTable(listed["rounds"], lambda _: (), size=ROWS_ON_A_PAGE * 2 // max(1, games))
+    begun = league["seasons"][season - 1 : season]
+    return _page(
+        "fixtures",
+        league,
+        fixtures=listed,
+        rounds=rounds.page(None),
+        seasons=range(1, latest + 1),
+        divisions=[division["name"] for each in begun for division in each["divisions"]],
     )
 
 
