@@ -12,6 +12,8 @@ from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.series import commands as series
+from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import directing
 from wyps._services.competitions.tournaments.events import TournamentFact
@@ -32,18 +34,28 @@ def impose(transaction: Transaction, sanction: Sanction) -> None:
     in_leagues = search.streams_mentioning(connection, LEAGUES.name, player)
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
     in_clubs = search.streams_mentioning(connection, CLUBS.name, player)
+    in_series = search.streams_mentioning(connection, SERIES.name, player)
     own = written.by_or_about(
-        connection, [*in_leagues, *in_tournaments, *in_clubs], player, since=sanction.since
+        connection,
+        [*in_leagues, *in_tournaments, *in_clubs, *in_series],
+        player,
+        since=sanction.since,
     )
     texts.set_hidden(connection, own - texts.hidden_among(connection, own), sanction.id)
     _cancel_open(transaction, sanction, in_leagues, in_tournaments)
+    for id in map(SERIES.id_of, in_series):
+        series.cancel_if_theirs(transaction, id, player, lambda: _act(sanction))
+
+
+def _act(sanction: Sanction) -> Act:
+    return Act(sanction.moderator, sanction.reason, as_moderator=True)
 
 
 def _cancel_open(
     transaction: Transaction, sanction: Sanction, in_leagues: list[str], in_tournaments: list[str]
 ) -> None:
     """One that is being played has other people's games in it, so a moderator decides on that."""
-    act = Act(sanction.moderator, sanction.reason, as_moderator=True)
+    act = _act(sanction)
 
     def is_theirs_and_open(competition: League | Tournament) -> bool:
         # A club's other officers carry on with it.

@@ -11,7 +11,7 @@ from wyps._services.notices import commands as notices
 from wyps._services.players import roles
 
 Kind = Literal[
-    "player", "game", "tournament", "league", "club", "message", "announcement", "appeal"
+    "player", "game", "tournament", "league", "series", "club", "message", "announcement", "appeal"
 ]
 
 MOST_OPEN = 20
@@ -74,7 +74,8 @@ def close(transaction: Transaction, moderator: str, id: int, answer: str | None)
 
 
 def page_of_stream(stream: str) -> str:
-    return "/" + stream.replace("/", "s/")
+    kind, _, id = stream.partition("/")
+    return f"/{kind.removesuffix('s')}s/{id}"
 
 
 def redact(connection: Connection, edit: Callable[[str], str], pages: list[str] | None) -> None:

@@ -6,6 +6,7 @@ from wyps._events.connection import Connection
 from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.refusals import Invalid, NotFound
@@ -19,10 +20,19 @@ from wyps._services.players import roles
 COMPETITIONS: dict[str, StreamKind[Any, Any]] = {
     "tournament": TOURNAMENTS,
     "league": LEAGUES,
+    "series": SERIES,
     "club": CLUBS,
 }
 
-_KINDS: tuple[Kind, ...] = ("game", "tournament", "league", "club", "message", "announcement")
+_KINDS: tuple[Kind, ...] = (
+    "game",
+    "tournament",
+    "league",
+    "series",
+    "club",
+    "message",
+    "announcement",
+)
 
 
 class Named(TypedDict, total=False):
@@ -32,6 +42,7 @@ class Named(TypedDict, total=False):
     game: str
     tournament: str
     league: str
+    series: str
     club: str
     message: str
     announcement: int

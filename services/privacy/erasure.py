@@ -12,6 +12,8 @@ from wyps._services.competitions.leagues import commands as leagues
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
+from wyps._services.competitions.series import commands as series
+from wyps._services.competitions.series.state import SERIES
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import directing, entries
 from wyps._services.competitions.tournaments.events import TournamentFact
@@ -47,10 +49,17 @@ def erase(transaction: Transaction, player: str) -> None:
         tournaments.change(
             transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
         )
+    in_series = search.streams_mentioning(connection, SERIES.name, player)
+    for stream in in_series:
+        series.cancel_if_theirs(transaction, SERIES.id_of(stream), player, farewell)
     _give_up_games(transaction, player)
     for known_as in filter(None, (name, hidden_names.of(connection, player))):
         mentions.strike_out(
-            connection, player, known_as, alias, [*in_clubs, *in_leagues, *in_tournaments]
+            connection,
+            player,
+            known_as,
+            alias,
+            [*in_clubs, *in_leagues, *in_tournaments, *in_series],
         )
     holdings.delete_rows_of(connection, player)
     # Mail that is waiting, whose last error may quote the address.

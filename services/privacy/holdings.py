@@ -51,10 +51,11 @@ def texts_in(connection: Connection, streams: list[str], author: str | None = No
 def everything(connection: Connection, player: str) -> Document:
     """But for secrets, and for the games themselves, which are in the player's history."""
     # From the log, which also knows who was turned away or has left.
-    tournaments, leagues, clubs = (
-        search.streams_mentioning(connection, k, player) for k in ("tournament", "league", "club")
+    tournaments, leagues, series, clubs = (
+        search.streams_mentioning(connection, k, player)
+        for k in ("tournament", "league", "series", "club")
     )
-    hashes = texts_in(connection, [*tournaments, *leagues, *clubs], player)
+    hashes = texts_in(connection, [*tournaments, *leagues, *series, *clubs], player)
     written = texts.read(connection, hashes, hidden_too=True)
     own = [
         f"vacation/{player}",
@@ -65,6 +66,7 @@ def everything(connection: Connection, player: str) -> Document:
         "games": games.ids_of_player(connection, player),
         "tournaments": [stream.partition("/")[2] for stream in tournaments],
         "leagues": [stream.partition("/")[2] for stream in leagues],
+        "series": [stream.partition("/")[2] for stream in series],
         "clubs": [stream.partition("/")[2] for stream in clubs],
         "texts": sorted(written.values()),
         "events": [e.to_json() for stream in own for e in store.read(connection, Head(stream))],

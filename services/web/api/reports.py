@@ -27,7 +27,7 @@ route = Routes("reports", "Reporting to the moderators, and their queue.")
     limits=[HEAVY_WRITES],
 )
 def file_report(caller: str, body: dict[str, Any]) -> Report:
-    """Report one player, game, tournament, league, club, message or announcement.
+    """Report one player, game, tournament, league, series, club, message or announcement.
 
     Reporting it again while that is open changes only the reason.
     """

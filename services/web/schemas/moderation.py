@@ -16,6 +16,7 @@ class TextOrNameSchema(Schema):
     player = player_name()
     tournament = text(64)
     league = text(64)
+    series = text(64)
     club = text(64)
     message = text(64, metadata=about("The `id` of a message in a game."))
     announcement = whole_number(1, 2**53)

@@ -10,6 +10,7 @@ from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.announcements import queries as announcements
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.rosters import freeing
+from wyps._services.competitions.series import queries as series
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.games import queries as games
 from wyps._services.games.chat import queries as chat
@@ -29,6 +30,7 @@ _MOST_LISTED = 20
 _READERS: dict[str, Callable[[Connection, str], object]] = {
     "tournament": tournaments.read,
     "league": leagues.read,
+    "series": series.read,
     "club": clubs.read,
 }
 
@@ -129,10 +131,10 @@ def game(id: str) -> str:
     return render_template("moderation/game.html", game=game, messages=messages)
 
 
-@pages.get("/moderation/<any(tournaments, leagues, clubs):kinds>/<id>")
+@pages.get("/moderation/<any(tournaments, leagues, series, clubs):kinds>/<id>")
 def competition(kinds: str, id: str) -> str:
     visitor.required_moderator()
-    kind = kinds.removesuffix("s")
+    kind = kinds if kinds in _READERS else kinds.removesuffix("s")
     with backend().connection() as connection:
         competition = _READERS[kind](connection, id)
         texts = hiding.texts_of(connection, kind, id)
