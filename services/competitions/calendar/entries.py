@@ -82,7 +82,8 @@ def of_tournament(tournament: Fields, changes: Sequence[tuple[str, int]]) -> Ite
     timetable = dict(enumerate(tournament["round_starts"], 1))
     if start:
         is_first_round = timetable.get(1) == start
-        lasting = tournament.get("duration") or (length if is_first_round else None)
+        ends_at = tournament["ends_at"]
+        lasting = ends_at - start if ends_at else length if is_first_round else None
         yield entry("", "start", name, start, lasting)
     for round, time in timetable.items():
         if time and (round, time) != (1, start):
@@ -106,35 +107,50 @@ def of_coming_editions(
             yield replace(entry, status="tentative", tournament=summary["id"])
 
 
-def of_league(league: Fields, changes: Sequence[tuple[str, int]]) -> Iterator[Entry]:
-    """From its document, and the type and time of each of its `LEAGUE_CHANGES`."""
+def of_league(
+    league: Fields, changes: Sequence[tuple[str, int]], expected: Sequence[int | None]
+) -> Iterator[Entry]:
+    """From its document, its `LEAGUE_CHANGES`, and the dates of its next season's rounds."""
     id, name, seasons = league["id"], league["name"] or "Unnamed", league["seasons"]
 
-    def entry(season: int, part: str, kind: Kind, what: str, time: int, is_off: bool) -> Entry:
+    def entry(season: int, kind: Kind, time: int, status: Status, round: int = 0) -> Entry:
+        part = f"round {round}" if round else "deadline" if kind == "deadline" else "start"
         return Entry(
-            id=f"league-{id}-season-{season}{part}",
+            id=f"league-{id}-season-{season}-{part.replace(' ', '-')}",
             kind=kind,
-            title=f"{name}: season {season}{what}",
+            title=f"{name}: season {season}, {part}",
             starts_at=time,
             ends_at=None,
             all_day=False,
-            status="cancelled" if is_off else "confirmed",
+            status=status,
             sequence=len(changes) - 1,
             changed_at=changes[-1][1],
             tournament=None,
             league=id,
         )
 
-    is_over = league["status"] in ("finished", "cancelled")
+    def unless_over(time: int, over_at: int | None) -> Status:
+        return "cancelled" if over_at and time > over_at else "confirmed"
+
+    is_cancelled = league["status"] == "cancelled"
     for season in seasons:
         number, deadline = season["number"], season["deadline"]
-        ended_at = season["ended_at"] or (changes[-1][1] if is_over else deadline)
-        yield entry(number, "", "season", " starts", season["started_at"], False)
-        yield entry(number, "-deadline", "deadline", ", deadline", deadline, ended_at < deadline)
-    coming = league["next_season_at"]
-    if league["status"] == "cancelled":
+        over_at = season["ended_at"] or (changes[-1][1] if is_cancelled else None)
+        yield entry(number, "season", season["started_at"], "confirmed")
+        for round, time in enumerate(season["round_starts"], 1):
+            if time:
+                yield entry(number, "round", time, unless_over(time, over_at), round)
+        yield entry(number, "deadline", deadline, unless_over(deadline, over_at))
+
+    number, coming = len(seasons) + 1, league["next_season_at"]
+    if is_cancelled and not seasons:
         # What was announced is called off, and does not just vanish.
-        ended_at = seasons[-1]["ended_at"] if seasons else None
-        coming = ended_at and ended_at + league["season_break"] if seasons else league["starts_at"]
+        coming = league["starts_at"]
+    elif is_cancelled and seasons[-1]["ended_at"]:
+        coming = seasons[-1]["ended_at"] + league["season_break"]
     if coming:
-        yield entry(len(seasons) + 1, "", "season", " starts", coming, is_over)
+        yield entry(number, "season", coming, "cancelled" if is_cancelled else "confirmed")
+    for round, time in enumerate(expected, 1):
+        if time:
+            # How many rounds there are depends on who is in it at the start.
+            yield entry(number, "round", time, "tentative", round)

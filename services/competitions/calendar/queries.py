@@ -9,7 +9,9 @@ from wyps._events import search
 from wyps._events.connection import Connection, now
 from wyps._services.competitions.calendar import entries
 from wyps._services.competitions.calendar.entries import Entry
+from wyps._services.competitions.leagues import fixtures
 from wyps._services.competitions.leagues.projection import PROJECTION as LEAGUE_ROWS
+from wyps._services.competitions.series.views import SeriesView
 from wyps._services.competitions.tournaments import recurrence
 from wyps._services.competitions.tournaments.projection import PROJECTION as TOURNAMENT_ROWS
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
@@ -48,8 +50,20 @@ def of_tournament(connection: Connection, id: str) -> list[Entry]:
     return _calendar(connection, editions, [])
 
 
-def of_tournaments(connection: Connection, ids: Sequence[str]) -> list[Entry]:
-    return _calendar(connection, _tournaments_among(connection, ids, _LISTED), [])
+def of_series(connection: Connection, series: SeriesView) -> list[Entry]:
+    """Its tournaments, and those of their coming editions that it will count."""
+    counted = [each["id"] for each in series["tournaments"]]
+    followed = [each["id"] for each in series["following"] if series["status"] == "playing"]
+
+    def belongs(entry: Entry) -> bool:
+        if entry.status != "tentative":
+            return entry.tournament in counted
+        is_too_late = series["until"] and entry.starts_at > series["until"]
+        return entry.tournament in followed and not is_too_late
+
+    shown = "true" if series["unlisted"] else _LISTED
+    tournaments = _tournaments_among(connection, [*counted, *followed], shown)
+    return list(filter(belongs, _calendar(connection, tournaments, [])))
 
 
 def of_league(connection: Connection, id: str) -> list[Entry]:
@@ -112,12 +126,21 @@ def _calendar(
             state = TOURNAMENTS.load(connection, summary["id"]).state
             found += entries.of_coming_editions(state, summary, changes)
     for league, changes in _named(connection, LEAGUE_ROWS, leagues, entries.LEAGUE_CHANGES):
-        found += entries.of_league(league, changes)
+        found += entries.of_league(league, changes, _expected_rounds(connection, league))
     # While rows are behind, an edition can be both foreseen and there.
     once = {entry.id: entry for entry in sorted(found, key=lambda entry: entry.sequence)}
     today = now(connection)
     nearest = sorted(once.values(), key=lambda entry: abs(entry.starts_at - today))[:MOST_ENTRIES]
     return sorted(nearest, key=lambda entry: (entry.starts_at, entry.id))
+
+
+def _expected_rounds(connection: Connection, league: Document) -> list[int | None]:
+    """Of the next season. A weekly rule gives dates only once the season has one."""
+    if league["status"] not in ("open", "between-seasons"):
+        return []
+    if not (league["next_season_at"] and league["round_days"]):
+        return list(league["round_starts"])
+    return [round["starts_at"] for round in fixtures.read(connection, league["id"])["rounds"]]
 
 
 def _named(

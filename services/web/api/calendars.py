@@ -8,10 +8,11 @@ from marshmallow import Schema, fields
 
 from wyps._events.connection import Connection
 from wyps._services.clubs import queries as clubs
+from wyps._services.competitions import finished
 from wyps._services.competitions.calendar import queries
 from wyps._services.competitions.calendar.entries import Entry, Kind, Status
 from wyps._services.competitions.leagues import queries as leagues
-from wyps._services.competitions.tournaments import finished
+from wyps._services.competitions.series import queries as series
 from wyps._services.competitions.tournaments import queries as tournaments
 from wyps._services.core.threads import off_the_event_loop
 from wyps._services.players import queries as players
@@ -36,7 +37,9 @@ class CalendarEntrySchema(Schema):
     ends_at = Time(required=True, allow_none=True, metadata=about("Null if the terms do not say."))
     all_day = fields.Boolean(required=True, metadata=about("Only the days are known."))
     status = one_of(
-        get_args(Status), required=True, metadata=about("A coming edition is `tentative`.")
+        get_args(Status),
+        required=True,
+        metadata=about("`tentative` for a coming edition, or a round of the next season."),
     )
     sequence = fields.Integer(required=True, metadata=about("It rises with each change."))
     changed_at = Time(required=True)
@@ -96,6 +99,13 @@ def league_calendar(connection: Connection, id: str) -> Dated:
     return leagues.read(connection, id)["name"], queries.of_league(connection, id)
 
 
+@_calendar("/series/<id>")
+def series_calendar(connection: Connection, id: str) -> Dated:
+    """the dates of a series' tournaments, and the coming editions of those that it follows."""
+    found = series.read(connection, id)
+    return found["name"], queries.of_series(connection, found)
+
+
 @_calendar("/players/<name>")
 def player_calendar(connection: Connection, name: str) -> Dated:
     """the dates of the competitions that a player is in or directs, but for unlisted ones."""
@@ -117,7 +127,7 @@ def club_calendar(connection: Connection, id: str) -> Dated:
     limits=[FEEDS],
 )
 def download_club_results(id: str) -> Response:
-    """Subscribe, in Atom, to the top ten of the last 20 listed tournaments that a club finished."""
+    """Subscribe, in Atom, to the top ten of a club's last 20 listed tournaments and series."""
     with backend().connection() as connection:
         club, results = clubs.read(connection, id), finished.of_club(connection, id)
     shown = id, club["name"], club["created_at"], results, site()

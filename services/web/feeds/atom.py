@@ -6,7 +6,7 @@ from datetime import datetime
 from feedgenerator import Atom1Feed
 from markupsafe import Markup
 
-from wyps._services.competitions.tournaments.finished import Finished
+from wyps._services.competitions.finished import Finished
 from wyps._services.web.feeds.values import lasting_id, moment, one_line
 from wyps._services.web.http.routes import API_ROOT
 
@@ -16,7 +16,8 @@ MEDIA_TYPE = "application/atom+xml"
 class _Feed(Atom1Feed):  # type: ignore[misc]
     def latest_post_date(self) -> datetime:
         """The library's would be the present moment, for a feed without entries."""
-        return max(item["updateddate"] for item in [self.feed, *self.items])  # type: ignore[no-any-return]
+        times: list[datetime] = [each["updateddate"] for each in (self.feed, *self.items)]
+        return max(times)
 
 
 def written(club: str, name: str, founded_at: int, results: Sequence[Finished], site: str) -> bytes:
@@ -33,15 +34,19 @@ def written(club: str, name: str, founded_at: int, results: Sequence[Finished], 
     for result in results:
         feed.add_item(
             title=one_line(result.name),
-            link=f"{site}/tournaments/{result.id}",
+            link=site + _page_of(result.stream),
             description=None,
             content=_table(result),
-            unique_id=lasting_id(f"tournament-{result.id}-result").urn,
+            unique_id=lasting_id(f"{result.stream}/result").urn,
             pubdate=moment(result.ended_at),
             updateddate=moment(result.changed_at),
         )
     text: str = feed.writeString("utf-8")
     return text.encode()
+
+
+def _page_of(stream: str) -> str:
+    return "/" + stream.replace("tournament/", "tournaments/")
 
 
 def _table(result: Finished) -> Markup:

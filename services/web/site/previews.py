@@ -13,14 +13,25 @@ _LONGEST = 160
 
 
 def _of_competition(competition: Fields, kind: str) -> str:
-    status, starts_at = competition["status"], competition["starts_at"]
-    said = [f"{kind} of {counted(competition['players'], 'player')}", wording.STATUSES[status]]
-    if status == "open" and starts_at:
+    teams, starts_at = competition.get("teams"), competition["starts_at"]
+    field = counted(len(teams), "team") if teams else counted(competition["players"], "player")
+    said = [f"{kind} of {field}", _state(competition)]
+    if competition["status"] == "open" and starts_at:
         said.append(f"Starts {rfc3339(starts_at)[:16].replace('T', ' at ')} UTC")
-    elif status == "finished" and (podium := competition.get("podium")):
-        winners = [row["player"] for row in competition["standings"] if row["rank"] == 1]
-        said += [f"Won by {name}" for name in winners if name in podium and len(winners) == 1]
     return _with_description(" · ".join([*said, _board(competition)]), competition)
+
+
+def _of_series(series: Fields) -> str:
+    said = f"A series of {counted(series['tournament_count'], 'tournament')} · {_state(series)}"
+    return _with_description(said, series)
+
+
+def _state(competition: Fields) -> str:
+    table = competition.get("team_standings") or competition.get("standings") or []
+    first = [row.get("team") or row["player"] for row in table if row["rank"] == 1]
+    if competition["status"] == "finished" and competition.get("podium") and len(first) == 1:
+        return f"Won by {first[0]}"
+    return wording.STATUSES[competition["status"]]
 
 
 def _of_game(game: Fields) -> str:
@@ -60,6 +71,7 @@ def _board(terms: Fields) -> str:
 FILTERS: dict[str, Callable[..., str]] = {
     "competition_preview": _of_competition,
     "club_preview": _of_club,
+    "series_preview": _of_series,
     "game_preview": _of_game,
     "player_preview": _of_player,
 }

@@ -13,7 +13,7 @@ from flask import Blueprint, g, render_template
 from wyps._services.games import queries as games
 from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.site import snapshots
-from wyps._services.web.site.pages import calendars, leagues, live, tournaments
+from wyps._services.web.site.pages import calendars, leagues, live, series, tournaments
 from wyps._services.web.site.sharing import EMBED_ROOT
 
 pages = Blueprint("embeds", __name__, url_prefix=EMBED_ROOT)
@@ -30,6 +30,8 @@ _EMBEDDED: dict[str, Callable[..., Any]] = {
     "/tournaments/<id>/boards": tournaments.boards,
     "/tournaments/<id>/crosstable": tournaments.cross_table,
     "/leagues/<id>": leagues.divisions,
+    "/leagues/<id>/fixtures": leagues.fixture_list,
+    "/series/<id>": series.table,
     "/clubs/<id>/calendar": calendars.of_club,
     "/games/<id>": game,
     "/live": live.stream_for_tabs,

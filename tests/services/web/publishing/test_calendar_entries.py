@@ -11,9 +11,9 @@ from tests.support.competitions import entered, started
 from tests.support.decisions import START
 from tests.support.feeds import atom_in, calendar_in
 from wyps._services.competitions.calendar import entries
+from wyps._services.competitions.finished import Finished, Place
 from wyps._services.competitions.tournaments import recurrence
 from wyps._services.competitions.tournaments.events import TournamentEnded
-from wyps._services.competitions.tournaments.finished import Finished, Place
 from wyps._services.competitions.tournaments.projection import describe
 from wyps._services.competitions.tournaments.state import begin
 from wyps._services.web.feeds import atom, ical, values
@@ -87,7 +87,7 @@ def test_any_name_stays_one_text_in_both_formats(name):
     (entry,) = dates(entered("swiss", starts_at=START).state)
     (event,) = calendar_in(ical.written(name, [replace(entry, title=name)], SITE)).vevent_list
     assert event.summary.value.replace("\\\N{WORD JOINER}", "\\") == values.one_line(name)
-    result = Finished("id", name, START, START, [Place(1, name, 2)], 0)
+    result = Finished("tournament/id", name, START, START, [Place(1, name, 2)], 0)
     written = atom.written("club", name, START, [result], SITE)
     (item,) = atom_in(written).entries
     assert item.content[0].value.count("<") == 18

@@ -61,7 +61,7 @@ def test_a_league_has_its_seasons_once_in_every_calendar(stack, api, ada, bob):
     assert begun.dtstart.value < planned.dtstart.value
     assert deadline.dtstart.value == to_the_second(api.read(path)["seasons"][0]["deadline"])
     assert titles_in(api, f"/players/{bob.name}") == [
-        "L: season 1 starts",
+        "L: season 1, start",
         "L: season 1, deadline",
     ]
 

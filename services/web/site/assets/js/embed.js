@@ -4,8 +4,8 @@ import { localise } from "./times.js";
 
 // Links open outside the frame, but for those to another round or page of the same table.
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[href^='/embed/']");
-  if (!link || event.ctrlKey || event.metaKey) return;
+  const link = event.target.closest("a");
+  if (!link?.pathname.startsWith("/embed/") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   // The other site's Back button must not step through these.
   location.replace(link.href);
