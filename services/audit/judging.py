@@ -8,7 +8,16 @@ from typing import Any
 
 from wyps._events import store
 from wyps._events.event import Event
-from wyps._services.audit import clubs, games, hosting, leagues, ratings, series, tournaments
+from wyps._services.audit import (
+    clubs,
+    games,
+    hosting,
+    leagues,
+    ratings,
+    series,
+    stages,
+    tournaments,
+)
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import CannotCheck, Fault
 from wyps._services.audit.source import Source, steps_of, with_lexicon
@@ -45,6 +54,8 @@ def judged(
         case "tournament":
             cup = tournaments.judged(events, partial(_played, source), 1, judged_until)
             hosting.hold_against_club(source, kind, stream, cup.state)
+            if stages.needed_by(cup.state):
+                stages.judge_ties(cup.state.id, lambda id: [*source.events(TOURNAMENTS.stream(id))])
             return Replayed(cup.head, cup.state)
         case "league":
             old = list(islice(events, judged_until))

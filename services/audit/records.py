@@ -7,7 +7,7 @@ from wyps._events import store
 from wyps._events.connection import Connection
 from wyps._events.event import Event, Head
 from wyps._events.signing import Signer
-from wyps._services.audit import tree
+from wyps._services.audit import stages, tree
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.series import counting
 from wyps._services.competitions.series.state import SERIES
@@ -35,9 +35,14 @@ def of_game(connection: Connection, id: str, signer: Signer) -> Document:
 
 def of_tournament(connection: Connection, id: str, signer: Signer) -> Document:
     with store.snapshot(connection):
-        games = [*_games_of(connection, id)]
-        events = _events(connection, TOURNAMENTS.stream(id))
-        return _signed(connection, signer, events, {"games": games})
+        ids = [id]
+        for each in ids:
+            needed = stages.needed_by(TOURNAMENTS.load(connection, each).state)
+            ids += [other for other in dict.fromkeys(needed) if other not in ids]
+        own, *tied = (_events(connection, TOURNAMENTS.stream(each)) for each in ids)
+        games = [game for each in ids for game in _games_of(connection, each)]
+        parts = {"tournaments": tied} if tied else {}
+        return _signed(connection, signer, own, parts | {"games": games})
 
 
 def of_season(connection: Connection, id: str, season: int, signer: Signer) -> Document:

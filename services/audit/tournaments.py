@@ -9,7 +9,7 @@ from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
 from wyps._events.event import Event, Head
-from wyps._services.audit import arenas, entry, hosting, pairings, real_boards, teams
+from wyps._services.audit import arenas, entry, hosting, pairings, real_boards, stages, teams
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import BadEvent, Fault, blaming, require
 from wyps._services.audit.games import fell_by_flag
@@ -33,6 +33,8 @@ from wyps._services.competitions.tournaments import (
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
+from wyps._services.competitions.tournaments.stages import rules as stage_rules
+from wyps._services.competitions.tournaments.stages.events import StageFact
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.games import events as in_games
 from wyps._services.games.past import Step
@@ -118,6 +120,8 @@ class Proceedings:
     endings: list[Tournament] = field(default_factory=list)
     games: dict[str, Played] = field(default_factory=dict)
     orders: dict[str, list[Order]] = field(default_factory=lambda: defaultdict(list))
+    # The sources and sections that its record holds.
+    tied: list["Proceedings"] = field(default_factory=list)
 
 
 def judged(
@@ -178,6 +182,7 @@ def _judge(
 ) -> None:
     state = found.state
     finality.require_open_to(state, fact)
+    stage_rules.require_open_to(state, fact)
     arenas.judge(state, fact, time, lambda game: found.games[game].ended_at)
     match fact:
         case events.PlayerEntered(act=None):
@@ -213,8 +218,9 @@ def _judge(
             require(is_needed, "that match needs no such game")
         case events.MatchReseated():
             require(fact in knockout.reseatings(state), "those are not the players of that match")
-            results = [found.games[game].result for game in fact.annulled]
-            results += map(state.results.get, fact.annulled)
+            annulled = [g for each in knockout.reseated_with(state, fact) for g in each.annulled]
+            results = [found.games[game].result for game in annulled]
+            results += map(state.results.get, annulled)
             require(not any(map(reseating.shows_play, results)), "that match had begun")
         case events.ResultRecorded(act=None):
             _judge_result(state, fact, found.games)
@@ -235,6 +241,8 @@ def _judge(
         case events.TournamentReopened():
             require(state.status == "finished", "the tournament had not finished")
             require(not state.floor, "an arena is never reopened")
+        case StageFact():
+            stages.judge(state, fact)
         case TeamFact():
             teams.judge(state, fact, judge_round)
         case events.ResultsImported():
@@ -401,6 +409,7 @@ def _follow_into_games(
             | events.TournamentEnded()
             | events.TournamentReopened()
             | TeamFact()
+            | StageFact()
             | events.ResultsDeclaredFinal()
         ):
             pass

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from wyps._events.event import Event
 from wyps._events.signing import key_id
 from wyps._services.audit import (
     chains,
@@ -12,6 +13,7 @@ from wyps._services.audit import (
     leagues,
     series_records,
     signatures,
+    stages,
     tournaments,
     wording,
 )
@@ -129,7 +131,9 @@ def _judged(record: Log, parts: _Parts) -> wording.Found:
             steps = parts.games[str(stream)] = games.judged(events)
             return steps
         case "tournament":
-            return tournaments.judged(events, parts.game, parts.processes)
+            cup = tournaments.judged(events, parts.game, parts.processes)
+            _judge_ties(cup, record, parts)
+            return cup
         case "league":
             season = record.get("season")
             if not isinstance(season, int):
@@ -141,6 +145,23 @@ def _judged(record: Log, parts: _Parts) -> wording.Found:
         case "series":
             return series_records.judged(record, parts.waiting, parts.tournament)
     raise CannotCheck("this release verifies only games, tournaments, seasons and series")
+
+
+def _judge_ties(found: Proceedings, record: Log, parts: _Parts) -> None:
+    """Its sources and sections must pass as their own records would, and theirs in turn."""
+    logs = {found.head.stream: record} | _logs_beside(record)
+
+    def events_of(id: str) -> list[Event]:
+        log = logs.get(TOURNAMENTS.stream(id))
+        return list(chains.events_of(log)) if log else []
+
+    waiting = [found]
+    while waiting:
+        if needed := stages.needed_by((each := waiting.pop(0)).state):
+            tied = list(filter(None, map(parts.tournament, needed)))
+            stages.judge_ties(each.state.id, events_of)
+            found.tied += tied
+            waiting += tied
 
 
 def _logs_beside(record: Log) -> dict[str, Log]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from wyps._services.audit import series_records
+from wyps._services.audit import series_records, stages
 from wyps._services.audit.findings import Report, counted
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.audit.leagues import Seasons
@@ -64,6 +64,11 @@ def report_on(
             f"Its {counted(found.head.version, 'event')} form an unbroken chain."
         )
         _add_tournament(report, found, voice, "")
+        stages.add_to(report, state, voice.name, "")
+        for tied in found.tied:
+            of = f" of {voice.text(tied.state.terms.name)} ({tied.state.id})"
+            _add_tournament(report, tied, voice, of)
+            stages.add_to(report, tied.state, voice.name, of)
     elif isinstance(found, Tally):
         series_records.add_to(report, found, voice.name, voice.text)
         _add_moderators(report, (r.act.by for r in found.rulings if r.act.as_moderator), voice)

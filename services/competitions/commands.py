@@ -118,7 +118,7 @@ def create(
     asked = lexicons.with_lexicon_pinned(connection, terms) | {"name": name}
     if terms.get("description"):
         asked["description"] = texts.keep(connection, terms["description"])
-    created = kind.decisions.create(director, asked)
+    created = kind.decisions.create(director, kind.with_texts_kept(connection, asked, None))
     kind.require_feasible(None, created, transaction.now)
     kind.streams.append(transaction, id, None, [created])
     bots = dict.fromkeys(players.house_bots(connection, house_bots))
@@ -200,6 +200,7 @@ def change_terms(
         if text := changes.get("description"):
             current = competition.terms.description
             changes["description"] = texts.keep_if_new(transaction.begin(), text, current)
+        changes = kind.with_texts_kept(transaction.begin(), changes, competition)
         if changes.get("starts_at") != competition.terms.starts_at:
             require_future(changes.get("starts_at"), transaction.now)
         facts = kind.decisions.change_terms(competition, act, changes)

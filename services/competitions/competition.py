@@ -154,6 +154,10 @@ class CompetitionKind(Generic[State, Fact]):
     require_open_to: Callable[[State, Fact], None] = lambda *_: None
     # Refuses new terms that do not fit the time at which they are asked for. At first, of no state.
     require_feasible: Callable[[State | None, Fact, int], None] = lambda *_: None
+    # Replaces any free text of its own in the terms that are asked for. At creation, no state.
+    with_texts_kept: Callable[[Connection, dict[str, Any], State | None], dict[str, Any]] = (
+        lambda _, asked, __: asked
+    )
     # Called last, with the states before and after the whole change.
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 

@@ -26,6 +26,11 @@ def require_may_use_rosters(connection: Connection, settings: Settings, player: 
 
 def require_willing(connection: Connection, director: str, entered: Collection[str]) -> None:
     """The refusal is the same whatever the cause, so that it tells of no block or sanction."""
+    sentence = "you cannot enter {}: leave them out, to join by themselves"
+    refuse(connection, unwilling_among(connection, director, entered), sentence)
+
+
+def unwilling_among(connection: Connection, director: str, entered: Collection[str]) -> set[str]:
     others = [player for player in entered if player != director]
     unwilling = blocks.blockers_among(connection, others, director)
     unwilling |= sanctions.in_force_among(connection, list(entered), "cheating").keys()
@@ -33,7 +38,7 @@ def require_willing(connection: Connection, director: str, entered: Collection[s
         is_known = chosen.entries == "known" and _has_played_for(connection, player, director)
         if chosen.entries != "everyone" and not is_known:
             unwilling.add(player)
-    refuse(connection, unwilling, "you cannot enter {}: leave them out, to join by themselves")
+    return unwilling
 
 
 def require_may_invite(connection: Connection, officer: str, invited: Collection[str]) -> None:

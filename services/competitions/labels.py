@@ -32,6 +32,8 @@ LABELS = {
     "round_days": "Days of play",
     "round_time": "Time of day",
     "round_weeks": "Weeks apart",
+    "third_place": "A match for third place",
+    "start_by_hand": "I start it myself",
     "group_size": "Players in a division",
     "up": "Promoted from each",
     "down": "Relegated from each",

@@ -1,6 +1,6 @@
 """What is shown of every competition, and how a list of them is searched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypedDict, TypeVar, cast
 
 from wyps._events.connection import Connection
@@ -78,21 +78,25 @@ def search(
     *,
     viewer: str | None = None,
     unlisted_too: bool = False,
+    once: Callable[[str], str] | None = None,
     **filters: object,
 ) -> Page[Summary]:
     """Newest first. `player` and `director` are names, and a filter that is None is left out.
 
     An unlisted one is found only if `viewer`, a player's id, is in it, is invited or directs it,
-    or is a member of the `club` that is asked for.
+    or is a member of the `club` that is asked for. From the SQL of all conditions but the status,
+    `once` makes one more, by which a row can stand for several.
     """
     given = {name: value for name, value in filters.items() if value is not None}
     query = players.with_ids(connection, given, "player", "director")
     if viewer and "club" in query:
         unlisted_too = unlisted_too or clubs.has_member(connection, query["club"], viewer)
     query = query if unlisted_too else {**query, "viewer": viewer}
-    page = newest_first(
-        connection, projection, {**_CONDITIONS, **conditions}, query, column="summary"
-    )
+    where = {**_CONDITIONS, **conditions}
+    if once:
+        others = (f"({sql})" for name, sql in where.items() if name in query and name != "status")
+        where["once"], query["once"] = once(" AND ".join(others) or "true"), True
+    page = newest_first(connection, projection, where, query, column="summary")
     return Page(with_names(connection, cast(list[Summary], page.items)), page.next)
 
 

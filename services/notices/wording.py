@@ -29,6 +29,8 @@ SENTENCES = {
     "game-added": "You have another game against {other} in {title}.",
     "entered": "{other} has entered you in {title}. You may withdraw.",
     "invited": "{other} has invited you to {title}.",
+    "qualifying": "As the tables stand, you qualify for {title}. You may decline your place.",
+    "qualified": "You have qualified for {title}, which is starting.",
     "entry-waiting": "{other} has asked to enter {title}, and awaits your approval.",
     "co-director": "{other} has named you a co-director of {title}.",
     "removed": "You are no longer in {title}: {cause}.",

@@ -71,6 +71,11 @@ def is_erased(connection: Connection, player: str) -> bool:
     return not one(connection.execute(f"SELECT {is_present_sql('%s')}", (player,)))[0]
 
 
+def erased_among(connection: Connection, ids: Iterable[str]) -> set[str]:
+    query = "SELECT id FROM players WHERE id = ANY(%s) AND erased IS NOT NULL"
+    return {id for (id,) in connection.execute(query, (list(ids),))}
+
+
 def has_password(connection: Connection, player: str) -> bool:
     query = "SELECT password_hash IS NOT NULL FROM players WHERE id = %s"
     return bool(one(connection.execute(query, (player,)))[0])

@@ -29,8 +29,14 @@ STRINGS = {
         PlayerParted.player OfficerNamed.player OfficerUnnamed.player OfficerSucceeded.player
         OfficerSucceeded.successor
         SeriesDirectorsNamed.co_directors PlayerLeftOut.player Outcome.places Outcome.imported_by
+        SourceTable.players Qualified.player FormedSection.players Assigned.player
+        TableTaken.players PlaceDeclined.player FieldQualified.unavailable PlayerMoved.player
+        LateEntryPlaced.player PlayersAssigned.forbidden
     """,
     ID_PATTERN: """
+        Qualifier.tournament SourceTable.tournament Qualified.tournament FormedSection.tournament
+        ChampionshipSet.championship PlayoffLinked.playoff TableTaken.playoff
+        PlayersAssigned.entry_list
         TeamEntered.team TeamEntered.club TeamLeft.team TeamReturned.team BoardsNamed.team
         Match.home Match.away TournamentStarted.teams Division.teams
         Terms.club LeagueTerms.club SeriesTerms.club
@@ -43,6 +49,7 @@ STRINGS = {
         TimeGiven.request GameTakenToBoard.game Division.tournament
     """,
     HASH: """
+        Section.name
         TeamEntered.name
         ClubTerms.name ClubTerms.description SeriesTerms.name SeriesTerms.description
         Act.reason Terms.name LeagueTerms.name GameCreated.lexicon Terms.lexicon

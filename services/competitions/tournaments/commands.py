@@ -1,11 +1,19 @@
 """Changing a tournament, together with its games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from wyps._engine.board import Colour
 from wyps._services.competitions import commands as competitions
+from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.competition import CompetitionKind, Decisions
+from wyps._services.competitions.competition import (
+    CompetitionKind,
+    Decisions,
+    require_director,
+    require_future,
+)
+from wyps._services.competitions.hosting import rules as hosting
 from wyps._services.competitions.tournaments import (
     directing,
     effects,
@@ -20,6 +28,9 @@ from wyps._services.competitions.tournaments.events import (
     TournamentEnded,
     TournamentFact,
 )
+from wyps._services.competitions.tournaments.stages import commands as stages
+from wyps._services.competitions.tournaments.stages import playoffs, splitting
+from wyps._services.competitions.tournaments.stages import rules as stage_rules
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
@@ -37,6 +48,19 @@ _RESULTS_BATCHED_MS = 3000
 
 def change(transaction: Transaction, id: str, decision: Decision) -> Replayed[Tournament]:
     return competitions.change(transaction, TOURNAMENT, id, decision)
+
+
+def add_playoff(
+    transaction: Transaction, id: str, director: str, asked: Mapping[str, Any]
+) -> Replayed[Tournament]:
+    """Gives the tournament that it follows."""
+    connection, source = transaction.begin(), change(transaction, id, lambda _: []).state
+    require_director(source, director)
+    consent.require_may_organise(connection, transaction.settings, director)
+    hosting.require_may_host(transaction, director, vars(source.terms))
+    require_future(asked.get("starts_at"), transaction.now)
+    playoffs.add(transaction, change, id, director, asked)
+    return TOURNAMENTS.load(connection, id)
 
 
 def create_automatically(
@@ -121,7 +145,7 @@ def _project_in_a_batch(transaction: Transaction, after: Replayed[Tournament]) -
 
 def advance(transaction: Transaction, stream: str) -> None:
     def step(tournament: Tournament) -> list[TournamentFact]:
-        facts = progress.advance(tournament, transaction.now)
+        facts = stages.advance(transaction, tournament)
         if not any(isinstance(fact, TournamentEnded) for fact in facts):
             return facts
         # An arena ends with games running, and its table must have all that have ended by now.
@@ -133,7 +157,18 @@ def advance(transaction: Transaction, stream: str) -> None:
         _project_in_a_batch(transaction, after)
 
 
+def _carry_out(transaction: Transaction, after: Replayed[Tournament], fact: TournamentFact) -> None:
+    effects.carry_out(transaction, after, fact)
+    stages.carry_out(transaction, change, after, fact)
+
+
+def _require_open_to(tournament: Tournament, fact: TournamentFact) -> None:
+    finality.require_open_to(tournament, fact)
+    stage_rules.require_open_to(tournament, fact)
+
+
 def _after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:
+    stages.after_change(transaction, before, after)
     # Only a director's cancellation has a `cause_text`. Before the start, that ends a recurrence.
     if before.status == "open" != after.status and not after.cause_text:
         _open_next_edition(transaction, after)
@@ -148,6 +183,7 @@ def _open_next_edition(transaction: Transaction, tournament: Tournament) -> None
         bots = dict.fromkeys(filter(is_house, tournament.active()))
         id = recurrence.next_id(tournament.id)
         create_automatically(transaction, id, created, bots)
+        playoffs.repeat(transaction, change, tournament, id)
         if invitations := recurrence.invitations_for_next(tournament):
             change(transaction, id, lambda edition: [] if edition.invitations else invitations)
 
@@ -165,15 +201,18 @@ TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(
         name_directors=directing.name_directors,
         cancel=directing.cancel,
     ),
-    carry_out=effects.carry_out,
+    carry_out=_carry_out,
     advancing=JobKind.ADVANCE_TOURNAMENT,
-    due_at=lambda _, tournament: progress.due_at(tournament),
+    due_at=stages.due_at,
     consequences=(
         reseating.reseat,
         lambda _, tournament: progress.reopen(tournament),
         lambda _, tournament: entries.withdraw_absentees(tournament),
         effects.end_games_that_cannot_go_on,
+        stages.keep_linked,
+        lambda _, tournament: splitting.place_players(tournament),
     ),
-    require_open_to=finality.require_open_to,
+    require_open_to=_require_open_to,
+    with_texts_kept=stages.with_names_kept,
     after_change=_after_change,
 )

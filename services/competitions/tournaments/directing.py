@@ -16,7 +16,17 @@ from wyps._services.competitions.tournaments.state import ANNULLED, BY_HAND, Tou
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import Invalid, StateConflict
 
-_ONLY_BEFORE_THE_START = ("starts_at", "min_players", "check_in", "repeat", "first_move_within")
+_ONLY_BEFORE_THE_START = (
+    "starts_at",
+    "min_players",
+    "check_in",
+    "repeat",
+    "first_move_within",
+    "third_place",
+    "qualifiers",
+    "start_by_hand",
+    "sections",
+)
 
 
 def create(director: str, asked: Mapping[str, Any]) -> TournamentFact:

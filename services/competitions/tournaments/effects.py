@@ -13,6 +13,7 @@ from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.stages.events import StageFact
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import StateConflict
@@ -96,6 +97,7 @@ def carry_out(transaction: Transaction, after: Replayed[Tournament], fact: Tourn
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | TeamFact()
+            | StageFact()
             | events.PlayerLeft()
             | events.RoundSkipped()
             | events.PlayerPaused()
@@ -249,6 +251,7 @@ def _tell_players(
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | TeamFact()
+            | StageFact()
             | events.PlayerLeft()
             | events.RoundSkipped()
             | events.PlayerPaused()

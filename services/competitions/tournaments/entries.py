@@ -14,6 +14,8 @@ from wyps._services.competitions.tournaments.events import (
     RoundSkipped,
     TournamentFact,
 )
+from wyps._services.competitions.tournaments.stages import declining
+from wyps._services.competitions.tournaments.stages.rules import is_waiting, require_takes_entries
 from wyps._services.competitions.tournaments.state import Entrant, Tournament
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 from wyps._services.players.names import is_house
@@ -24,7 +26,11 @@ NO_SHOWS_ALLOWED = 1
 def join(
     tournament: Tournament, player: str, rating: int, is_bot: bool = False
 ) -> list[TournamentFact]:
+    if is_waiting(tournament):
+        return declining.take_back(tournament, player, None)
     entrant = tournament.entrants.get(player)
+    if entrant is None:
+        require_takes_entries(tournament)
     if entrant and entrant.status in ("entered", "pending"):
         return arena.come_back(tournament, player)
     if entrant and entrant.status == "removed":
@@ -42,6 +48,8 @@ def join(
 
 def admit(tournament: Tournament, act: Act, player: str) -> list[TournamentFact]:
     """Approve an entry, or take back someone whom a director or the rules put out."""
+    if is_waiting(tournament):
+        return declining.take_back(tournament, player, act)
     entrant = _entrant(tournament, player)
     if entrant.status == "entered":
         return []
@@ -75,6 +83,8 @@ def enter_listed(
 
 
 def withdraw(tournament: Tournament, player: str) -> list[TournamentFact]:
+    if is_waiting(tournament):
+        return declining.decline(tournament, player, None)
     entrant = tournament.entrants.get(player)
     if entrant is None or entrant.status not in ("entered", "pending"):
         return []
@@ -83,6 +93,8 @@ def withdraw(tournament: Tournament, player: str) -> list[TournamentFact]:
 
 
 def remove(tournament: Tournament, act: Act, player: str) -> list[TournamentFact]:
+    if is_waiting(tournament):
+        return declining.decline(tournament, player, act)
     if _entrant(tournament, player).status == "removed":
         return []
     tournament.require_not_over()

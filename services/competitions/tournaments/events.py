@@ -12,6 +12,12 @@ from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.entry.terms import EntryTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.teams.events import SQUAD_FACTS, AnyTeamFact, Match, MatchesDrawn
+from wyps._services.competitions.tournaments.stages.events import (
+    STAGE_FACTS,
+    AnyStageFact,
+    Qualifier,
+    Section,
+)
 from wyps._services.games.events import TimeControl
 
 Format = Literal["round-robin", "swiss", "knockout", "arena"]
@@ -65,6 +71,11 @@ class Terms(EntryTerms):
     # How long an arena runs, and how long someone waits in it before a house bot fills in.
     duration: int | None = None
     bot_wait: int = 20_000
+    third_place: bool = False
+    # With these it is a playoff, or else an entry list: see `stages`.
+    qualifiers: tuple[Qualifier, ...] = ()
+    start_by_hand: bool = False
+    sections: tuple[Section, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -362,6 +373,7 @@ TournamentFact = (
     | ResultsImported
     | ResultsDeclaredFinal
     | AnyTeamFact
+    | AnyStageFact
 )
 
 FACTS: dict[str, type[TournamentFact]] = {
@@ -398,4 +410,5 @@ FACTS: dict[str, type[TournamentFact]] = {
     "results-declared-final": ResultsDeclaredFinal,
     "matches-drawn": MatchesDrawn,
     **SQUAD_FACTS,
+    **STAGE_FACTS,
 }

@@ -4,6 +4,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.terms import differing, only_present_it
 from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import TournamentFact
+from wyps._services.competitions.tournaments.stages.events import PlayoffLinked
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.refusals import NotAllowed, StateConflict
 
@@ -30,7 +31,7 @@ def declare_final(tournament: Tournament, act: Act) -> list[TournamentFact]:
 def require_open_to(tournament: Tournament, fact: TournamentFact) -> None:
     """Every fact passes through here before it is stored, and again when it is verified."""
     act: Act | None = getattr(fact, "act", None)
-    if act is None or act.as_moderator or isinstance(fact, events.DirectorsNamed):
+    if act is None or act.as_moderator or isinstance(fact, events.DirectorsNamed | PlayoffLinked):
         return
     if isinstance(fact, events.TermsChanged) and only_present_it(
         differing(tournament.terms, fact.terms)

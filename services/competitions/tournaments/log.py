@@ -10,12 +10,16 @@ from wyps._services.competitions.teams import log as team_log
 from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import changes, events
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
+from wyps._services.competitions.tournaments.stages import log as stages
+from wyps._services.competitions.tournaments.stages.events import StageFact
 from wyps._services.competitions.tournaments.state import Tournament
 
 
 def entry(before: Tournament | None, fact: TournamentFact) -> Entry:
     if before is None:
         return Entry("created the tournament")
+    if isinstance(fact, StageFact):
+        return Entry(*stages.wording(fact))
     if isinstance(fact, TeamFact):
         return team_log.entry(before.teams, before.directors, fact)
     what, players = _wording(before, fact)
@@ -55,6 +59,7 @@ def _games_touched(before: Tournament, fact: TournamentFact) -> list[Pair]:
             | events.PlayerEntered()
             | events.PlayerCheckedIn()
             | TeamFact()
+            | StageFact()
             | events.RoundSkipped()
             | events.PlayerPaused()
             | events.TournamentStarted()
@@ -135,6 +140,7 @@ def _wording(before: Tournament, fact: TournamentFact) -> tuple[str, tuple[str, 
             | events.PlayInterrupted()
             | events.TournamentReopened()
             | TeamFact()
+            | StageFact()
         ):
             raise ValueError(f"{type(fact).__name__} is no act of a director in a tournament")
         case _:

@@ -39,6 +39,7 @@ def start(tournament: Tournament, act: Act | None) -> list[TournamentFact]:
     # An arena can wait for its first two.
     may_wait = rules_of(terms).own_pace and terms.min_players == 2
     counted, cause = "checked in" if terms.check_in else "entered", None
+    counted = "qualified" if terms.qualifiers else counted
     seeded_teams = teams.seeding(tournament)
     if terms.boards and len(seeded_teams) < 2:
         cause = f"too few teams: {len(seeded_teams)} entered, and 2 are needed"
@@ -119,6 +120,8 @@ def next_step_at(tournament: Tournament) -> int | None:
 
 
 def is_played_out(tournament: Tournament) -> bool:
+    if tournament.terms.sections:
+        return True
     return tournament.is_past_deadline or len(tournament.rounds) >= (tournament.planned_rounds or 0)
 
 

@@ -101,6 +101,9 @@ def _summary(tournament: Tournament) -> Document:
         "imported_at": tournament.imported_at,
         "last_day": tournament.last_day,
         "ends_at": arena.ends_at(tournament),
+        "championship": tournament.stage.championship,
+        "entry_list": tournament.stage.entry_list,
+        "playoffs": list(tournament.stage.playoffs),
     }
 
 
@@ -155,6 +158,7 @@ def _columns(tournament: Tournament) -> dict[str, object]:
         "club": tournament.terms.club,
         **listing.columns(tournament),
         "entrants": tournament.by_rating(),
+        "championship": tournament.stage.championship,
     }
 
 

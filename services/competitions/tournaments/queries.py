@@ -11,6 +11,8 @@ from wyps._services.competitions.tournaments import exports, log, reseating, rul
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.scores import scores_of
+from wyps._services.competitions.tournaments.stages import listing
+from wyps._services.competitions.tournaments.stages import queries as stages
 from wyps._services.competitions.tournaments.standings import standings, up_to_round
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.views import (
@@ -34,6 +36,7 @@ from wyps._services.players import sanctions
 _CONDITIONS = {
     "format": "format = %(format)s",
     "league": "league = %(league)s",
+    "championship": "championship = %(championship)s",
     "player": "entrants @> ARRAY[%(player)s]",
 }
 # The first test has an index, and finds all who scored and came among the first three.
@@ -58,8 +61,13 @@ def search(
     club: str | None = None,
     viewer: str | None = None,
     unlisted_too: bool = False,
+    championship: str | None = None,
+    every_stage: bool = False,
 ) -> Page[TournamentSummary]:
-    """Newest first. `director` and `player` are names, and `viewer` is the id of who asks."""
+    """Newest first. `director` and `player` are names, and `viewer` is the id of who asks.
+
+    One stage stands for its whole championship, unless all are asked for.
+    """
     page = summaries.search(
         connection,
         PROJECTION,
@@ -76,8 +84,10 @@ def search(
         viewer=viewer,
         # Whoever names a league has found it.
         unlisted_too=unlisted_too or league is not None,
+        championship=championship,
+        once=None if every_stage or league or championship else listing.once,
     )
-    return cast(Page[TournamentSummary], page)
+    return Page(stages.with_names(connection, cast(list[TournamentSummary], page.items)), page.next)
 
 
 def directed_with(connection: Connection, director: str, player: str) -> list[str]:
@@ -175,6 +185,7 @@ def warnings_about(connection: Connection, id: str, games: list[str]) -> dict[st
     tournament = TOURNAMENTS.load(connection, id).state
     return {
         game: reseating.warnings_about(connection, tournament, game)
+        + stages.warnings_about(tournament)
         for game in games
         if game in tournament.places and game in tournament.results
     }
@@ -203,10 +214,13 @@ def trophies(
     ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
     importers = players.names_of(connection, (t["director"] for t, _ in places if t["imported_at"]))
+    heads = stages.championship_names(connection, [t["championship"] for t, _ in places])
     won = [
         Trophy(
             tournament=tournament["id"],
             name=titles.get(tournament["name"], ""),
+            championship=tournament["championship"],
+            championship_name=heads.get(tournament["championship"] or ""),
             league=tournament["league"],
             rank=rank,
             players=len(tournament["team_standings"] or tournament["standings"]),
@@ -239,7 +253,7 @@ def _with_names(connection: Connection, tournament: TournamentView) -> Tournamen
             for row in rows
         ]
 
-    (summary,) = summaries.with_names(connection, [tournament])
+    (summary,) = stages.with_names(connection, summaries.with_names(connection, [tournament]))
     proposal, matches = tournament["proposal"], [r["matches"] for r in tournament["rounds"]]
     return {
         **summary,

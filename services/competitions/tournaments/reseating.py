@@ -1,11 +1,14 @@
 """Putting the right players into a knockout match, as long as it has not begun."""
 
+from functools import partial
+
 from wyps._events.connection import Connection
 from wyps._services.competitions.tournaments.effects import result_of
 from wyps._services.competitions.tournaments.events import Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
+from wyps._services.core.refusals import StateConflict
 from wyps._services.games import changes
 from wyps._services.games import decide as game_rules
 from wyps._services.games import queries as game_queries
@@ -22,6 +25,8 @@ def _may_have_begun(game: Game) -> bool:
 
 
 def reseat(transaction: Transaction, tournament: Tournament) -> list[TournamentFact]:
+    if knockout.has_third_place(tournament, len(tournament.rounds)):
+        return _all_or_none(transaction, tournament)
     return [
         fact
         for fact in knockout.reseatings(tournament)
@@ -34,13 +39,28 @@ def reseat(transaction: Transaction, tournament: Tournament) -> list[TournamentF
     ]
 
 
+def _all_or_none(transaction: Transaction, tournament: Tournament) -> list[TournamentFact]:
+    """Or else one player would sit in both the final and the match for third place."""
+    facts = knockout.reseatings(tournament)
+    games = [game for fact in facts for game in fact.annulled]
+    running = [game for game in games if game not in tournament.results]
+    if any(shows_play(tournament.results.get(game)) for game in games) or any(
+        _has_begun(transaction, game_queries.current(transaction.begin(), id)) for id in running
+    ):
+        return []
+    if not all(_annulled_before_play(transaction, game) for game in running):
+        raise StateConflict("play has just begun in the last round: look at it, and try again")
+    return list(facts)
+
+
+def _has_begun(transaction: Transaction, game: Game) -> bool:
+    # The replay of a game that this very act annuls has reached no board yet.
+    return game.created_at < transaction.now and _may_have_begun(game)
+
+
 def _annulled_before_play(transaction: Transaction, id: str) -> bool:
     """Looking and annulling are one change to the game, so that no first move slips between."""
-
-    def has_begun(game: Game) -> bool:
-        # The replay of a game that this very act annuls has reached no board yet.
-        return game.created_at < transaction.now and _may_have_begun(game)
-
+    has_begun = partial(_has_begun, transaction)
     after = changes.change(
         transaction,
         id,

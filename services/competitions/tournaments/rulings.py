@@ -60,7 +60,9 @@ def _sent_on_by_rulings(played: Tournament) -> dict[str, int]:
     """Each player who went on from a knockout match that they had lost, with its round."""
     found: dict[str, int] = {}
     for round in range(1, len(played.rounds)) if played.terms.format == "knockout" else ():
-        went_on = {player for pair in played.rounds[round] for player in (pair.black, pair.white)}
+        went_on = {
+            p for pair in knockout.main_draw(played, round + 1) for p in (pair.black, pair.white)
+        }
         for games in knockout.matches(played, round).values():
             won = knockout.first_to_enough(played, games)
             for player in (games[0].black, games[0].white):

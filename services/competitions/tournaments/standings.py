@@ -38,6 +38,8 @@ class Standing:
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Players who cannot be parted share a rank, and are listed by seed."""
+    if tournament.stage.sections:
+        return []
     scores = scores_of(tournament)
     measures = TieBreaks(scores, swiss=tournament.terms.format == "swiss")
     criteria: dict[str, Criterion] = {"points": lambda _: measures.points}
@@ -45,6 +47,9 @@ def standings(tournament: Tournament) -> list[Standing]:
     if tournament.terms.format == "knockout":
         survived = knockout.rounds_survived(tournament)
         criteria = {"round-reached": lambda _: survived}
+        if tournament.terms.third_place:
+            third = knockout.third_placed(tournament)
+            criteria["third-place"] = lambda tied: {player: int(player == third) for player in tied}
     rows = {
         player: Standing(
             player, measures.points[player], sum(s.played for s in own), sum(s.ruled for s in own)
@@ -55,13 +60,20 @@ def standings(tournament: Tournament) -> list[Standing]:
 
 
 def podium(tournament: Tournament, table: Sequence[Standing]) -> list[str]:
-    """The first three who scored, but nobody who was removed or who left without playing."""
+    """The first three who scored, but nobody who was removed or who left without playing.
+
+    To have qualified counts as having scored, and a stage that leads to a playoff has no podium.
+    """
+    if not tournament.stage.gives_trophies:
+        return []
+    has_qualified = bool(tournament.terms.qualifiers)
     if tournament.terms.boards:
         return list(places_on_podium(tournament))
     return [
         row.player
         for row in (table if tournament.status == "finished" else ())
-        if row.rank <= 3 and row.points and tournament.entrants[row.player].status != "removed"
+        if row.rank <= 3 and (row.points or has_qualified)
+        if tournament.entrants[row.player].status != "removed"
         if row.games or tournament.is_active(row.player)
     ]
 
@@ -73,7 +85,9 @@ def up_to_round(tournament: Tournament, round: int) -> Tournament:
     rounds = tournament.rounds[:round]
     seated = {p for pairs in rounds for pair in pairs for p in (pair.black, pair.white)}
     # Who has left since is no part of that table: in a knockout it would decide a match.
-    went_on = {p for pair in tournament.rounds[round] for p in (pair.black, pair.white)}
+    went_on = {
+        p for pair in knockout.main_draw(tournament, round + 1) for p in (pair.black, pair.white)
+    }
     entrants = {
         player: replace(entrant, status="entered" if player in went_on else out)
         for player, entrant in tournament.entrants.items()

@@ -20,6 +20,12 @@ from wyps._services.competitions.tournaments.events import (
     Result,
     Terms,
 )
+from wyps._services.competitions.tournaments.stages import state as stages
+from wyps._services.competitions.tournaments.stages.events import (
+    AnyStageFact,
+    PlayersAssigned,
+    StageFact,
+)
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import NotFound, StateConflict
 from wyps._services.core.streams import StreamKind, UnknownEvent
@@ -99,6 +105,7 @@ class Tournament:
     tiebreaks_at_start: tuple[events.TieBreak, ...] | None = None
     final_at: int | None = None
     teams: team_state.Teams = field(default_factory=team_state.Teams)
+    stage: stages.Stage = field(default_factory=stages.Stage)
     # Only an arena has one.
     floor: floors.Floor | None = None
     officers: tuple[str, ...] = ()
@@ -141,6 +148,9 @@ class Tournament:
     def by_rating(self) -> list[str]:
         """Everyone in the table. Equal ratings keep the order of entry: names never count."""
         field = [p for p, e in self.entrants.items() if e.in_table or e.status == "entered"]
+        if self.terms.qualifiers:
+            # They were entered in the order in which they qualified, which is their seeding.
+            return field
         return sorted(field, key=lambda player: -self.entrants[player].rating)
 
     def pairs(self) -> Iterator[Pair]:
@@ -297,6 +307,8 @@ def _evolved(state: Tournament, fact: events.TournamentFact, time: int) -> Tourn
             return _imported(state, fact, time)
         case events.ResultsDeclaredFinal():
             return replace(state, final_at=time)
+        case StageFact():
+            return _staged(state, fact, time)
         case TeamFact():
             return replace(state, teams=team_state.evolve(state.teams, fact))
         case events.TournamentCreated():
@@ -333,6 +345,7 @@ def _outdates_proposal(state: Tournament, fact: events.TournamentFact) -> bool:
             | InvitationSet()
             | events.PlayerCheckedIn()
             | TeamFact()
+            | StageFact()
             | events.PlayerPaused()
             | events.TournamentStarted()
             | events.RoundProposed()
@@ -401,6 +414,18 @@ def _entered(state: Tournament, fact: events.PlayerEntered) -> Tournament:
         no_shows=frozenset(),
     )
     return replace(state, entrants={**state.entrants, fact.player: entrant})
+
+
+def _staged(state: Tournament, fact: AnyStageFact, time: int) -> Tournament:
+    for entry in stages.entered_by(fact):
+        state = evolve(state, events.PlayerEntered(entry.player, entry.rating), time)
+        state = _with_entrant(state, entry.player, skips=frozenset(entry.skips))
+    if isinstance(fact, PlayersAssigned) and state.status == "open":
+        forbidden = frozenset(map(frozenset, fact.forbidden))
+        state = replace(state, forbidden=forbidden, paused=fact.paused)
+    keeps_trophies = state.is_final or state.league is not None
+    stage = stages.evolve(state.stage, fact, is_over=state.is_over, keeps_trophies=keeps_trophies)
+    return replace(state, stage=stage)
 
 
 def _paired(state: Tournament, pairing: Pairing) -> Tournament:

@@ -10,6 +10,7 @@ from wyps._services.competitions.entry import terms as entry_terms
 from wyps._services.competitions.teams.limits import MOST_TEAMS
 from wyps._services.competitions.tournaments.events import Format, Terms, TieBreak
 from wyps._services.competitions.tournaments.formats.catalogue import FORMATS, rules_of
+from wyps._services.competitions.tournaments.stages import rules as stages
 from wyps._services.core.refusals import Invalid
 from wyps._services.games.clock import SLOW
 from wyps._services.games.events import TimeControl
@@ -50,6 +51,7 @@ def usual_first_move_limit(clock: TimeControl) -> int:
 def checked(terms: Terms) -> Terms:
     checked_board(terms.variant, terms.size)
     entry_terms.check(terms)
+    stages.check(terms)
     for name, formats in _ONLY_FOR.items():
         if name not in rules_of(terms).own_terms and getattr(terms, name) != _DEFAULTS[name]:
             raise Invalid(f"{name}: this is for {_a(either(formats))} only")
@@ -106,7 +108,8 @@ def _timezones() -> set[str]:
 
 def largest_field(terms: Terms) -> int:
     most = rules_of(terms).largest_field
-    return most if terms.boards else _within_games_at_once(terms, most)
+    most = most if terms.boards else _within_games_at_once(terms, most)
+    return min(most * len(terms.sections), stages.LARGEST_ENTRY_LIST) if terms.sections else most
 
 
 def most_teams(terms: Terms) -> int:

@@ -6,6 +6,7 @@ from wyps._engine.board import Colour
 from wyps._services.competitions.summaries import Heading, Summary
 from wyps._services.competitions.teams.views import MatchView, TeamStandingView, TeamsView
 from wyps._services.competitions.tournaments.events import Format, Period
+from wyps._services.competitions.tournaments.stages.views import StageSummary
 
 Presence = Literal["waiting", "playing", "paused", "missed-first-move"]
 
@@ -15,7 +16,7 @@ class TournamentHeading(Heading):
     league: str | None
 
 
-class TournamentSummary(Summary):
+class TournamentSummary(Summary, StageSummary):
     format: Format
     league: str | None
     edition: int
@@ -152,6 +153,8 @@ class CrossTableView(RulingsView):
 class Trophy(TypedDict):
     tournament: str
     name: str
+    championship: str | None
+    championship_name: str | None
     league: str | None
     rank: int
     players: int

@@ -15,7 +15,7 @@ from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.leagues.commands import LEAGUE
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import queries as tournaments
-from wyps._services.competitions.tournaments.commands import TOURNAMENT
+from wyps._services.competitions.tournaments.commands import TOURNAMENT, add_playoff
 from wyps._services.core.backend import Transaction
 from wyps._services.core.streams import Replayed, StreamKind
 from wyps._services.web.api.mounting import Mountable
@@ -109,7 +109,14 @@ def mount_creating_and_joining(routes: Routes, resource: Resource[State, Fact]) 
     def create_competition(caller: str, body: Body) -> Summary:
         """Create one. The caller directs it, and plays only by joining."""
         id, bots = id_for_new(caller), body.pop("players", [])
-        return resource.changed(lambda t: commands.create(t, kind, id, caller, body, bots))
+        playoff = body.pop("playoff", None)
+
+        def create(transaction: Transaction) -> Replayed[Any]:
+            is_new = playoff and not kind.streams.find(transaction.begin(), id)
+            created = commands.create(transaction, kind, id, caller, body, bots)
+            return add_playoff(transaction, id, caller, playoff) if is_new else created
+
+        return resource.changed(create)
 
     @resource.writing(routes, "POST /join", JoinSchema)
     def join_competition(caller: str, id: str, body: Body) -> Summary:

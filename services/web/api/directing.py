@@ -16,11 +16,11 @@ from wyps._services.competitions.tournaments import (
     commands,
     directing,
     finality,
-    progress,
     queries,
     round_replays,
 )
 from wyps._services.competitions.tournaments.events import Pair, TournamentFact
+from wyps._services.competitions.tournaments.stages import commands as stages
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.players import queries as players
@@ -72,7 +72,7 @@ def _decided(
 @director_route("POST /start", ActSchema)
 def start_tournament(caller: str, id: str, body: Body) -> Summary:
     """Start now. A worker pairs the first round."""
-    return _decided(caller, id, body, progress.start)
+    return TOURNAMENTS.directed(caller, id, body, stages.start)
 
 
 @director_route("POST /forbid", schemas.ForbidSchema)

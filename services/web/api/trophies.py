@@ -17,6 +17,8 @@ route = Routes("trophies", "The first three places of finished tournaments and d
 class TrophySchema(Schema):
     tournament = fields.String(required=True)
     name = fields.String(required=True)
+    championship = fields.String(allow_none=True, metadata=about("If it decided one."))
+    championship_name = fields.String(allow_none=True)
     league = fields.String(required=True, allow_none=True)
     rank = fields.Integer(required=True)
     players = fields.Integer(required=True, metadata=about("How many took part."))

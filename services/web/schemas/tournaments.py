@@ -38,6 +38,12 @@ from wyps._services.web.schemas.competitions import (
 )
 from wyps._services.web.schemas.games import BoardChoiceSchema, TimeControlSchema
 from wyps._services.web.schemas.players import player_name
+from wyps._services.web.schemas.stages import (
+    NewPlayoffSchema,
+    StageSummarySchema,
+    StageTermsSchema,
+    tournament_id,
+)
 
 MOST_ROUNDS = 99
 LONGEST_COUNTDOWN = 3600
@@ -52,7 +58,7 @@ def presence() -> fields.String:
     )
 
 
-class ChangeableTermsSchema(PlayTermsSchema):
+class ChangeableTermsSchema(PlayTermsSchema, StageTermsSchema):
     min_players = whole_number(2, _MOST_PLAYERS)
     max_players = whole_number(2, _MOST_PLAYERS, allow_none=True)
     approval = Flag(metadata=about("A director admits each entry."))
@@ -102,6 +108,7 @@ class TermsSchema(HostSchema, BoardChoiceSchema, ChangeableTermsSchema):
 
 class NewTournamentSchema(TermsSchema, HouseBotsSchema):
     rounds = whole_number(1, MOST_ROUNDS, allow_none=True)
+    playoff = fields.Nested(NewPlayoffSchema, metadata=about("Creates one to follow it, too."))
 
 
 class OnBehalfSchema(ActSchema):
@@ -212,7 +219,7 @@ class ProposalSchema(Schema):
     pairings = fields.List(fields.Nested(PairingSchema), required=True)
 
 
-class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema):
+class TournamentSummarySchema(CompetitionSummarySchema, TermsSchema, StageSummarySchema):
     status = one_of(get_args(Status), required=True)
     planned_rounds = fields.Integer(allow_none=True)
     players = fields.Integer(metadata=about("How many are in it now."))
@@ -314,4 +321,5 @@ class CrossTableSchema(RulingsSchema):
 class TournamentsQuery(CompetitionsQuery):
     status = one_of(get_args(Status))
     format = one_of(get_args(Format))
+    championship = tournament_id(metadata=about("Lists its stages. Otherwise one stands for all."))
     league = fields.String()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from wyps._services.competitions.tournaments.formats.knockout import THIRD_PLACE
 from wyps._services.competitions.tournaments.views import PairingView, StandingView, TournamentView
 from wyps._services.web.site.wording import TIEBREAKS
 
@@ -39,6 +40,13 @@ class Match:
     # The result has been changed since, and the games no longer say that `winner` won.
     is_overturned: bool = False
 
+    def add(self, game: PairingView) -> None:
+        if not self.games:
+            self.players = [name for name in (game["black"], game["white"]) if name]
+        self.games.append(game)
+        if game["winner"] and (winner := game[game["winner"]]):
+            self.wins[winner] += 1
+
 
 def bracket(tournament: TournamentView) -> list[list[Match]]:
     """Every round of a knockout, those still to come included."""
@@ -50,12 +58,9 @@ def bracket(tournament: TournamentView) -> list[list[Match]]:
     gone = {entrant["name"] for entrant in tournament["entrants"] if entrant["status"] != "entered"}
     for number, matches in enumerate(rounds, 1):
         for game in played[number - 1]["pairings"] if number <= len(played) else ():
-            match = matches[game["match"] or 0]
-            if not match.games:
-                match.players = [name for name in (game["black"], game["white"]) if name]
-            match.games.append(game)
-            if game["winner"] and (winner := game[game["winner"]]):
-                match.wins[winner] += 1
+            # The match for third place lies beyond the final, and is no part of the tree.
+            if (place := game["match"] or 0) < len(matches):
+                matches[place].add(game)
         for place, match in enumerate(matches):
             match.winner = next((name for name in match.players if reached[name] > number), None)
             if match.winner and match.players[1:]:
@@ -66,3 +71,18 @@ def bracket(tournament: TournamentView) -> list[list[Match]]:
             if match.winner and number < depth:
                 rounds[number][place // 2].players.append(match.winner)
     return rounds
+
+
+def third_place(tournament: TournamentView, rounds: list[list[Match]]) -> Match | None:
+    """If a knockout with this `bracket` has such a match, or will have."""
+    if not tournament["third_place"] or len(rounds) < 2:
+        return None
+    match, last = Match(), tournament["rounds"][len(rounds) - 1 :]
+    for semi_final in () if last else rounds[-2]:
+        match.players += [p for p in semi_final.players if semi_final.winner not in (None, p)]
+    for game in last[0]["pairings"] if last else ():
+        if game["match"] == THIRD_PLACE:
+            match.add(game)
+    third = (row["player"] for row in tournament["standings"] if row["tiebreaks"]["third-place"])
+    match.winner = next(third, None)
+    return match

@@ -115,6 +115,8 @@ TABLE = {
     "POST /tournaments/{id}/calls": refused({"game": "GAME"}),
     "DELETE /tournaments/{id}/calls/{number}": refused(),
     "POST /tournaments/{id}/claims": refused(),
+    "POST /tournaments/{id}/playoff": refused({"top": 2}),
+    "POST /tournaments/{id}/sections/move": refused({"player": "PLAYER", "section": 1}),
     **{
         f"{method} /{kind}/{{id}}/teams{path}": refused(body)
         for kind in ("tournaments", "leagues")

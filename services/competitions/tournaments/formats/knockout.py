@@ -15,6 +15,8 @@ from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import Invalid
 
 PAIRER = "bracket 1"
+# The place of the match for third place in the last round, below the final.
+THIRD_PLACE = 1
 
 
 def bracket(rounds: int) -> list[int]:
@@ -39,6 +41,9 @@ def pair(tournament: Tournament, round: int) -> Pairing:
     for place, player in sorted(through.items()):
         if player:
             meeting[place // 2].append(player)
+    for games in latest.values() if has_third_place(tournament, round) else ():
+        if beaten := _other(games, winner(tournament, games)):
+            meeting[THIRD_PLACE].append(beaten)
     pairs = []
     for place, players in meeting.items():
         black, *white = sorted(players, key=seeding.index)
@@ -46,9 +51,40 @@ def pair(tournament: Tournament, round: int) -> Pairing:
     return Pairing(round, tuple(pairs), PAIRER, seeding, ())
 
 
-def _by_hand(_: Tournament, proposal: Pairing, pairs: Sequence[Pair]) -> Sequence[Pair]:
+def has_third_place(tournament: Tournament, round: int) -> bool:
+    return tournament.terms.third_place and 1 < round == tournament.planned_rounds
+
+
+def main_draw(tournament: Tournament, round: int) -> list[Pair]:
+    """A round's pairs, without those that play for third place."""
+    aside = THIRD_PLACE if has_third_place(tournament, round) else -1
+    return [pair for pair in tournament.rounds[round - 1] if pair.match != aside]
+
+
+def third_placed(tournament: Tournament) -> str | None:
+    round = len(tournament.rounds)
+    games = has_third_place(tournament, round) and matches(tournament, round).get(THIRD_PLACE)
+    return winner(tournament, games) if games else None
+
+
+def _other(games: list[Pair], player: str | None) -> str | None:
+    """The opponent of one of a match's players."""
+    return (
+        {games[0].black: games[0].white, games[0].white: games[0].black}[player] if player else None
+    )
+
+
+def _by_hand(tournament: Tournament, proposal: Pairing, pairs: Sequence[Pair]) -> Sequence[Pair]:
     if seated(pairs) != seated(proposal.pairs) or len(pairs) != len(proposal.pairs):
         raise Invalid("pairings: keep the same players, in the same number of matches")
+    if has_third_place(tournament, proposal.round):
+        given = {frozenset((pair.black, pair.white)): pair for pair in pairs}
+        due = [frozenset((pair.black, pair.white)) for pair in proposal.pairs]
+        if given.keys() != set(due):
+            raise Invalid(
+                "pairings: the semi-finals decide who plays the final, so only colours can change"
+            )
+        pairs = [given[players] for players in due]
     return [replace(new, match=old.match) for new, old in zip(pairs, proposal.pairs, strict=True)]
 
 
@@ -116,13 +152,18 @@ def reseatings(tournament: Tournament) -> list[MatchReseated]:
     )
     if tournament.terms.format != "knockout" or round < 2 or not may_change:
         return []
-    instead: dict[str | None, str | None] = {}
+    winners: dict[str | None, str | None] = {}
+    losers: dict[str | None, str | None] = {}
     for games in matches(tournament, round - 1).values():
         won = first_to_enough(tournament, games)
         if (abandoned := is_abandoned(tournament, games)) or won:
-            instead |= dict.fromkeys((games[0].black, games[0].white), None if abandoned else won)
+            players, won = (games[0].black, games[0].white), None if abandoned else won
+            winners |= dict.fromkeys(players, won)
+            losers |= dict.fromkeys(players, _other(games, won))
     found = []
     for place, games in matches(tournament, round).items():
+        is_for_third = place == THIRD_PLACE and has_third_place(tournament, round)
+        instead = losers if is_for_third else winners
         sitting = [player for player in (games[0].black, games[0].white) if player]
         due = [rightful for player in sitting if (rightful := instead.get(player, player))]
         if due != sitting:
@@ -135,16 +176,22 @@ def reseatings(tournament: Tournament) -> list[MatchReseated]:
     return found
 
 
+def reseated_with(tournament: Tournament, fact: MatchReseated) -> list[MatchReseated]:
+    """The final and the match for third place swap players, so both are reseated or neither."""
+    return reseatings(tournament) if has_third_place(tournament, len(tournament.rounds)) else [fact]
+
+
 def rounds_survived(tournament: Tournament) -> dict[str, int]:
     """One for each round reached, and one more for having won the latest match."""
     reached = dict.fromkeys(tournament.by_rating(), 0)
-    for round, pairs in enumerate(tournament.rounds, 1):
+    for round in range(1, len(tournament.rounds) + 1):
+        pairs = main_draw(tournament, round)
         reached |= {
             player: round for pair in pairs for player in (pair.black, pair.white) if player
         }
     if tournament.rounds:
         for games in matches(tournament, len(tournament.rounds)).values():
-            if won := winner(tournament, games):
+            if games[0] in pairs and (won := winner(tournament, games)):
                 reached[won] += 1
     return reached
 
@@ -153,7 +200,7 @@ RULES = FormatRules(
     pairer=PAIRER,
     largest_field=512,
     tiebreaks=(),
-    own_terms=("best_of",),
+    own_terms=("best_of", "third_place"),
     usual_rounds=rounds_to_a_winner,
     pair=pair,
     by_hand=_by_hand,

@@ -1,0 +1,1 @@
+"""Sections, playoffs, and the championship that they make together."""
