@@ -3,6 +3,7 @@
 from collections import Counter
 
 from tests.support.client import Client, ok
+from tests.support.clubs import Club
 from tests.support.organiser import Cup
 
 
@@ -20,11 +21,13 @@ class Scene:
         ok(self.player.post(f"/leagues/{self.league}/join"))
         series = {"name": "Series", "tournaments": [self.cup.id]}
         self.series = ok(self.director.post("/series", **series), 201)["id"]
+        self.club = Club(self.director, self.player).id
         self._numbers = {
             path: ok(author.post(path, **body), 201)["items"][0]["id"]
             for author, path, body in (
                 (self.director, f"{self.cup.path}/announcements", {"text": "Welcome"}),
                 (self.director, f"/leagues/{self.league}/announcements", {"text": "Welcome"}),
+                (self.director, f"/clubs/{self.club}/announcements", {"text": "Welcome"}),
                 (self.player, f"{self.cup.path}/calls", {"game": self.cup_game}),
             )
         }
@@ -39,6 +42,7 @@ class Scene:
             "games": (self.invitation if is_invitation else self.game)["id"],
             "tournaments": self.cup.id,
             "leagues": self.league,
+            "clubs": self.club,
             "series": self.series,
             "lexicons": self.game["lexicon"],
         }

@@ -21,8 +21,15 @@ ROUTES = {
         *HEAVY_FOR_COMPETITIONS,
         *(f"POST /{kind}/<id>/invite" for kind in ("tournaments", "leagues")),
         *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
+        *(
+            f"POST /clubs/<id>/{act}"
+            for act in ("join", "invite", "close", "roster", "roster/preview", "announcements")
+        ),
+        "POST /clubs",
+        "PATCH /clubs/<id>",
         "POST /series",
         "POST /series/<id>/add",
+        "POST /tournaments/<id>/playoff",
         "POST /tournaments/import",
         "POST /tournaments/import/preview",
         "POST /analysis",

@@ -131,6 +131,27 @@ TABLE = {
     },
     "POST /tournaments/{id}/withdraw": own(None, 200),
     "POST /tournaments/{id}/join": own(None, 200),
+    "POST /clubs": own({"name": "Club"}, 201),
+    "PATCH /clubs/{id}": refused({"name": "Mine"}),
+    "POST /clubs/{id}/join": own(None, 200),
+    "POST /clubs/{id}/leave": own(None, 200),
+    **{
+        f"POST /clubs/{{id}}/{act}": refused(ABOUT_A_PLAYER)
+        for act in ("admit", "invite", "refuse", "remove", "name-officer", "unname-officer")
+    },
+    **{
+        f"POST /clubs/{{id}}/{act}": refused()
+        for act in ("close", "reopen", "roster", "roster/preview", "claims")
+    },
+    "POST /clubs/{id}/announcements": refused({"text": "Mine"}),
+    "PATCH /clubs/{id}/announcements/{number}": refused({"pinned": False}),
+    "DELETE /clubs/{id}/announcements/{number}": refused(),
+    "POST /invitations/preview": public({"code": "guessed"}, 422),
+    **{
+        f"{method} /{kind}/{{id}}/invitation-link": refused()
+        for kind in ("clubs", "tournaments", "leagues")
+        for method in ("POST", "DELETE")
+    },
     "POST /series": own({"name": "Series"}, 201),
     "PATCH /series/{id}": refused({"name": "Mine"}),
     "PUT /series/{id}/co-directors": refused({"players": ["PLAYER"]}),
@@ -176,6 +197,7 @@ NOT_FOR_MODERATORS = {
         for kind in ("tournaments", "leagues")
         for act in ("roster", "roster/preview", "claims", "appeals")
     ),
+    *(f"POST /clubs/{{id}}/{act}" for act in ("roster", "roster/preview", "claims")),
     "POST /tournaments/{id}/games/{game}/report",
     "POST /tournaments/{id}/calls",
     "PUT /me/ladder",
@@ -253,7 +275,9 @@ def test_a_director_with_a_sanction_for_abuse_directs_nothing(stack):
     directing = [
         route
         for route, (body, due) in TABLE.items()
-        if route.split()[1].startswith(("/tournaments/{id}", "/series/{id}", "/leagues/{id}"))
+        if route.split()[1].startswith(
+            ("/tournaments/{id}", "/series/{id}", "/clubs/{id}", "/leagues/{id}")
+        )
         if (body, due) == refused(body) and "/roster" not in route
     ]
     statuses = {route: status_for(scene.director, route, scene) for route in directing}
