@@ -1,6 +1,6 @@
 """The job that keeps the players' inboxes in step with a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from wyps._engine.board import opponent
 from wyps._services.core.backend import Transaction
@@ -23,6 +23,11 @@ def notify_players(transaction: Transaction, stream: str) -> None:
 def notify_players_of_all(transaction: Transaction, streams: Sequence[str]) -> None:
     for replayed in GAMES.find_all(transaction.begin(), map(GAMES.id_of, streams)).values():
         _notify(transaction, replayed)
+
+
+def forget_endings(transaction: Transaction, games: Iterable[str]) -> None:
+    for game in sorted(games):
+        retract(transaction.begin(), GAMES.stream(game), list(_ENDINGS), None)
 
 
 def _announce_end(transaction: Transaction, stream: str, game: Game) -> None:

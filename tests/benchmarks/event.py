@@ -1,4 +1,4 @@
-"""A live Swiss, played by people who do what the site's pages do, on default settings."""
+"""A live Swiss or arena, played by people who do what the site's pages do, on default settings."""
 
 import argparse
 import asyncio
@@ -12,7 +12,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from tests.benchmarks.crowd import browsers, entering
+from tests.benchmarks.crowd import browsers, entering, waiting
 from tests.benchmarks.crowd.habits import Habits, Tally
 from tests.benchmarks.crowd.scripted import ScriptedPlayer
 from tests.benchmarks.load import cpu_seconds
@@ -20,43 +20,50 @@ from tests.support.client import Client, ok
 from tests.support.stack import Stack
 
 MOVE_LIMIT, PAGE_LIMIT, BOARD_LIMIT, FLAG_LIMIT, GROWTH_LIMIT = 0.25, 1, 3, 2, 1.5
+WAIT_LIMIT = 10
 LONGEST_ROUND_SECONDS = 150
+FIELDS = {"swiss": [128, 512], "arena": [128, 256]}
 ARRIVING_AT_ONCE = 8
 
 
 def options(arguments):
     parser = argparse.ArgumentParser("python -m tests.benchmarks event", description=__doc__)
     add = parser.add_argument
-    add("--players", type=int, nargs="+", default=[128, 512], help="in all, for each run")
+    add("--format", choices=FIELDS, default="swiss")
+    add("--players", type=int, nargs="+", help="in all, for each run")
     add("--tournaments", type=int, default=1, help="that share the players and run at once")
-    add("--rounds", type=int, default=3)
+    add("--rounds", type=int, default=3, help="of a Swiss")
+    add("--duration", type=int, default=75, help="of an arena, in seconds")
     add("--browsers", type=int, default=3, help="how many of the players have a real one")
     add("--pace", type=float, default=5, help="seconds from a player's move to their next")
     add("--web-processes", default="auto")
     chosen = parser.parse_args(arguments)
+    chosen.players = chosen.players or FIELDS[chosen.format]
     if not all(8 <= players / chosen.tournaments <= 512 for players in chosen.players):
         parser.error("a tournament takes from 8 to 512 players: change --players or --tournaments")
     return chosen
 
 
-def watch(stack, ids, rounds):
-    """Until all have ended. By game, its round and the moment from which it could be read."""
-    seen, running, starts = dict.fromkeys(ids, 0), set(ids), {}
-    deadline = time.monotonic() + rounds * LONGEST_ROUND_SECONDS
+def watch(stack, ids, chosen):
+    """Until all are played out. By game, its round and the moment from which it could be read."""
+    seen, running, starts, results = dict.fromkeys(ids, 0), set(ids), {}, 0
+    deadline = time.monotonic() + chosen.rounds * LONGEST_ROUND_SECONDS + chosen.duration
     later = "SELECT version, canonical FROM events WHERE stream = %s AND version > %s ORDER BY 1"
     with stack.connect() as connection:
-        while running:
+        while running or results < len(starts):
             assert time.monotonic() < deadline, "the tournaments did not end"
             # A round is dated to the last look that missed it, so the error is against us.
             missed = time.time()
             time.sleep(0.04)
-            for id in list(running):
+            for id in ids:
                 for version, text in connection.execute(later, (f"tournament/{id}", seen[id])):
                     seen[id], event = version, json.loads(text)
                     if event["type"] == "round-paired":
                         pairing = event["body"]["pairing"]
                         games = (pair["game"] for pair in pairing["pairs"] if pair["game"])
                         starts |= dict.fromkeys(games, (pairing["round"], missed))
+                    elif event["type"] == "result-recorded":
+                        results += 1
                     elif event["type"] == "tournament-ended":
                         running.remove(id)
     return starts
@@ -84,7 +91,7 @@ async def play(stack, director, fields, habits, chosen):
         tally.requests.clear()
         before, began = await asyncio.to_thread(cpu_seconds, stack), time.monotonic()
         own = time.process_time()
-        watching = asyncio.ensure_future(asyncio.to_thread(watch, stack, fields, chosen.rounds))
+        watching = asyncio.ensure_future(asyncio.to_thread(watch, stack, fields, chosen))
         for id in fields:
             ok(await asyncio.to_thread(director.post, f"/tournaments/{id}/start"))
         starts = await watching
@@ -111,8 +118,8 @@ def spread(values):
     )
 
 
-def report(tally, starts, outages):
-    """Whether every limit was kept."""
+def report(tally, starts, outages, arenas):
+    """Whether every limit was kept. `arenas` has what `waiting.waits_in` gave for each."""
     waits = {board: at - starts[board[0]][1] for board, at in tally.boards.items()}
     absent = [math.inf] * (2 * len(starts) - len(waits))
     boards, flags = [*waits.values(), *absent], list(tally.flags.values())
@@ -137,7 +144,12 @@ def report(tally, starts, outages):
         ),
         check("flags, the latest", percentile(flags, 1), FLAG_LIMIT, more=spread(flags)),
     ]
-    for round in sorted({round for round, _ in starts.values()}):
+    if free := [wait for of_arena, _ in arenas for wait in of_arena]:
+        kept.append(
+            check("free until paired, the longest", max(free), WAIT_LIMIT, more=spread(free))
+        )
+        print(f"  {sum(again for _, again in arenas)} of {len(starts)} games were rematches")
+    for round in () if arenas else sorted({round for round, _ in starts.values()}):
         of_round = [wait for (game, _), wait in waits.items() if starts[game][0] == round]
         most = percentile(of_round, 0.95)
         print(f"  at the board in round {round}: p95 {most:.2f} s, {spread(of_round)}")
@@ -151,8 +163,10 @@ def report(tally, starts, outages):
 
 def run(players, chosen):
     """Whether the field was held, and the web processes' seconds a player."""
-    habits = Habits(pace=chosen.pace)
-    terms = {"format": "swiss", "rounds": chosen.rounds, "clock": {"initial": habits.clock}}
+    is_arena = chosen.format == "arena"
+    habits = Habits(pace=chosen.pace, pausing=1 / 16 if is_arena else 0)
+    length = {"duration": chosen.duration} if is_arena else {"rounds": chosen.rounds}
+    terms = {"format": chosen.format, "clock": {"initial": habits.clock}} | length
     with (
         tempfile.TemporaryDirectory() as scratch,
         Stack(Path(scratch, "data"), "--web-processes", chosen.web_processes) as stack,
@@ -164,11 +178,13 @@ def run(players, chosen):
         ((since,),) = stack.sql("SELECT now_ms()")
         tally, starts, used, seconds = asyncio.run(play(stack, director, fields, habits, chosen))
         ((outages,),) = stack.sql("SELECT count(*) FROM outages WHERE began > %s", since)
+        stack.settle()
+        arenas = [waiting.waits_in(stack, director, id) for id in fields if is_arena]
     print(
-        f"\n{chosen.tournaments} x {each} players, {chosen.rounds} rounds in {seconds:.0f} s, "
+        f"\n{chosen.tournaments} x {each} players, {len(starts)} games in {seconds:.0f} s, "
         f"on {os.cpu_count()} cores with a load of {os.getloadavg()[0]:.1f}"
     )
-    is_held = report(tally, starts, outages)
+    is_held = report(tally, starts, outages, arenas)
     parts = ", ".join(f"{part} {1000 * cpu / players:.0f}" for part, cpu in used.items())
     print(f"  milliseconds of processor time a player: {parts}", flush=True)
     return is_held, used["web"] / players

@@ -13,6 +13,7 @@ from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import countdown, events
 from wyps._services.competitions.tournaments.events import Pair, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
+from wyps._services.competitions.tournaments.formats.rules import seated
 from wyps._services.competitions.tournaments.stages.events import StageFact
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
@@ -23,6 +24,7 @@ from wyps._services.games import decide as game_rules
 from wyps._services.games import queries as game_queries
 from wyps._services.games import real_boards
 from wyps._services.games.events import GameCreated
+from wyps._services.games.notices import forget_endings
 from wyps._services.games.state import Game
 from wyps._services.notices import commands as notices
 
@@ -211,8 +213,9 @@ def _tell_players(
             for player in tournament.active():
                 notify(player, "arena-started")
         case events.RoundPaired() if tournament.floor:
-            # Those who are present are taken to their boards, many times in an evening.
-            pass
+            # They are taken to their boards many times in an evening, and have seen each result.
+            people = filter(None, map(tournament.floor.people.get, seated(fact.pairing.pairs)))
+            forget_endings(transaction, {one.last_game for one in people if one.last_game})
         case events.RoundPaired() if tournament.terms.all_at_once:
             for player in tournament.active() if fact.pairing.round == 1 else ():
                 notify(player, "games-started")

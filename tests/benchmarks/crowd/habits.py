@@ -18,6 +18,9 @@ class Habits:
     # The share who go back to the standings after a game, and the seconds until they do.
     going_back: float = 2 / 3
     lingering: tuple[float, float] = (1, 5)
+    # In an arena: the share of scripts that pause after a game, and for how many seconds.
+    pausing: float = 0
+    away: tuple[float, float] = (5, 15)
 
     @property
     def clock(self):

@@ -47,6 +47,7 @@ class ScriptedPlayer:
         self._shown, self._follows, self._awaits, self._game = {}, {}, None, None
         self._refreshing = self._reconnecting = self._told = self._colour = None
         self._news, self._failures = {"games": []}, 0
+        self._has_paused, self._arena_ends = False, 0
 
     async def _send(self, kind, method, path, body=""):
         if self._on_request:
@@ -119,6 +120,7 @@ class ScriptedPlayer:
             await asyncio.gather(*(self._send("asset", "GET", address) for address in new))
 
     def _follow_all(self, page):
+        self._arena_ends = int(_between(page, b'data-ends="', b'"', b"0")) / 1000
         before, self._shown = (
             self._shown,
             json.loads(_between(page, b"data-follows='", b"'", b"{}")),
@@ -208,7 +210,9 @@ class ScriptedPlayer:
         if game["ended_at"]:
             self._awaits = game["tournament"]
             self._after(0, self._look_back)
-            if (pause := self._habits.pause_before_going_back(self._random)) is not None:
+            if self._has_paused or self._random.random() < self._habits.pausing:
+                self._after(1, self._take_a_break)
+            elif (pause := self._habits.pause_before_going_back(self._random)) is not None:
                 self._after(pause, self.visit, f"/tournaments/{game['tournament']}")
             self._take_news(self._news)
         elif game["position"]["to_move"] == self._colour:
@@ -231,6 +235,18 @@ class ScriptedPlayer:
             self._take_game(json.loads(answer.body))
         else:
             self._after(1, self._play)
+
+    async def _take_a_break(self):
+        """A pause that comes too late to prevent a game is ended after that game."""
+        path = f"/api/v1/tournaments/{self._game['tournament']}/sit-out"
+        for paused, seconds in ((True, self._random.uniform(*self._habits.away)), (False, 0)):
+            # Nobody presses it when the page says that the time is up.
+            if time.time() > self._arena_ends - 1:
+                return
+            self._has_paused = paused
+            await self._send("other", "POST", path, json.dumps({"paused": paused}))
+            await self._refresh()
+            await asyncio.sleep(seconds)
 
     async def _look_back(self):
         await self._load(f"{self._edition}/{name}" for name in _AFTER_A_GAME)

@@ -68,9 +68,9 @@ def test_a_game_that_outlasts_the_time_is_played_out_and_changes_nothing(evening
     assert "finished" in refused(evening.players[3].post(f"{evening.path}/join"), 409)
 
 
-def test_the_inbox_tells_of_the_start_and_of_no_pairing(evening):
+def test_the_inbox_tells_only_of_the_start_and_the_last_game(evening):
     kinds = [notice["kind"] for notice in evening.players[0].read_all("/inbox")]
-    assert (kinds.count("arena-started"), kinds.count("round-paired")) == (1, 0)
+    assert kinds == ["game-lost", "arena-started"]
 
 
 def test_its_cross_table_has_a_column_for_each_game_that_counts(evening):
@@ -134,17 +134,17 @@ def test_a_forged_arena_fails(evening, forge, words):
 
 
 def test_a_bot_fills_in_and_a_missed_first_move_pauses(slow_stack):
-    arena = Arena(slow_stack, 0, players=["bot-beginner"], first_move_within=60).start()
+    arena = Arena(slow_stack, 0, players=["bot-novice"], first_move_within=60).start()
     player = arena.enter()
     assert arena.running() == []
     arena.after(20)
-    assert arena.meetings() == [{player.name, "bot-beginner"}]
+    assert arena.meetings() == [{player.name, "bot-novice"}]
     arena.after(62)
     arena.after(30)
     assert (arena.running(), arena.presences()) == ([], [None, "missed-first-move"])
     assert [row["player"] for row in arena.now()["standings"]] == [player.name]
-    assert '"bot-beginner ' in arena.anyone.get(f"{arena.path}/export.csv").text
+    assert '"bot-novice ' in arena.anyone.get(f"{arena.path}/export.csv").text
     ok(player.post(f"{arena.path}/sit-out", paused=False))
     arena.after(20)
-    assert arena.meetings() == [{player.name, "bot-beginner"}]
+    assert arena.meetings() == [{player.name, "bot-novice"}]
     ok(arena.direct("cancel", reason="The hall closes"))

@@ -20,6 +20,7 @@ class Attendee:
     # When they joined, or last came back.
     present_since: int = 0
     game: str | None = None
+    last_game: str | None = None
     last_game_ended: int | None = None
     last_opponent: str | None = None
     points: int = 0
@@ -115,7 +116,7 @@ def _decided(
         wins, had_won = (bool(r and r.winner == colour) for r in (result, former))
         known = replace(known, points=known.points + wins - had_won)
         if known.game == fact.game:
-            known = replace(known, game=None, last_game_ended=time)
+            known = replace(known, game=None, last_game=fact.game, last_game_ended=time)
         is_forfeit = is_own and result and result.reason == "forfeit" and not wins
         if is_forfeit and result and colour not in result.moved:
             known = replace(known, pause=known.pause or "missed-first-move")

@@ -56,10 +56,11 @@ function goToBoard() {
   // If several tabs are waiting, one goes and the others stay.
   const delay = (wantsSound() ? CHIME_LENGTH : 0) + (holdsStream() ? 0 : 1500 + 1500 * Math.random());
   leaving = setTimeout(() => {
+    // It stays `leaving`, since a click on a link can still overtake this.
+    if (!isFollowed(`game/${id}`)) return location.assign(`/games/${id}`);
     leaving = null;
     begun = begun.filter((game) => game.id !== id);
-    if (isFollowed(`game/${id}`)) showBegun();
-    else location.assign(`/games/${id}`);
+    showBegun();
   }, delay);
 }
 
@@ -87,6 +88,7 @@ on("news", (latest) => {
 addEventListener("pagehide", () => {
   // Whoever follows a link just as they are to be taken to the board is taken from the next page.
   const seen = known.filter((id) => !leaving || !begun.some((game) => game.id === id));
+  leaving = null;
   try {
     sessionStorage.setItem("wyps/left", JSON.stringify({ player: news?.id, known: seen, awaits: page.awaits, at: Date.now() }));
   } catch {}
