@@ -104,6 +104,9 @@ class Competition(Directed, Protocol):
     def active(self) -> list[str]:
         """Those who are in it now."""
 
+    def was_removed(self, player: str) -> bool:
+        """Whether a director has put them out, so that they cannot join again."""
+
     def everyone(self) -> list[str]:
         """All who have ever entered, or asked to."""
 

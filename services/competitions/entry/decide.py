@@ -39,7 +39,7 @@ def invited(competition: Competition) -> list[str]:
 def awaited(competition: Competition) -> list[str]:
     """Those who are invited, and are not in it."""
     active = set(competition.active())
-    return [player for player in invited(competition) if player not in active]
+    return [p for p in invited(competition) if not (p in active or competition.was_removed(p))]
 
 
 def insiders(competition: Competition) -> list[str]:
@@ -57,6 +57,8 @@ def invite(competition: Competition, act: Act, players: Sequence[str]) -> list[I
     ]
     if any(map(is_house, new)):
         raise Invalid("players: a house bot takes no invitation: put it on a roster")
+    if any(map(competition.was_removed, new)):
+        raise StateConflict("a player who was removed cannot be invited: take them back instead")
     if new:
         competition.require_not_over()
     if len({*invited(competition), *new}) > MOST_INVITED:

@@ -78,6 +78,9 @@ class League:
     def active(self) -> list[str]:
         return list(self.members)
 
+    def was_removed(self, player: str) -> bool:
+        return self.former.get(player) == "removed"
+
     def everyone(self) -> list[str]:
         return [*self.members, *self.pending, *self.former]
 

@@ -47,12 +47,11 @@ def invitations_for_next(tournament: Tournament) -> list[InvitationSet]:
     """Those who play in this edition or were invited to it, unless a director removed them."""
     if not (tournament.terms.invitation_only or tournament.terms.unlisted):
         return []
-    removed = {player for player, e in tournament.entrants.items() if e.status == "removed"}
     chosen = {player for player, how in tournament.invitations.items() if how == "personal"}
     return [
         InvitationSet(player, "personal" if player in chosen else "general")
         for player in dict.fromkeys((*invited(tournament), *tournament.active()))
-        if player not in removed and not is_house(player)
+        if not (tournament.was_removed(player) or is_house(player))
     ]
 
 

@@ -142,6 +142,9 @@ class Tournament:
     def active(self) -> list[str]:
         return list(filter(self.is_active, self.entrants))
 
+    def was_removed(self, player: str) -> bool:
+        return player in self.entrants and self.entrants[player].status == "removed"
+
     def everyone(self) -> list[str]:
         return list(self.entrants)
 
