@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="each thinks about one move at a time; auto follows the work, from one to as many as"
         " there are cores (default: %(default)s)",
     )
-    parser.add_argument("--demo", action="store_true", help="start a tournament of the bots, once")
+    parser.add_argument("--demo", action="store_true", help="found the bots' club, once")
 
 
 def run(options: Namespace) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import psycopg
 
 from wyps._events import jobs
-from wyps._services.competitions.tournaments.demo import DEMO, start_demo
+from wyps._services.competitions.demo import CLUB, ROUND_ROBIN, start_demo
 from wyps._services.core import schema
 from wyps._services.core.backend import Backend
 from wyps._services.core.job_kinds import URGENT, ping_kind
@@ -88,4 +88,5 @@ def _start_platform(
     print(f"ready {url}", flush=True)
     print(f"Open {address} to play. The data is in {settings.data}.", file=sys.stderr)
     if plan.demo:
-        print(f"The bots' tournament is at {address}/tournaments/{DEMO}.", file=sys.stderr)
+        print(f"The bots' tournament is at {address}/tournaments/{ROUND_ROBIN}.", file=sys.stderr)
+        print(f"Their club, with an arena to join, is at {address}/clubs/{CLUB}.", file=sys.stderr)

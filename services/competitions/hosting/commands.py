@@ -28,6 +28,7 @@ from wyps._services.core.refusals import StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.players import invitations, sanctions
 from wyps._services.players import queries as players
+from wyps._services.players.names import is_house
 
 # An officer's decision about one player.
 About = Callable[[Club, Act, str], Sequence[ClubFact]]
@@ -154,7 +155,12 @@ def join(transaction: Transaction, id: str, player: str, code: str | None) -> Re
             invitations.require_valid(transaction.begin(), CLUBS.stream(id), code)
         return decide.join(club, player, has_link=code is not None)
 
-    return change(transaction, id, ask)
+    asked = change(transaction, id, ask)
+    officers = asked.state.officers
+    # House bots would never answer.
+    if asked.state.standing_of(player) == "asked" and officers and all(map(is_house, officers)):
+        return change(transaction, id, lambda club: decide.admit(club, Act(officers[0]), player))
+    return asked
 
 
 def leave_for_good(transaction: Transaction, id: str, player: str) -> None:

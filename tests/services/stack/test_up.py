@@ -86,7 +86,9 @@ def test_data_survives_kill_9_and_ctrl_c_leaves_nothing_running(tmp_path):
         assert ok(ada.send(game, move))["receipt"] == receipt
         assert ada.play_out(game)["status"] == "finished"
         second.settle()
-        assert [cup["status"] for cup in ada.read_all("/tournaments")] == ["finished"]
+        shown = sorted((cup["format"], cup["status"]) for cup in ada.read_all("/tournaments"))
+        assert shown == [("arena", "open"), ("arena", "playing"), ("round-robin", "finished")]
+        assert len(ada.read_all("/clubs")) == 1
         children = family(second)
         assert second.stop(signal.SIGINT) == 0
     assert not any(map(is_running, children))

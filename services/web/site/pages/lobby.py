@@ -7,6 +7,7 @@ from wyps._services.clubs import queries as clubs
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import queries as tournaments
+from wyps._services.competitions.tournaments.views import TournamentSummary
 from wyps._services.games import queries as games
 from wyps._services.games.queries import GameView
 from wyps._services.lexicons import queries as lexicons
@@ -50,6 +51,7 @@ def lobby() -> str:
         challenges=challenges,
         running=sorted(others, key=lambda game: game["ply"] == 0)[:4],
         competitions=competitions,
+        arenas=snapshots.followed("competitions").read(_arenas),
         clubs=my_clubs,
         leaders=leaders.items,
         bots={bot["name"]: bot for bot in bots.items},
@@ -91,6 +93,18 @@ def _competitions(connection: Connection) -> list[Summary]:
         *[tournament for tournament in playing if not tournament["league"]][:3],
         *leagues.search(connection, status="playing", limit=2).items,
     ]
+
+
+def _arenas(connection: Connection) -> list[TournamentSummary]:
+    """The newest that is running, and that anyone can walk into."""
+    playing = tournaments.search(connection, status="playing", format="arena", limit=8).items
+    return [
+        arena
+        for arena in playing
+        if arena["open_to_all"] or not arena["club"]
+        if not (arena["invitation_only"] or arena["approval"])
+        if arena["min_rating"] is None and arena["max_rating"] is None
+    ][:1]
 
 
 @pages.get("/play")
