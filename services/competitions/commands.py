@@ -21,6 +21,7 @@ from wyps._services.competitions.hosting import rules as hosting
 from wyps._services.competitions.rosters import freeing
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
+from wyps._services.core.ids import new_id
 from wyps._services.core.streams import Replayed
 from wyps._services.lexicons import queries as lexicons
 from wyps._services.notices.commands import notify
@@ -135,11 +136,18 @@ def join(
 
 
 def own_entry(
-    connection: Connection, kind: CompetitionKind[State, Fact], competition: State, player: str
+    connection: Connection,
+    kind: CompetitionKind[State, Fact],
+    competition: State,
+    player: str | None,
 ) -> Sequence[Fact]:
-    """What joining would store. A page asks too, to say beforehand why it would be refused."""
+    """What joining would store. A page asks too, to say beforehand why it would be refused.
+
+    None stands for the guest that a visitor without an account would become.
+    """
+    is_bot = player is not None and players.is_bot(connection, player)
+    player = player or new_id()
     rating = _rating(connection, competition, player)
-    is_bot = players.is_bot(connection, player)
     sanctions.require_none(connection, player, "cheating", "enter competitions")
     hosting.require_member(connection, competition, player)
     return kind.decisions.join(competition, player, rating, is_bot)

@@ -11,8 +11,6 @@ from wyps._services.web.http.context import backend
 from wyps._services.web.site import snapshots, visitor
 
 _KINDS: dict[str, CompetitionKind[Any, Any]] = {"tournament": TOURNAMENT, "league": LEAGUE}
-# No account has this id, so it stands for the guest that pressing Join would make.
-_A_NEW_GUEST = "guest"
 
 
 class Obstacle(NamedTuple):
@@ -26,7 +24,7 @@ def obstacle(kind: str, id: str) -> Obstacle | None:
     snapshot, me = snapshots.current(kind, id), visitor.current()
     competition = snapshot.read(_KINDS[kind].streams.load, id).state
 
-    def refusal_of(player: str) -> Obstacle | None:
+    def refusal_of(player: str | None) -> Obstacle | None:
         try:
             with backend().connection() as connection:
                 commands.own_entry(connection, _KINDS[kind], competition, player)
@@ -34,4 +32,4 @@ def obstacle(kind: str, id: str) -> Obstacle | None:
             return Obstacle(str(refusal), me is None and isinstance(refusal, NotAllowed))
         return None
 
-    return refusal_of(me.id) if me else snapshot.once("guests", lambda: refusal_of(_A_NEW_GUEST))
+    return refusal_of(me.id) if me else snapshot.once("guests", lambda: refusal_of(None))
