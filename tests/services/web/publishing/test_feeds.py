@@ -4,6 +4,7 @@ from tests.support.client import PASSWORD, ok, refused
 from tests.support.feeds import atom_in, events_of, titles_in, to_the_second
 from tests.support.moderators import new_moderator
 from tests.support.organiser import Cup, pairings
+from tests.support.series import create_cup, play_cup
 
 DAY = 86_400
 BOARD = {"variant": "standard", "size": 7}
@@ -135,6 +136,63 @@ def test_a_clubs_feeds_follow_a_correction_an_erasure_and_a_hidden_name(stack, a
 
 
 def test_what_does_not_exist_has_no_feed(api):
-    for kind in ("tournaments", "leagues", "clubs", "players"):
+    for kind in ("tournaments", "leagues", "series", "clubs", "players"):
         refused(api.get(f"/{kind}/nothing/calendar.ics"), 404)
     refused(api.get("/clubs/nothing/results.atom"), 404)
+
+
+def test_an_arena_has_its_span_and_grows_when_it_is_extended(stack, api):
+    arena = Cup(stack, "arena", starts_at=stack.time_in(DAY), duration=3600)
+    for seconds in (3600, 5400):
+        ok(arena.director.patch(arena.path, duration=seconds))
+        (event,) = events_of(api, arena.path)
+        assert (event.dtend.value - event.dtstart.value).total_seconds() == seconds
+
+
+def test_a_leagues_rounds_are_expected_until_its_season_starts(stack, api, ada, bob):
+    terms = {"round_days": ["thursday"], "round_time": "19:00", "group_size": 4, **BOARD}
+    league = ok(ada.post("/leagues", name="L", starts_at=stack.time_in(DAY), **terms), 201)
+    path = f"/leagues/{league['id']}"
+    _, *expected = events_of(api, path)
+    assert {(e.status.value, f"{e.dtstart.value:%a %H:%M}") for e in expected} == {
+        ("TENTATIVE", "Thu 19:00")
+    }
+    for player in (ada, bob):
+        ok(player.post(f"{path}/join"))
+    ok(ada.post(f"{path}/start"))
+    stack.settle()
+    _, round, _ = events_of(api, path)
+    assert (round.uid.value, round.status.value) == (expected[0].uid.value, "CONFIRMED")
+    assert round.sequence.value > expected[0].sequence.value
+
+
+def test_a_series_has_the_dates_of_its_tournaments_and_its_result_is_in_the_feed(stack, ada, bob):
+    club = ok(ada.post("/clubs", name="Club"), 201)["id"]
+    hosted = {"club": club, "open_to_all": True}
+    played = play_cup(stack, ada, create_cup(ada, name="Played", **hosted), [bob, ada])
+    weekly = create_cup(ada, name="Weekly", starts_at=stack.time_in(DAY), repeat="weekly")
+    terms = {"name": "Prix", "club": club, "until": stack.time_in(16 * DAY)}
+    path = f"/series/{ok(ada.post('/series', tournaments=[played], **terms), 201)['id']}"
+    ok(ada.post(f"{path}/add", tournament=weekly, follow=True))
+    stack.settle()
+    assert titles_in(ada, path) == ["Played", "Weekly", "Weekly", "Weekly"]
+    assert bob.name in stack.page(f"/embed{path}").text
+
+    ok(ada.post(f"{path}/finish"))
+    stack.settle()
+    prix, cup = atom_in(ada.get(f"/clubs/{club}/results.atom").content).entries
+    assert (prix.title, prix.link, cup.title) == ("Prix", stack.url + path, "Played")
+    assert f'content="A series of 2 tournaments · Won by {bob.name}"' in stack.page(path).text
+
+
+def test_a_team_event_is_published_by_its_teams(stack, ada, bob):
+    club = ok(ada.post("/clubs", name="Club"), 201)["id"]
+    id = create_cup(ada, boards=1, club=club, open_to_all=True)
+    path = f"/tournaments/{id}"
+    for name, player in (("Rooks", ada), ("Pawns", bob)):
+        ok(ada.post(f"{path}/teams", name=name, players=[player.name]), 201)
+    play_cup(stack, ada, id, [bob, ada])
+    (entry,) = atom_in(ada.get(f"/clubs/{club}/results.atom").content).entries
+    assert "<td>1</td><td>Pawns</td><td>2</td>" in entry.content[0].value
+    assert "Round robin of 2 teams · Won by Pawns" in stack.page(path).text
+    assert "Pawns" in stack.page(f"/embed{path}").text
