@@ -57,6 +57,8 @@ def of_club(connection: Connection, club: str) -> list[Finished]:
 def _ended(connection: Connection, rows: Projection[Any], club: str) -> Iterator[tuple[int, str]]:
     heads = connection.execute(
         f"SELECT stream, version FROM {rows.table} WHERE club = %s AND status = 'finished'"
+        # An entry list has no table: its sections have.
+        " AND coalesce(json_array_length(summary -> 'sections'), 0) = 0"
         f" AND NOT unlisted ORDER BY created DESC LIMIT {_MOST_SEARCHED}",
         (club,),
     )

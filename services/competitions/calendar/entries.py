@@ -16,6 +16,7 @@ TOURNAMENT_CHANGES = (
     "tournament-created",
     "terms-changed",
     "tournament-started",
+    "sections-formed",
     "tournament-ended",
     "tournament-reopened",
 )
@@ -78,13 +79,17 @@ def of_tournament(tournament: Fields, changes: Sequence[tuple[str, int]]) -> Ite
             yield entry("", "start", name, start, (tournament["last_day"] or start) - start)
         return
     # A director may start it before its time, or it may never have had one.
-    start = min(filter(None, (start, times.get("tournament-started"))), default=None)
+    started_at = times.get("tournament-started") or times.get("sections-formed")
+    start = min(filter(None, (start, started_at)), default=None)
     timetable = dict(enumerate(tournament["round_starts"], 1))
-    if start:
+    # An entry list has the start for its sections. Once they are formed, they have the rest.
+    if start and not tournament["entry_list"]:
         is_first_round = timetable.get(1) == start
         ends_at = tournament["ends_at"]
         lasting = ends_at - start if ends_at else length if is_first_round else None
         yield entry("", "start", name, start, lasting)
+    if tournament["sections"] and started_at:
+        return
     for round, time in timetable.items():
         if time and (round, time) != (1, start):
             timed = entry(f"-round-{round}", "round", f"{name}: round {round}", time, length)
@@ -103,6 +108,8 @@ def of_coming_editions(
             return
         tournament = begin(recurrence.next_id(tournament.id), created, 0)
         dates = {term: getattr(created.terms, term) for term in ("starts_at", "round_starts")}
+        if created.terms.duration:
+            dates["ends_at"] = dates["starts_at"] + created.terms.duration
         for entry in of_tournament({**summary, **dates, "id": tournament.id}, changes):
             yield replace(entry, status="tentative", tournament=summary["id"])
 

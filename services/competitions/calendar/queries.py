@@ -34,7 +34,7 @@ _PLAYS = (
 
 
 def of_tournament(connection: Connection, id: str) -> list[Entry]:
-    """With its later editions, so that one subscription follows a tournament that recurs."""
+    """With its other stages, and its later editions, so that one subscription is enough."""
     editions = [TOURNAMENT_ROWS.read(connection, id)]
     # Whoever has the address of an unlisted one is led to the next by its page too.
     shown = "true" if editions[0]["unlisted"] else _LISTED
@@ -47,7 +47,7 @@ def of_tournament(connection: Connection, id: str) -> list[Entry]:
         if not (later := _tournaments_among(connection, list(chain)[1:], shown)):
             break
         editions = [*editions, *sorted(later, key=itemgetter("edition"))][-_MOST_COMPETITIONS:]
-    return _calendar(connection, editions, [])
+    return _calendar(connection, _with_stages(connection, editions, shown), [])
 
 
 def of_series(connection: Connection, series: SeriesView) -> list[Entry]:
@@ -57,13 +57,15 @@ def of_series(connection: Connection, series: SeriesView) -> list[Entry]:
 
     def belongs(entry: Entry) -> bool:
         if entry.status != "tentative":
-            return entry.tournament in counted
+            return entry.tournament in stages
         is_too_late = series["until"] and entry.starts_at > series["until"]
         return entry.tournament in followed and not is_too_late
 
     shown = "true" if series["unlisted"] else _LISTED
-    tournaments = _tournaments_among(connection, [*counted, *followed], shown)
-    return list(filter(belongs, _calendar(connection, tournaments, [])))
+    found = _with_stages(connection, _tournaments_among(connection, counted, shown), shown)
+    stages = {each["id"] for each in found}
+    found += _tournaments_among(connection, [id for id in followed if id not in stages], shown)
+    return list(filter(belongs, _calendar(connection, found, [])))
 
 
 def of_league(connection: Connection, id: str) -> list[Entry]:
@@ -94,6 +96,14 @@ def _tournaments_among(connection: Connection, ids: Sequence[str], shown: str) -
     streams = {"streams": list(map(TOURNAMENTS.stream, ids))}
     condition = f"stream = ANY(%(streams)s) AND {shown}"
     return _found(connection, TOURNAMENT_ROWS, "summary", condition, streams)
+
+
+def _with_stages(connection: Connection, tournaments: list[Document], shown: str) -> list[Document]:
+    """With the rest of any championship that one of them is in."""
+    values = {"championships": [t["championship"] for t in tournaments if t["championship"]]}
+    condition = f"championship = ANY(%(championships)s) AND {shown}"
+    stages = _found(connection, TOURNAMENT_ROWS, "summary", condition, values)
+    return list({each["id"]: each for each in (*stages, *tournaments)}.values())
 
 
 def _found(

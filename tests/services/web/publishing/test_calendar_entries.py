@@ -67,6 +67,12 @@ def test_a_coming_edition_keeps_its_id_and_its_sequence_rises_when_it_opens():
     assert opened.sequence > coming[0].sequence
 
 
+def test_every_edition_of_an_arena_lasts_as_long():
+    arena = entered("arena", starts_at=START, duration=HOUR, repeat="monthly").state
+    found = [*dates(arena), *entries.of_coming_editions(arena, describe(arena), MADE)]
+    assert [entry.ends_at - entry.starts_at for entry in found] == [HOUR] * 7
+
+
 def test_an_empty_calendar_still_has_a_component():
     assert list(calendar_in(ical.written("Cup", [], SITE)).contents["vtimezone"])
 

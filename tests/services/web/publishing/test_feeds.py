@@ -182,7 +182,7 @@ def test_a_series_has_the_dates_of_its_tournaments_and_its_result_is_in_the_feed
     stack.settle()
     prix, cup = atom_in(ada.get(f"/clubs/{club}/results.atom").content).entries
     assert (prix.title, prix.link, cup.title) == ("Prix", stack.url + path, "Played")
-    assert f'content="A series of 2 tournaments · Won by {bob.name}"' in stack.page(path).text
+    assert f'content="A series of 1 tournament · Won by {bob.name}"' in stack.page(path).text
 
 
 def test_a_team_event_is_published_by_its_teams(stack, ada, bob):
@@ -196,3 +196,21 @@ def test_a_team_event_is_published_by_its_teams(stack, ada, bob):
     assert "<td>1</td><td>Pawns</td><td>2</td>" in entry.content[0].value
     assert "Round robin of 2 teams · Won by Pawns" in stack.page(path).text
     assert "Pawns" in stack.page(f"/embed{path}").text
+
+
+def test_a_championship_has_one_calendar_for_all_its_stages(stack, api):
+    timetable = {"starts_at": stack.time_in(DAY), "round_starts": [None, stack.time_in(2 * DAY)]}
+    sections = [{"name": "Upper"}, {"name": "Lower"}]
+    cup = Cup(stack, "round-robin", 4, sections=sections, cycles=2, playoff={"top": 2}, **timetable)
+    playoff = f"/tournaments/{api.read(cup.path)['playoffs'][0]}"
+    ok(cup.director.patch(playoff, starts_at=stack.time_in(3 * DAY)))
+    stack.settle()
+    final = api.read(playoff)["name"]
+    assert titles_in(api, cup.path) == ["Cup", "Cup: round 2", final]
+    cup.start()
+    stack.settle()
+    start, *rounds, last = titles_in(api, cup.path)
+    assert (start, last) == ("Cup", final)
+    assert sorted(("Upper" in title, "round 2" in title) for title in rounds) == [(0, 1), (1, 1)]
+    assert titles_in(api, playoff) == titles_in(api, cup.path)
+    assert len(titles_in(api, f"/players/{cup.players[0].name}")) == 2
