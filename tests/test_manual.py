@@ -91,3 +91,8 @@ def test_the_two_ply_bot_has_forty_lines_beats_club_and_plays_modern(tmp_path):
     standard, modern = score("--games", 40), score("--games", 1, "--variant", "modern")
     assert standard["score"] > 0.5
     assert standard["forfeits"] == modern["forfeits"] == 0
+
+
+def test_the_club_that_holds_a_tournament_for_its_members(stack, tmp_path):
+    (script,) = examples("docs/clubs.md", "bash")
+    assert run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path).split() == ["403", "1"]

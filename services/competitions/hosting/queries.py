@@ -1,6 +1,8 @@
 """Reading a club's competitions, leaderboard and log, for routes and pages alike."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any, cast
 
 from wyps._events.connection import Connection
 from wyps._services.clubs.state import CLUBS
@@ -9,40 +11,46 @@ from wyps._services.competitions.hosting import log
 from wyps._services.competitions.leagues import projection as leagues
 from wyps._services.competitions.summaries import Summary
 from wyps._services.competitions.tournaments import projection as tournaments
+from wyps._services.competitions.tournaments.stages import listing
+from wyps._services.competitions.tournaments.stages import queries as stages
+from wyps._services.competitions.tournaments.views import TournamentSummary
 from wyps._services.core.paging import Page, page_of
 from wyps._services.ratings import queries as ratings
 
 _MOST_CURRENT = 100
-_OF_LEAGUES = {"is_over": "(status IN ('finished', 'cancelled')) = %(is_over)s"}
+_IS_OVER = {"status": "(status IN ('finished', 'cancelled')) = %(status)s"}
 # A league stands for its divisions.
-_OF_TOURNAMENTS = {"is_over": f"{_OF_LEAGUES['is_over']} AND league IS NULL"}
+_NO_DIVISIONS = {"club": "club = %(club)s AND league IS NULL"}
 
 
 def current(connection: Connection, club: str, for_member: bool) -> list[Summary]:
     """Those under way, and then those to come, the soonest first."""
-    search = partial(summaries.search, connection, club=club, unlisted_too=for_member)
-    found = [
-        *search(tournaments.PROJECTION, _OF_TOURNAMENTS, is_over=False, limit=_MOST_CURRENT).items,
-        *search(leagues.PROJECTION, _OF_LEAGUES, is_over=False, limit=_MOST_CURRENT).items,
-    ]
-    return sorted(found, key=lambda each: (each["status"] == "open", each["starts_at"] or 2**62))
+    found = _hosted(connection, club, for_member, is_over=False, limit=_MOST_CURRENT)
+    listed = (summary for summary, *_ in found)
+    return sorted(listed, key=lambda each: (each["status"] == "open", each["starts_at"] or 2**62))
 
 
 def past(
     connection: Connection, club: str, for_member: bool, limit: int, after: str | None
 ) -> Page[Summary]:
     """Newest first. Both tables page by time and stream, so one cursor serves them."""
-    search = partial(summaries.search, connection, club=club, unlisted_too=for_member)
-    pages = {
-        "tournament": search(
-            tournaments.PROJECTION, _OF_TOURNAMENTS, is_over=True, limit=limit + 1, after=after
-        ),
-        "league": search(
-            leagues.PROJECTION, _OF_LEAGUES, is_over=True, limit=limit + 1, after=after
-        ),
+    found = _hosted(connection, club, for_member, is_over=True, limit=limit + 1, after=after)
+    return page_of(sorted(found, key=lambda row: row[1:], reverse=True), limit)
+
+
+def _hosted(
+    connection: Connection, club: str, for_member: bool, *, is_over: bool, **page: Any
+) -> list[tuple[Summary, int, str]]:
+    """Up to a page of each kind, each with its key for paging."""
+    search = partial(
+        summaries.search, connection, club=club, unlisted_too=for_member, status=is_over, **page
+    )
+    cups = search(tournaments.PROJECTION, _IS_OVER | _NO_DIVISIONS, once=listing.once).items
+    found: dict[str, Sequence[Summary]] = {
+        "tournament": stages.with_names(connection, cast(list[TournamentSummary], cups)),
+        "league": search(leagues.PROJECTION, _IS_OVER).items,
     }
-    rows = [(s, s["created_at"], f"{kind}/{s['id']}") for kind in pages for s in pages[kind].items]
-    return page_of(sorted(rows, key=lambda row: row[1:], reverse=True), limit)
+    return [(s, s["created_at"], f"{kind}/{s['id']}") for kind in found for s in found[kind]]
 
 
 def officers_log(connection: Connection, id: str, wanted: acts.LogFilter) -> Page[acts.LogLine]:

@@ -66,6 +66,41 @@ def test_one_who_leaves_the_club_plays_out_only_what_has_begun(stack, ada, bob):
     refused(bob.post(f"{coming}/join"), 403)
 
 
+def test_a_championship_outlives_its_creators_office_and_is_listed_once(stack, api, ada, bob):
+    club, cy = Club(ada, bob), api.sign_up()
+    club.take_in(cy)
+    weekly = {"repeat": "weekly", "starts_at": stack.time_in(86400), "playoff": {"top": 2}}
+    recurring, plain = club.host(name="Weekly", **weekly), club.host(name="Plain")
+    club.act("name-officer", bob)
+    club.act("unname-officer", ada)
+    (playoff,) = ok(bob.post(f"{plain}/playoff", top=2), 201)["playoffs"]
+    refused(ada.post(f"/tournaments/{playoff}/cancel", reason="Mine"), 403)
+    for player in (bob, cy):
+        ok(player.post(f"{recurring}/join"))
+    ok(bob.post(f"{recurring}/start"))
+    stack.settle()
+    stages = api.read_all("/tournaments", club=club.id, every_stage=True)
+    assert len(stages) == 6
+    for stage in stages:
+        audit(stack, f"/tournaments/{stage['id']}")
+    assert stack.page(club.path).text.count(">Plain") == 1
+
+
+def test_a_player_who_leaves_the_club_leaves_its_team_event_in_order(stack, api, ada, bob):
+    others = [api.sign_up() for _ in range(2)]
+    club = Club(ada, bob, *others)
+    match = club.host(format="round-robin", boards=2)
+    refused(ada.post(f"{match}/teams", name="Guests", players=[api.sign_up().name]), 403)
+    for name, squad in (("A", (ada, bob)), ("B", others)):
+        ok(ada.post(f"{match}/teams", name=name, players=[p.name for p in squad]), 201)
+    ok(bob.post(f"{club.path}/leave"))
+    ok(ada.post(f"{match}/start"))
+    (round,) = eventually(lambda: ada.read(match)["rounds"])
+    (game,) = round["pairings"]
+    assert bob.name not in (game["black"], game["white"])
+    audit(stack, match)
+
+
 def test_an_abusive_creator_costs_the_other_officers_nothing(stack, ada, bob):
     club = Club(ada, bob)
     club.act("name-officer", bob)
@@ -148,7 +183,7 @@ def test_the_audit_holds_a_competition_against_its_club(stack, handed_over):
     it = handed_over
     for path in (it.club.path, it.cup, it.edition, it.league, it.division):
         audit(stack, path)
-    stranger = it.stranger.read("/me")["id"]
+    ((stranger,),) = stack.sql("SELECT id FROM players WHERE name = %s", it.stranger.name)
 
     def add_an_officer(events):
         first({"events": events}, "officers-set")["body"]["officers"].append(stranger)

@@ -94,7 +94,7 @@ def test_the_accounts_that_a_club_made_are_handed_out_by_its_officers_of_today(s
     ok(upload(ada, own, new))
     refused(ada.post(f"{own}/claims", player=new), 409)
     assert len(ok(bob.post(f"{club.path}/claims", player=new))["claims"]) == 1
-    ok(new_moderator(stack).post(f"/players/{new}/free-name"))
+    assert new_moderator(stack).post(f"/players/{new}/free-name").status_code == 204
     assert club.names() == [ada.name, bob.name]
 
 

@@ -108,7 +108,7 @@ def _same_directors(
     source: Tournament, playoff: Tournament, fact: events.DirectorsNamed
 ) -> list[TournamentFact]:
     """Only where the same people are in charge of both."""
-    is_theirs = (playoff.director, playoff.terms.club) == (source.director, source.terms.club)
+    is_theirs = (playoff.terms.club or playoff.director) == (source.terms.club or source.director)
     return [fact] if is_theirs and playoff.co_directors != fact.co_directors else []
 
 

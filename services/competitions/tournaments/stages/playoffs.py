@@ -124,7 +124,7 @@ def add(
         tried = ((new, TOURNAMENTS.find(connection, new)) for new in ids)
         new, found = next(t for t in tried if not t[1] or t[1].state.status != "cancelled")
         if found is None:
-            others = tuple(p for p in (source.director, *source.co_directors) if p != director)
+            others = tuple(p for p in source.directors if p not in (director, *source.officers))
             created = TournamentCreated(director, wanted, others, act=Act(director))
             _create(transaction, change, new, created)
         elif replace(found.state.terms, name=wanted.name) != wanted:
@@ -141,7 +141,9 @@ def repeat(transaction: Transaction, change: Change, old: Tournament, edition: s
     for playoff in championship.in_order(links.members_with(transaction.begin(), old.id)):
         wanted = playoff.terms.qualifiers
         copied = [copies.get(each.tournament) for each in wanted]
-        if not wanted or not all(copy and playoff.director in copy.directors for copy in copied):
+        # In a club, its creator may no longer be an officer.
+        heir = playoff.director if playoff.director in playoff.directors else playoff.directors[0]
+        if not wanted or not all(copy and heir in copy.directors for copy in copied):
             continue
         moved = replace(
             playoff.terms,
@@ -149,7 +151,7 @@ def repeat(transaction: Transaction, change: Change, old: Tournament, edition: s
             starts_at=playoff.terms.starts_at and playoff.terms.starts_at + later,
             round_starts=tuple(time and time + later for time in playoff.terms.round_starts),
         )
-        created = TournamentCreated(playoff.director, moved, playoff.co_directors)
+        created = TournamentCreated(heir, moved, playoff.co_directors)
         id = derived_id(playoff.id, "next edition")
         copies[playoff.id] = _create(transaction, change, id, created)
 
