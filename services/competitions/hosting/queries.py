@@ -1,7 +1,6 @@
 """Reading a club's competitions, leaderboard and log, for routes and pages alike."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, cast
 
 from wyps._events.connection import Connection
@@ -42,13 +41,13 @@ def _hosted(
     connection: Connection, club: str, for_member: bool, *, is_over: bool, **page: Any
 ) -> list[tuple[Summary, int, str]]:
     """Up to a page of each kind, each with its key for paging."""
-    search = partial(
-        summaries.search, connection, club=club, unlisted_too=for_member, status=is_over, **page
-    )
-    cups = search(tournaments.PROJECTION, _IS_OVER | _NO_DIVISIONS, once=listing.once).items
+    asked: dict[str, Any] = {"club": club, "unlisted_too": for_member, "status": is_over, **page}
+    cups = summaries.search(
+        connection, tournaments.PROJECTION, _IS_OVER | _NO_DIVISIONS, once=listing.once, **asked
+    ).items
     found: dict[str, Sequence[Summary]] = {
         "tournament": stages.with_names(connection, cast(list[TournamentSummary], cups)),
-        "league": search(leagues.PROJECTION, _IS_OVER).items,
+        "league": summaries.search(connection, leagues.PROJECTION, _IS_OVER, **asked).items,
     }
     return [(s, s["created_at"], f"{kind}/{s['id']}") for kind in found for s in found[kind]]
 
