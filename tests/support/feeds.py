@@ -3,7 +3,15 @@
 from datetime import datetime
 
 import feedparser
+import requests
 import vobject
+
+
+def fetch(stack, path, **cookies):
+    """A page, as a browser asks for it."""
+    with requests.Session() as session:
+        session.trust_env = False
+        return session.get(stack.url + path, headers={"Accept": "text/html"}, cookies=cookies)
 
 
 def calendar_in(content):

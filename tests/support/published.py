@@ -2,6 +2,6 @@
 
 
 def exhibited(pages):
-    """Embeds of some of these pages, by name."""
-    embedded = ("standings", "bracket", "boards", "league", "game")
-    return {f"embedded-{name}": f"/embed{pages[name]}" for name in embedded}
+    """From its other pages, by name."""
+    embeds = {f"embedded-{name}": f"/embed{pages[name]}" for name in ("standings", "game")}
+    return embeds | {"club-calendar": f"{pages['club']}/calendar"}

@@ -23,7 +23,7 @@ _MOST_COMPETITIONS = 200
 
 _LISTED = "NOT unlisted"
 # A league speaks for its divisions.
-_ON_ITS_OWN = f"league IS NULL AND {_LISTED}"
+_NO_DIVISION = "league IS NULL"
 _DIRECTS = "directors @> ARRAY[%(player)s]"
 # Someone who withdraws from a running tournament stays in its table.
 _PLAYS = (
@@ -74,7 +74,7 @@ def of_league(connection: Connection, id: str) -> list[Entry]:
 
 def of_player(connection: Connection, player: str) -> list[Entry]:
     """What they play in or direct, as anyone may know it."""
-    in_tournaments = f"{_ON_ITS_OWN} AND ({_DIRECTS} OR {_PLAYS})"
+    in_tournaments = f"{_NO_DIVISION} AND {_LISTED} AND ({_DIRECTS} OR {_PLAYS})"
     in_leagues = f"{_LISTED} AND ({_DIRECTS} OR members @> ARRAY[%(player)s])"
     return _calendar(
         connection,
@@ -83,12 +83,13 @@ def of_player(connection: Connection, player: str) -> list[Entry]:
     )
 
 
-def of_club(connection: Connection, club: str) -> list[Entry]:
-    hosted, values = "club = %(club)s", {"club": club}
+def of_club(connection: Connection, club: str, unlisted_too: bool = False) -> list[Entry]:
+    hosted = f"club = %(club)s AND {'true' if unlisted_too else _LISTED}"
+    values = {"club": club}
     return _calendar(
         connection,
-        _found(connection, TOURNAMENT_ROWS, "summary", f"{hosted} AND {_ON_ITS_OWN}", values),
-        _found(connection, LEAGUE_ROWS, "document", f"{hosted} AND {_LISTED}", values),
+        _found(connection, TOURNAMENT_ROWS, "summary", f"{hosted} AND {_NO_DIVISION}", values),
+        _found(connection, LEAGUE_ROWS, "document", hosted, values),
     )
 
 

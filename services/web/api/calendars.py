@@ -1,6 +1,7 @@
 """Routes for calendars, each as iCalendar and as JSON, and for a club's feed of results."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import get_args
 
 from flask import Response
@@ -56,6 +57,12 @@ class CalendarSchema(Schema):
     )
 
 
+@lru_cache(maxsize=32)
+def _written(name: str, entries: tuple[Entry, ...], site: str) -> bytes:
+    """The longest takes a tenth of a second, and many programs send no ETag."""
+    return off_the_event_loop(lambda: ical.written(name, entries, site))
+
+
 def _calendar(path: str) -> Callable[[Callable[..., Dated]], Callable[..., Dated]]:
     """Declares both routes. The function's name and docstring become part of theirs."""
 
@@ -69,10 +76,9 @@ def _calendar(path: str) -> Callable[[Callable[..., Dated]], Callable[..., Dated
             return {"name": name, "items": entries}
 
         def as_feed(**arguments: str) -> Response:
-            shown = (*read(arguments), site())
-            return unless_unchanged(
-                shown, lambda: off_the_event_loop(lambda: ical.written(*shown)), ical.MEDIA_TYPE
-            )
+            name, entries = read(arguments)
+            shown = name, tuple(entries), site()
+            return unless_unchanged(shown, lambda: _written(*shown), ical.MEDIA_TYPE)
 
         as_json.__name__, as_json.__doc__ = f"get_{find.__name__}", f"List {find.__doc__}"
         as_feed.__name__ = f"download_{find.__name__}"

@@ -17,9 +17,16 @@ _MOST_PAST = 30
 @pages.get("/clubs/<id>/calendar")
 def of_club(id: str) -> str:
     club, read = clubs.read(id), clubs.snapshot(id).read
-    entries, since = read(queries.of_club, id), read(now) - _STILL_TODAY
+    public = read(queries.of_club, id)
+    entries = read(queries.of_club, id, True) if clubs.is_member(id) else public
+    since = read(now) - _STILL_TODAY
     coming = [entry for entry in entries if (entry.ends_at or entry.starts_at) >= since]
     past = [entry for entry in entries if (entry.ends_at or entry.starts_at) < since]
     return clubs.club_page(
-        "club/calendar.html", club, coming=coming, past=past[::-1][:_MOST_PAST], page_of=page_of
+        "club/calendar.html",
+        club,
+        coming=coming,
+        past=past[::-1][:_MOST_PAST],
+        page_of=page_of,
+        public={entry.id for entry in public},
     )

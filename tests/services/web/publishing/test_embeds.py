@@ -3,18 +3,12 @@
 from html.parser import HTMLParser
 from io import BytesIO
 
-import requests
 from PIL import Image
 
 from tests.support.client import PASSWORD, ok
+from tests.support.feeds import fetch
 from tests.support.organiser import Cup
 from wyps._services.web.http.cookies import SESSION
-
-
-def fetch(stack, path, **cookies):
-    with requests.Session() as session:
-        session.trust_env = False
-        return session.get(stack.url + path, headers={"Accept": "text/html"}, cookies=cookies)
 
 
 def preview_of(stack, path):

@@ -1,10 +1,11 @@
 """Calendars and results, as a subscriber meets them."""
 
 from tests.support.client import PASSWORD, ok, refused
-from tests.support.feeds import atom_in, events_of, titles_in, to_the_second
+from tests.support.feeds import atom_in, events_of, fetch, titles_in, to_the_second
 from tests.support.moderators import new_moderator
 from tests.support.organiser import Cup, pairings
 from tests.support.series import create_cup, play_cup
+from wyps._services.web.http.cookies import SESSION
 
 DAY = 86_400
 BOARD = {"variant": "standard", "size": 7}
@@ -115,6 +116,7 @@ def test_a_clubs_feeds_follow_a_correction_an_erasure_and_a_hidden_name(stack, a
     assert titles_in(api, club) == ["Rude cup"]
     page = stack.page(f"{club}/calendar").text
     assert ("Rude cup" in page, "Private" in page) == (True, False)
+    assert "Private" in fetch(stack, f"{club}/calendar", **{SESSION: bob.token}).text
     assert f'type="application/atom+xml" title="Results" href="{stack.url}/api/v1{club}/' in page
 
     (final,) = pairings(api.read(cup))
