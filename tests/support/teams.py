@@ -1,9 +1,12 @@
 """Team events for tests. In a past, team `A` has the players `a1`, `a2` and so on."""
 
 from collections import Counter
+from random import Random
 from string import ascii_uppercase
 
 from tests.support.competitions import ACT, entered, stepped
+from wyps._engine.board import COLOURS
+from wyps._services.competitions.teams import decide
 from wyps._services.competitions.teams.events import TeamEntered
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Result, ResultRecorded
@@ -63,3 +66,28 @@ def recount(tournament):
 def points_shown(tournament):
     rows = tournament["team_standings"]
     return {row["team"]: (row["match_points"], row["board_points"]) for row in rows}
+
+
+def random_event(seed, format, teams=None, rounds=None, mishaps=0.1):
+    """Each state in which a round has just been paired, and then the last.
+
+    With `mishaps`, squads are short, players stay away, games are annulled and teams leave.
+    """
+    random = Random(seed)
+    boards, teams = random.randint(1, 5), teams or random.randint(4, 14)
+    sizes = [max(1, boards + 1 - 2 * (random.random() < 2 * mishaps)) for _ in range(teams)]
+    asked = {"rounds": rounds or random.randint(2, min(7, teams - 1))} if format == "swiss" else {}
+    past = begun(with_teams(format, sizes, boards, **asked))
+    while not past.state.is_over:
+        yield past.state
+        for game in past.state.unfinished():
+            winner, luck = random.choice(COLOURS), random.random()
+            result = Result(winner, "connection", True, COLOURS)
+            if luck < mishaps:
+                result = Result(winner if luck > mishaps / 3 else None, "forfeit", False, ())
+            past = past.and_then(ResultRecorded(game, result))
+        if random.random() < mishaps:
+            leaver = random.choice(past.state.teams.active())
+            past = past.when(decide.withdraw, leaver, ACT.by, ACT).and_store()
+        past = stepped(past)
+    yield past.state

@@ -34,16 +34,15 @@ def draw(tournament: Tournament, round: int) -> list[Match]:
 @lru_cache(maxsize=1)
 def _pairs(report: str, round: int) -> tuple[tuple[int, int], ...]:
     # Imported late: with networkx it takes a second, and only pairing needs it.
-    from gacrux import pairingfideteam
     from gacrux.gacruxexeptions import GacruxNoLegalPairing
 
+    from wyps._services.competitions.teams import fide_speed
     from wyps._services.competitions.tournaments.formats import dutch_speed
 
-    pairingfideteam.nx = dutch_speed.Matching
     reader = dutch_speed.Reader()
     reader.parse_file(report, 0)
     options = {"experimental": [], "verbose": 0, "top_color": "w"}
-    pairer = pairingfideteam.pairing_fideteam(reader.get_tournament(1), round, options)
+    pairer = fide_speed.Pairer(reader.get_tournament(1), round, options)
     try:
         brackets = pairer.compute_pairing(False)
     except GacruxNoLegalPairing as error:
@@ -99,7 +98,7 @@ def team_line(
 def particulars(tournament: Tournament, rounds: Sequence[Sequence[MatchResult]]) -> Iterator[str]:
     """The lines of a report that say how its teams are paired and scored."""
     numbers = {team: number for number, team in enumerate(tournament.teams.seeding, 1)}
-    is_swiss, coming = tournament.terms.format == "swiss", len(rounds) + 1
+    is_swiss = tournament.terms.format == "swiss"
     yield f"142 {max(tournament.planned_rounds or 1, len(rounds))}"
     yield "152 W"
     yield f"192 {'FIDE_TEAM_TYPEA_MP_GP' if is_swiss else 'BERGER_TEAM_ROUNDROBIN'}"
@@ -113,4 +112,4 @@ def particulars(tournament: Tournament, rounds: Sequence[Sequence[MatchResult]])
     for result in (result for round in rounds for result in round):
         if result.match.away and not result.is_played:
             home, away = numbers[result.match.home], numbers[result.match.away]
-            yield f"260 {coming:>3} {coming:>3} {home:>4} {away:>4}"
+            yield f"260 {result.round + 1:>3} 999 {home:>4} {away:>4}"
