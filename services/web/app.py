@@ -69,6 +69,7 @@ from wyps._services.web.site.pages import moderation as moderation_pages
 from wyps._services.web.site.pages import players as player_pages
 from wyps._services.web.site.pages import real_boards as real_board_pages
 from wyps._services.web.site.pages import series as series_pages
+from wyps._services.web.site.pages import teams as team_pages
 from wyps._services.web.site.pages import tournaments as tournament_pages
 
 # The API, in the order of the OpenAPI document.
@@ -120,6 +121,7 @@ _PAGES = (
     lobby.pages,
     game_pages.pages,
     tournament_pages.pages,
+    team_pages.pages,
     real_board_pages.pages,
     league_pages.pages,
     series_pages.pages,

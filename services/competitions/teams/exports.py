@@ -71,6 +71,8 @@ def as_trf(tournament: Tournament, names: Mapping[str, str], heading: Report) ->
             cells[player][result.round - 1] = cell
     rows = tuple(
         Row(number, names[p], tournament.entrants[p].rating, cells=tuple(cells[p]))
+        if p in tournament.entrants
+        else Row(number, "(no player)", cells=tuple(cells[p]))
         for p, number in numbers.items()
     )
     lines = [
@@ -92,11 +94,12 @@ def as_trf(tournament: Tournament, names: Mapping[str, str], heading: Report) ->
 
 
 def _all_players(tournament: Tournament, team: str) -> list[str]:
-    """Its squad, and those who have played for it and left the squad since."""
+    """Its squad, those who have played for it, and stand-ins: gacrux needs one for each board."""
     teams = tournament.teams
     squad = [p for p in teams.by_id[team].players if teams.team_of.get(p, team) == team]
     former = [player for player, their in teams.played_for.items() if their == team]
-    return [p for p in dict.fromkeys((*squad, *former)) if teams.played_for.get(p, team) == team]
+    own = [p for p in dict.fromkeys((*squad, *former)) if teams.played_for.get(p, team) == team]
+    return own + [f"{team} {board}" for board in range(len(own), tournament.terms.boards or 0)]
 
 
 def _cells(result: MatchResult, numbers: Mapping[str, int]) -> Iterator[tuple[str, Cell]]:

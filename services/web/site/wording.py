@@ -56,6 +56,7 @@ ABSENCES = {
     "no-shows": "did not turn up",
     "not-checked-in": "did not check in",
     "not-admitted": "not admitted",
+    "no-team": "in no team",
     "idle": "no move, not confirmed",
 }
 # Each one's name, its column's heading, and its meaning.

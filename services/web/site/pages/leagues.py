@@ -51,11 +51,11 @@ def _snapshot(id: str) -> Snapshot:
     return snapshots.followed("league", id)
 
 
-def _read(id: str) -> LeagueView:
+def read_followed(id: str) -> LeagueView:
     return _snapshot(id).read(queries.read, id)
 
 
-def _page(tab: str, league: LeagueView, **more: object) -> str:
+def framed(tab: str, league: LeagueView, **more: object) -> str:
     me = visitor.name()
     read, director = _snapshot(league["id"]).read, visitor.directs(league) and visitor.current()
     announced = read(announcements.listed, LEAGUES.stream(league["id"]))
@@ -76,10 +76,10 @@ def _page(tab: str, league: LeagueView, **more: object) -> str:
 
 @pages.get("/leagues/<id>")
 def divisions(id: str) -> str:
-    league, once, me = _read(id), _snapshot(id).once, visitor.name()
+    league, once, me = read_followed(id), _snapshot(id).once, visitor.name()
     waiting = once("waiting", lambda: _waiting(league)).page(me)
     if not (seasons := league["seasons"]):
-        return _page("divisions", league, season=None, waiting=waiting)
+        return framed("divisions", league, season=None, waiting=waiting)
     number = request.args.get("season", len(seasons), type=int)
     if not 1 <= number <= len(seasons):
         raise NotFound(f"season {number} has not begun")
@@ -92,7 +92,7 @@ def divisions(id: str) -> str:
     }
     tournaments = {id: _snapshot(league["id"]).read(read_tournament, id) for id in rows}
     mine = (d["tournament"] for d in seasons[-1]["divisions"] if me in d["players"])
-    return _page(
+    return framed(
         "divisions",
         league,
         season=season,
@@ -104,6 +104,7 @@ def divisions(id: str) -> str:
             dict.fromkeys(t for each in tournaments.values() for t in each["tiebreaks"])
         ),
         rows=rows,
+        outcome=_snapshot(id).read(queries.outcome, id, number),
         waiting=waiting,
         awaits=next(mine, None),
     )
@@ -125,7 +126,7 @@ def _coming_round(league: LeagueView, me: str | None) -> fixtures.FixtureRound |
 
 @pages.get("/leagues/<id>/fixtures")
 def fixture_list(id: str) -> str:
-    league, me = _read(id), visitor.name()
+    league, me = read_followed(id), visitor.name()
     wanted = checked(FixturesQuery, season=asked("season"), division=asked("division"))
     latest = league["season"] + (league["status"] in ("open", "between-seasons"))
     season = wanted.get("season", latest)
@@ -134,7 +135,7 @@ def fixture_list(id: str) -> str:
     games = max((len(round["pairings"]) for round in listed["rounds"]), default=0)
     rounds = LongTable(listed["rounds"], lambda _: (), size=ROWS_ON_A_PAGE * 2 // max(1, games))
     begun = league["seasons"][season - 1 : season]
-    return _page(
+    return framed(
         "fixtures",
         league,
         fixtures=listed,
@@ -180,16 +181,16 @@ def _table(league: LeagueView, season: SeasonView, division: DivisionView) -> Lo
 
 @pages.get("/leagues/<id>/log")
 def log(id: str) -> str:
-    league = _read(id)
+    league = read_followed(id)
     wanted = asked_page(LogQuery, order="newest", version=asked("version"))
     with backend().connection() as connection:
         page = queries.directors_log(connection, id, wanted)
-    return _page("log", league, page=page)
+    return framed("log", league, page=page)
 
 
 @pages.get("/leagues/<id>/direct")
 def direct(id: str) -> str:
-    league = _read(id)
+    league = read_followed(id)
     require_director(league)
     left_out = _snapshot(id).read(queries.outcome, id)["left_out"]
-    return _page("direct", league, tiebreaks=TIEBREAKS, left_out=left_out)
+    return framed("direct", league, tiebreaks=TIEBREAKS, left_out=left_out)

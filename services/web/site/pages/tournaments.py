@@ -18,7 +18,14 @@ from wyps._services.games import queries as games
 from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.tournaments import AsPlayedQuery, RoundQuery, TournamentsQuery
-from wyps._services.web.site import arenas, snapshots, tables, tournament_tables, visitor
+from wyps._services.web.site import (
+    arenas,
+    snapshots,
+    tables,
+    team_tables,
+    tournament_tables,
+    visitor,
+)
 from wyps._services.web.site.address import asked, asked_page, checked
 from wyps._services.web.site.pages.competitions import (
     LISTED_ON_A_PAGE,
@@ -128,6 +135,15 @@ def standings(id: str) -> str:
     tournament, snapshot, me = read_followed(id), _snapshot(id), visitor.name()
     round = checked(RoundQuery, round=asked("round")).get("round")
     as_played = _asked_as_played()
+    if tournament["boards"]:
+        return framed(
+            "teams/standings",
+            tournament,
+            rows=team_tables.standings(snapshot, tournament, round, as_played),
+            round=round,
+            as_played=as_played,
+            tiebreaks=tournament_tables.tiebreaks(tournament, as_played),
+        )
     table = snapshot.once(
         ("standings", round, as_played),
         lambda: tournament_tables.standings(snapshot, tournament, round, as_played),
@@ -163,6 +179,9 @@ def pairings(id: str) -> str:
     round = asked_round(tournament)
     # A director's rows have a link more.
     key = "pairings", round, visitor.may_direct(tournament)
+    if tournament["boards"]:
+        matches = _snapshot(id).once(key, lambda: team_tables.matches(tournament, round))
+        return framed("teams/matches", tournament, round=round, rows=matches.page(visitor.name()))
     table = _snapshot(id).once(key, lambda: tournament_tables.pairings(tournament, round))
     return framed("pairings", tournament, round=round, rows=table.page(visitor.name()))
 
@@ -187,6 +206,9 @@ def boards(id: str) -> str:
 def cross_table(id: str) -> str:
     tournament, snapshot = read_followed(id), _snapshot(id)
     as_played = _asked_as_played()
+    if tournament["boards"]:
+        rows = snapshot.read(queries.cross_table, id, as_played)["team_rows"]
+        return framed("teams/crosstable", tournament, rows=rows, as_played=as_played)
     table = snapshot.once(
         ("cross", as_played), lambda: tournament_tables.cross_table(snapshot, tournament, as_played)
     )
