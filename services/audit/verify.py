@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from wyps._events.event import Event
@@ -143,8 +144,14 @@ def _judged(record: Log, parts: _Parts) -> wording.Found:
             require(found.divisions, f"the league has had no season {season}")
             return found
         case "series":
-            return series_records.judged(record, parts.waiting, parts.tournament)
+            return series_records.judged(record, parts.waiting, partial(_judge_part, record, parts))
     raise CannotCheck("this release verifies only games, tournaments, seasons and series")
+
+
+def _judge_part(record: Log, parts: _Parts, id: str) -> None:
+    """A tournament of a series, unless it has passed already as a stage of another."""
+    if found := parts.tournament(id):
+        _judge_ties(found, record, parts)
 
 
 def _judge_ties(found: Proceedings, record: Log, parts: _Parts) -> None:

@@ -10,7 +10,7 @@ from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.commands import act_in
 from wyps._services.competitions.hosting import rules as hosting
-from wyps._services.competitions.series import counting, decide
+from wyps._services.competitions.series import counting, decide, outcomes
 from wyps._services.competitions.series.events import SeriesFact
 from wyps._services.competitions.series.state import SERIES, Series
 from wyps._services.competitions.tournaments.recurrence import next_id
@@ -18,7 +18,7 @@ from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournamen
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
-from wyps._services.core.refusals import Invalid, NotFound
+from wyps._services.core.refusals import Invalid, NotFound, StateConflict
 from wyps._services.core.streams import Replayed
 from wyps._services.notices.commands import notify
 from wyps._services.players import queries as players
@@ -126,6 +126,8 @@ def add(
 ) -> Replayed[Series]:
     def decision(series: Series, act: Act) -> list[SeriesFact]:
         found = _tournament(transaction.begin(), tournament)
+        if tournament not in series.legs:
+            _require_not_counted(transaction.begin(), series, tournament)
         is_followed = bool(_followed_from(series, tournament))
         return decide.add(
             series,
@@ -137,6 +139,13 @@ def add(
         )
 
     return direct(transaction, id, director, reason, decision)
+
+
+def _require_not_counted(connection: Connection, series: Series, id: str) -> None:
+    find = partial(_tournament, connection)
+    for tied in (leg for leg in series.legs if id in series.parts_of(leg)):
+        if outcomes.decided_by(tied, find) & outcomes.decided_by(id, find):
+            raise StateConflict(f"that championship counts already, as tournament {tied}")
 
 
 def _tournament(connection: Connection, id: str) -> Tournament:

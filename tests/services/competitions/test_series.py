@@ -123,6 +123,30 @@ def test_it_follows_a_recurring_tournament_until_its_end(slow_stack):
     ok(director.post(f"/tournaments/{third['id']}/cancel", reason="That was the last."))
 
 
+def test_a_championship_counts_once_and_by_its_final_places(stack):
+    tour = played(stack, "abc")
+    director, (cup,), a, b, c = tour.director, tour.cups, tour.a, tour.b, tour.c
+    path = create(director, tournaments=[cup])
+    (playoff,) = ok(director.post(f"/tournaments/{cup}/playoff", top=2))["playoffs"]
+    assert table(stack, path) == []
+    assert "counts already" in refused(director.post(f"{path}/add", tournament=playoff), 409)
+    (final,) = director.read(f"/tournaments/{playoff}")["rounds"][0]["pairings"]
+    winner = "black" if final["black"] == b.name else "white"
+    ok(director.post(f"/tournaments/{playoff}/games/{final['game']}/report", winner=winner))
+    assert table(stack, path) == [(b.name, 25), (a.name, 18), (c.name, 15)]
+    assert verify(director.read(f"{path}/record"))
+
+
+def test_tournaments_that_lead_to_one_final_keep_their_own_places(stack, tour):
+    cups = [
+        play_cup(stack, tour.director, create_cup(tour.director), [tour.a, tour.b]) for _ in "12"
+    ]
+    sources = [{"tournament": cup, "top": 1} for cup in cups]
+    create_cup(tour.director, format="knockout", qualifiers=sources, start_by_hand=True)
+    path = create(tour.director, tournaments=cups)
+    assert table(stack, path) == [(tour.a.name, 50), (tour.b.name, 36)]
+
+
 def test_the_record_verifies_with_its_tournaments_and_gives_the_table(tour):
     report = verify(tour.record)
     assert (

@@ -20,6 +20,7 @@ from wyps._services.competitions.tournaments.stages.events import (
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.terms import largest_field
 from wyps._services.core.backend import Transaction
+from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
 from wyps._services.core.streams import Replayed
 
@@ -38,6 +39,9 @@ def locked(transaction: Transaction, id: str) -> Replayed[Tournament]:
 
 def note(transaction: Transaction, id: str, *facts: TournamentFact) -> Tournament:
     """Stores facts from which nothing follows, so that the change under way is not re-entered."""
+    if any(isinstance(fact, PlayoffLinked) for fact in facts):
+        # A series counts it by its playoff's places.
+        transaction.enqueue(JobKind.COUNT_IN_SERIES, TOURNAMENTS.stream(id))
     return TOURNAMENTS.append(transaction, id, locked(transaction, id), facts).state
 
 
