@@ -13,6 +13,7 @@ from wyps._services.audit.series import Tally
 from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.competition import Directed
 from wyps._services.competitions.leagues.placement import labels
+from wyps._services.competitions.teams.standings import team_standings
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
 from wyps._services.competitions.tournaments.standings import standings
@@ -315,7 +316,13 @@ def _add_tournament(report: Report, found: Proceedings, voice: Voice, of: str) -
 
 
 def _table(state: Tournament, voice: Voice) -> list[str]:
-    return [
+    of_teams = [
+        f"{row.rank:>3}. {voice.text(state.teams.by_id[row.team].name)}: "
+        f"{counted(row.match_points, 'match point')}, {counted(row.board_points, 'board point')}"
+        + "".join(f", {name} {value:g}" for name, value in row.tiebreaks.items())
+        for row in team_standings(state)
+    ]
+    return of_teams or [
         f"{row.rank:>3}. {voice.name(row.player)}: {counted(row.points, 'point')}"
         + "".join(f", {name} {value:g}" for name, value in row.tiebreaks.items())
         + (f" ({counted(row.ruled, 'result')} ruled)" if row.ruled else "")

@@ -8,7 +8,7 @@ from wyps._events.connection import Connection
 from wyps._events.event import Head
 
 # The fields in which an act names whom it is about. A pairing, which names everyone, has none.
-_SUBJECTS = ("player", "players", "co_directors", "game")
+_SUBJECTS = ("player", "players", "captain", "co_directors", "game")
 
 
 def by_or_about(
@@ -33,7 +33,8 @@ def by_or_about(
             if _author(event.body) == player:
                 found |= titles | reasons
             elif any(value in subjects for value in _subjects_of(event.body)):
-                found |= reasons
+                # A team may be called after one of its players.
+                found |= reasons | ({event.body["name"]} if "captain" in event.body else set())
     return found
 
 

@@ -4,10 +4,10 @@ from typing import TypedDict
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import written
-from wyps._services.competitions.acts import Act
 from wyps._services.competitions.announcements import commands as announcements
 from wyps._services.competitions.announcements import queries as announced
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.teams.events import TeamEntered
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
@@ -56,10 +56,10 @@ def set_hidden(
     elif subject.kind == "announcement":
         has_changed = announcements.set_hidden(connection, int(subject.id), hidden=hidden)
     elif entry:
-        act = _reasoned_acts(connection, subject.kind, subject.id).get(entry)
-        if not (act and act.reason):
+        if not (found := _texts_of_acts(connection, subject.kind, subject.id).get(entry)):
             raise Invalid("entry: the log has no act with a reason at that version")
-        author, has_changed = act.by, _set_texts_hidden(connection, {act.reason}, hidden)
+        author, digests = found
+        has_changed = _set_texts_hidden(connection, set(digests), hidden)
     else:
         has_changed = _set_texts_hidden(connection, _titles(connection, subject), hidden)
     if not hidden and _is_still_hidden(connection, subject):
@@ -101,21 +101,29 @@ def _titles(connection: Connection, competition: Subject) -> set[str]:
     return {title for stream in streams for title in written.titles_in(connection, stream)}
 
 
-def _reasoned_acts(connection: Connection, kind: str, id: str) -> dict[int, Act]:
-    steps = COMPETITIONS[kind].steps(connection, id)
-    acts = ((event.version, getattr(fact, "act", None)) for event, fact, _ in steps)
-    return {version: act for version, act in acts if act and act.reason}
+def _texts_of_acts(connection: Connection, kind: str, id: str) -> dict[int, tuple[str, list[str]]]:
+    """By version: the author, and the hashes of their reason and of any new name of a team."""
+    found, named = {}, set[str]()
+    for event, fact, _ in COMPETITIONS[kind].steps(connection, id):
+        if act := getattr(fact, "act", None):
+            is_new_name = isinstance(fact, TeamEntered) and fact.name not in named
+            digests = [*filter(None, [act.reason]), *([fact.name] if is_new_name else [])]
+            named.update(digests)
+            if digests:
+                found[event.version] = act.by, digests
+    return found
 
 
 def texts_of(connection: Connection, kind: str, id: str) -> list[Text]:
-    """As they were written: the name, and then each reason, newest first."""
+    """As they were written: the name, and then each reason and team's name, newest first."""
     competition = COMPETITIONS[kind].load(connection, id).state
     # Several acts may share one text, as those of a sanction do.
     found: dict[str, tuple[int | None, str]] = {
         competition.terms.name: (None, competition.director)
     }
-    for version, act in reversed(_reasoned_acts(connection, kind, id).items()):
-        found.setdefault(act.reason or "", (version, act.by))
+    for version, (by, digests) in reversed(_texts_of_acts(connection, kind, id).items()):
+        for digest in digests:
+            found.setdefault(digest, (version, by))
     wording = texts.read(connection, found, hidden_too=True)
     wording[competition.terms.name] = as_written(connection, competition.terms)
     hidden = texts.hidden_among(connection, found)

@@ -8,6 +8,7 @@ from itertools import islice, zip_longest
 import msgspec
 
 from wyps._services.competitions.leagues.state import LEAGUES
+from wyps._services.competitions.teams import projection as teams
 from wyps._services.competitions.tournaments import rulings
 from wyps._services.competitions.tournaments.standings import podium, standings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
@@ -27,13 +28,22 @@ class _Row(msgspec.Struct):
     tiebreaks: dict[str, float]
 
 
-class _Table(msgspec.Struct):
+class _TeamRow(msgspec.Struct):
+    team_id: str
+    rank: int
+    match_points: int
+    board_points: int
+    tiebreaks: dict[str, float]
+
+
+class _Table(msgspec.Struct, kw_only=True):
     standings: list[_Row]
+    team_standings: list[_TeamRow] = []
     ruled_games: int
     podium_changed: bool
 
 
-class _Tournament(_Table):
+class _Tournament(_Table, kw_only=True):
     name: str
     podium: list[str]
     final_at: datetime | None
@@ -42,6 +52,7 @@ class _Tournament(_Table):
 class _Division(msgspec.Struct):
     tournament: str
     standings: list[_Row] | None = None
+    team_standings: list[_TeamRow] = []
 
 
 class _Season(msgspec.Struct):
@@ -77,7 +88,7 @@ def of_league(watch: Watch, id: str, afresh: bool) -> Objection:
             if (stream := TOURNAMENTS.stream(division.tournament)) not in own:
                 return f"it shows {stream[:60]}, which is no division of it"
             if division.standings is not None:
-                claim = partial(judge.rows, division.standings)
+                claim = partial(judge.rows, division.standings, division.team_standings)
                 if wrong := _unmet(watch, stream, since.get(stream, 1), [claim]):
                     return f"in {stream}, {wrong}"
         return None
@@ -105,7 +116,13 @@ class _Judge:
         self._asked.update(wanted)
         return [name(player) or "" for player in players]
 
-    def rows(self, shown: list[_Row], state: Tournament) -> str | None:
+    def rows(self, shown: list[_Row], of_teams: list[_TeamRow], state: Tournament) -> str | None:
+        for team, given_team in zip_longest(
+            of_teams, msgspec.convert(teams.table(state), list[_TeamRow])
+        ):
+            if team != given_team:
+                said, given = _team_in_words(team), _team_in_words(given_team)
+                return f"its teams' standings show {said}, where the events give {given}"
         table = standings(state)
         named = zip(table, self._names([row.player for row in table]), strict=True)
         due = (msgspec.convert(row.view(name), _Row) for row, name in named)
@@ -116,7 +133,7 @@ class _Judge:
         return None
 
     def table(self, shown: _Table, state: Tournament) -> str | None:
-        if wrong := self.rows(shown.standings, state):
+        if wrong := self.rows(shown.standings, shown.team_standings, state):
             return wrong
         due = rulings.rulings_of(state)
         if (shown.ruled_games, shown.podium_changed) != (due["ruled_games"], due["podium_changed"]):
@@ -124,7 +141,7 @@ class _Judge:
         return None
 
     def as_played(self, shown: _Table, state: Tournament) -> str | None:
-        wrong = self.rows(shown.standings, rulings.as_played(state))
+        wrong = self.rows(shown.standings, shown.team_standings, rulings.as_played(state))
         return wrong and f"as it was played, {wrong}"
 
     def tournament(self, shown: _Tournament, state: Tournament) -> str | None:
@@ -144,3 +161,10 @@ def _in_words(row: _Row | None) -> str:
     figures |= {"ruled": row.ruled} | row.tiebreaks
     listed = ", ".join(f"{name} {value}" for name, value in figures.items())
     return f"{row.player[:60]} ({listed[:200]})"
+
+
+def _team_in_words(row: _TeamRow | None) -> str:
+    if row is None:
+        return "no team"
+    points = f"{row.match_points} match points, {row.board_points} board points"
+    return f"team {row.team_id[:20]} (rank {row.rank}, {points})"

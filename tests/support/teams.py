@@ -4,7 +4,9 @@ from collections import Counter
 from random import Random
 from string import ascii_uppercase
 
+from tests.support.client import ok
 from tests.support.competitions import ACT, entered, stepped
+from tests.support.organiser import Cup
 from wyps._engine.board import COLOURS
 from wyps._services.competitions.teams import decide
 from wyps._services.competitions.teams.events import TeamEntered
@@ -91,3 +93,50 @@ def random_event(seed, format, teams=None, rounds=None, mishaps=0.1):
             past = past.when(decide.withdraw, leaver, ACT.by, ACT).and_store()
         past = stepped(past)
     yield past.state
+
+
+class TeamCup(Cup):
+    """With one team for each size of squad, called A, B and so on. `squads` has their players."""
+
+    def __init__(self, stack, format, sizes, boards=2, **terms):
+        super().__init__(stack, format, boards=boards, **terms)
+        self.squads, self.ids = {}, {}
+        for name, size in zip(NAMES, sizes, strict=False):
+            self.enter_team(name, [self.anyone.sign_up() for _ in range(size)])
+
+    def enter_team(self, name, players):
+        shown = ok(self.direct("teams", name=name, players=[p.name for p in players]), 201)
+        self.players += players
+        self.squads[name], self.ids[name] = players, shown["teams"][-1]["id"]
+
+    def team(self, name):
+        return f"{self.path}/teams/{self.ids[name]}"
+
+    def names(self, team):
+        return [player.name for player in self.squads[team]]
+
+    def now(self):
+        tournament = super().now()
+        assert points_shown(tournament) == recount(tournament)
+        return tournament
+
+
+def exhibited(exhibition):
+    """A round robin of three teams that waits for its second round, and a league of the same."""
+    host, names, found = exhibition.host, list(exhibition.players), {}
+    squads = {"Harbour Rooks": names[:4], "Old Mill": names[4:7], "Northgate": names[7:]}
+    for kind, terms in (("tournaments", {"format": "round-robin", "rest": 3600}), ("leagues", {})):
+        path = found[kind] = exhibition.event(kind, 0, name="County teams", boards=3, **terms)
+        for name, players in squads.items():
+            shown = ok(host.post(f"{path}/teams", name=name, players=players), 201)
+        found[f"team of {kind}"] = f"{path}/teams/{shown['teams'][0]['id']}"
+        ok(host.post(f"{path}/start"))
+    cup = found["tournaments"]
+    for game in exhibition.running_in(cup.rpartition("/")[2]):
+        exhibition.play(game)
+    return {
+        "team-standings": cup,
+        "team-matches": f"{cup}/pairings",
+        "team": found["team of tournaments"],
+        "team-league": found["leagues"],
+    }
