@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.support import clubs, published, series, teams
+from tests.support import clubs, entry, published, series, teams
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.stack import eventually
 from wyps import Position
@@ -90,6 +90,7 @@ class Exhibition:
         }
         private |= clubs.exhibited(self.host, self.others[:3], self.rival)
         private |= series.exhibited(self.host, [cup, robin])
+        private |= entry.exhibited(self.host, self.others[:4], self.rival)
         private |= published.exhibited(private)
         private |= teams.exhibited(self)
         self.pages = {name: (path, False) for name, path in public.items()}
