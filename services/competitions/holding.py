@@ -37,14 +37,22 @@ def clubs_with(transaction: Transaction, players: Collection[str]) -> list[Club]
     return [each for each in found if any(map(each.has_member, players))]
 
 
-def hosted_by(transaction: Transaction, club: str) -> tuple[list[League], list[Tournament]]:
-    """All of a club's, with the divisions and those that are over."""
+def hosted_by(
+    transaction: Transaction, club: str, *, past_too: bool = False
+) -> tuple[list[League], list[Tournament]]:
+    """A club's that are not over, with the divisions."""
+    wanted = "true" if past_too else "status NOT IN ('finished', 'cancelled')"
 
     def of_kind(kind: StreamKind[Any, Any], table: str) -> list[Any]:
-        connection, listed = transaction.begin(), f"SELECT stream FROM {table} WHERE club = ANY(%s)"
+        connection, listed = (
+            transaction.begin(),
+            f"SELECT stream FROM {table} WHERE club = ANY(%s) AND {wanted}",
+        )
         ids = _ids(connection, kind.name, listed, [club], transaction.changes)
         found = (replayed.state for replayed in kind.find_all(connection, ids).values())
-        return [each for each in found if each.terms.club == club]
+        return [
+            each for each in found if each.terms.club == club and (past_too or not each.is_over)
+        ]
 
     return of_kind(LEAGUES, "leagues"), of_kind(TOURNAMENTS, "tournaments")
 

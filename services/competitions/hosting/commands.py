@@ -62,7 +62,7 @@ def _pass_officers_on(transaction: Transaction, id: str) -> None:
     """
     done: set[str] = set()
     while True:
-        of_leagues, of_tournaments = holding.hosted_by(transaction, id)
+        of_leagues, of_tournaments = holding.hosted_by(transaction, id, past_too=True)
         found = {each.id for each in of_leagues} | {each.id for each in of_tournaments}
         if found <= done:
             return
@@ -185,9 +185,8 @@ def change_terms(
 
 def close(transaction: Transaction, id: str, officer: str, reason: str | None) -> Replayed[Club]:
     def shut(club: Club, act: Act) -> Sequence[ClubFact]:
-        of_leagues, of_tournaments = holding.hosted_by(transaction, id)
         facts = decide.close(club, act)
-        are_over = all(t.is_over for t in of_tournaments) and all(x.is_over for x in of_leagues)
+        are_over = not any(holding.hosted_by(transaction, id))
         are_over = are_over and all(each.is_over for each in holding.series_of(transaction, id))
         if facts and not are_over:
             raise StateConflict("the club has competitions that are not over: end or cancel them")

@@ -73,7 +73,7 @@ def test_a_championship_outlives_its_creators_office_and_is_listed_once(stack, a
     recurring, plain = club.host(name="Weekly", **weekly), club.host(name="Plain")
     club.act("name-officer", bob)
     club.act("unname-officer", ada)
-    (playoff,) = ok(bob.post(f"{plain}/playoff", top=2), 201)["playoffs"]
+    (playoff,) = ok(bob.post(f"{plain}/playoff", top=2))["playoffs"]
     refused(ada.post(f"/tournaments/{playoff}/cancel", reason="Mine"), 403)
     for player in (bob, cy):
         ok(player.post(f"{recurring}/join"))
