@@ -24,9 +24,10 @@ def results_sql(id: str) -> str:
 def tournament_sql(id: str) -> str:
     """All but its results."""
     stream = f"'tournament/' || {id}"
-    league = f"(SELECT 'league/' || league FROM tournaments WHERE tournaments.stream = {stream})"
+    above = "coalesce('league/' || league, 'tournament/' || (summary ->> 'entry_list'))"
+    parent = f"(SELECT {above} FROM tournaments WHERE tournaments.stream = {stream})"
     version = version_besides_sql(stream, "result-recorded")
-    parts = version, invitations.stamp_sql(stream), _announcements(stream), _announcements(league)
+    parts = version, invitations.stamp_sql(stream), _announcements(stream), _announcements(parent)
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')}, {links_sql(id)})"
 
 
@@ -36,6 +37,12 @@ def arena_end_sql(id: str) -> str:
         "(SELECT concat(status, summary ->> 'ends_at') FROM tournaments"
         f" WHERE tournaments.stream = 'tournament/' || {id})"
     )
+
+
+def championship_sql(id: str) -> str:
+    versions = f"concat(count(*), '.', sum({version_sql('tournaments.stream')}))"
+    stages = f"(SELECT {versions} FROM tournaments WHERE championship = {id})"
+    return f"concat({results_sql(id)}, '/', {stages})"
 
 
 def league_sql(id: str) -> str:

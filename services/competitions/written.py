@@ -39,11 +39,10 @@ def by_or_about(
 
 
 def titles_in(connection: Connection, stream: str) -> set[str]:
-    """The hashes of all its names and descriptions, past and present."""
+    """The hashes of all its names, descriptions and names of sections, past and present."""
     every = (event.body.get("terms", {}) for event in store.read(connection, Head(stream)))
-    return {
-        terms[field] for terms in every for field in ("name", "description") if terms.get(field)
-    }
+    fields = (field for terms in every for field in search.fields_in(terms))
+    return {value for field, value in fields if field in ("name", "description")}
 
 
 def _author(body: Mapping[str, Any]) -> object:

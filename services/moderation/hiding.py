@@ -8,6 +8,7 @@ from wyps._services.competitions.announcements import commands as announcements
 from wyps._services.competitions.announcements import queries as announced
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.teams.events import TeamEntered
+from wyps._services.competitions.tournaments.stages import queries as stages
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
@@ -98,7 +99,10 @@ def _titles(connection: Connection, competition: Subject) -> set[str]:
     if competition.kind == "league":
         seasons = LEAGUES.load(connection, competition.id).state.seasons
         streams += [TOURNAMENTS.stream(d.tournament) for s in seasons for d in s.divisions]
-    return {title for stream in streams for title in written.titles_in(connection, stream)}
+    titles = {title for stream in streams for title in written.titles_in(connection, stream)}
+    if competition.kind == "tournament":
+        titles |= stages.names_made_from(connection, competition.id, titles)
+    return titles
 
 
 def _texts_of_acts(connection: Connection, kind: str, id: str) -> dict[int, tuple[str, list[str]]]:

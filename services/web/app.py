@@ -61,6 +61,7 @@ from wyps._services.web.site import assets, session, sharing, templating
 from wyps._services.web.site import errors as error_pages
 from wyps._services.web.site.pages import account, embeds, learning, live, lobby, pictures, study
 from wyps._services.web.site.pages import calendars as calendar_pages
+from wyps._services.web.site.pages import championships as championship_pages
 from wyps._services.web.site.pages import clubs as club_pages
 from wyps._services.web.site.pages import fair_play as fair_play_pages
 from wyps._services.web.site.pages import games as game_pages
@@ -127,6 +128,7 @@ _PAGES = (
     real_board_pages.pages,
     league_pages.pages,
     series_pages.pages,
+    championship_pages.pages,
     club_pages.pages,
     player_pages.pages,
     ladder_pages.pages,

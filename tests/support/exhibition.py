@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.support import clubs, entry, published, series, teams
+from tests.support import clubs, entry, published, series, stages, teams
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.stack import eventually
 from wyps import Position
@@ -89,6 +89,7 @@ class Exhibition:
             "direct-league": f"{league}/direct",
         }
         private |= clubs.exhibited(self.host, self.others[:3], self.rival)
+        private |= stages.exhibited(self.host, coming)
         private |= series.exhibited(self.host, [cup, robin])
         private |= entry.exhibited(self.host, self.others[:4], self.rival)
         private |= published.exhibited(private)

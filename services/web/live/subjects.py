@@ -55,6 +55,7 @@ KINDS = {
     "club": _Kind(_with_names(competitions.club_sql(_ID))),
     "club-ratings": _Kind(ratings.stamp_sql(clubs.members_sql(_ID)), pause=2),
     "clubs": _Kind(_with_names(clubs.LIST_STAMP), pause=2),
+    "championship": _Kind(_with_names(competitions.championship_sql(_ID))),
     "series": _Kind(_with_names(series.series_sql(_ID))),
     "competitions": _Kind(_with_names(competitions.LISTS), pause=2),
     "games": _Kind(_with_names(games.LISTS), pause=3),

@@ -31,6 +31,8 @@ def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: 
         rounds = snapshot.once("bracket", lambda: tables.bracket(tournament))
         matches = (match for round in rounds for match in round if player in match.players)
         is_out = is_out or any(match.winner not in (None, player) for match in matches)
+        third = tables.third_place(tournament, rounds)
+        is_out = is_out and not (third and player in third.players and not third.games)
     rows = snapshot.once("rows", lambda: {row["player"]: row for row in tournament["standings"]})
     return Outlook(
         game=next(mine, None),

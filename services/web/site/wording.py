@@ -57,6 +57,7 @@ ABSENCES = {
     "not-checked-in": "did not check in",
     "not-admitted": "not admitted",
     "no-team": "in no team",
+    "unavailable": "cannot be entered",
     "idle": "no move, not confirmed",
 }
 # Each one's name, its column's heading, and its meaning.

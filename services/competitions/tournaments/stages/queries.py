@@ -184,6 +184,14 @@ def warnings_about(source: Tournament) -> list[str]:
     return [_TOO_LATE] if has_sent else []
 
 
+def names_made_from(connection: Connection, id: str, hashes: set[str]) -> set[str]:
+    """The hashes of the names that its sections and playoffs got from these names of its own."""
+    members = links.members_with(connection, id).values()
+    written = texts.read(connection, [*hashes, *(m.terms.name for m in members)], hidden_too=True)
+    beginnings = tuple(f"{written[digest]}, " for digest in hashes if digest in written)
+    return {digest for digest, text in written.items() if text.startswith(beginnings)}
+
+
 def championship_names(connection: Connection, ids: Sequence[str | None]) -> dict[str, str]:
     heads = {id: PROJECTION.read(connection, id)["name"] for id in set(ids) if id}
     written = texts.read(connection, heads.values()) if heads else {}

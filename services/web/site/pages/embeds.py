@@ -13,7 +13,15 @@ from flask import Blueprint, g, render_template
 from wyps._services.games import queries as games
 from wyps._services.web.http.any_origin import for_any_origin
 from wyps._services.web.site import snapshots
-from wyps._services.web.site.pages import calendars, leagues, live, series, teams, tournaments
+from wyps._services.web.site.pages import (
+    calendars,
+    championships,
+    leagues,
+    live,
+    series,
+    teams,
+    tournaments,
+)
 from wyps._services.web.site.sharing import EMBED_ROOT
 
 pages = Blueprint("embeds", __name__, url_prefix=EMBED_ROOT)
@@ -32,6 +40,7 @@ _EMBEDDED: dict[str, Callable[..., Any]] = {
     "/tournaments/<id>/by-board": teams.by_board,
     "/leagues/<id>": leagues.divisions,
     "/leagues/<id>/fixtures": leagues.fixture_list,
+    "/championships/<id>": championships.championship,
     "/series/<id>": series.table,
     "/clubs/<id>/calendar": calendars.of_club,
     "/games/<id>": game,

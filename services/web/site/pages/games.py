@@ -80,6 +80,7 @@ def game(id: str) -> str:
         lexicon=lexicon,
         ratings={colour: rated[player][game["variant"]] for colour, player in seats.items()},
         outlook=outlook,
+        awaits=colour and tournament and " ".join(tournament["playoffs"]),
         in_arena=in_arena,
         tournament=tournament,
         directs=tournament and visitor.may_direct(tournament),

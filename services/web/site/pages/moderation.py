@@ -110,7 +110,7 @@ def account(name: str) -> str:
             "reports": queue.for_moderator(connection, moderator.id, about_them).items,
             "acts": log.read(connection, {"limit": _MOST_LISTED}, id).items,
             "tournaments": tournaments.search(
-                connection, limit=_MOST_LISTED, director=name, unlisted_too=True
+                connection, every_stage=True, limit=_MOST_LISTED, director=name, unlisted_too=True
             ).items,
             "leagues": leagues.search(
                 connection, limit=_MOST_LISTED, director=name, unlisted_too=True

@@ -21,6 +21,7 @@ from wyps._services.web.schemas.tournaments import AsPlayedQuery, RoundQuery, To
 from wyps._services.web.site import (
     arenas,
     snapshots,
+    stages,
     tables,
     team_tables,
     tournament_tables,
@@ -69,14 +70,16 @@ def read_followed(id: str) -> TournamentView:
 
 
 def _messages(tournament: TournamentView) -> dict[str, Sequence[object]]:
-    """The announcements, with the league's pinned ones, and for a director the open calls."""
+    """The announcements, with those pinned in its league or entry list, and a director's calls."""
     id, league = tournament["id"], tournament["league"]
     read, director = _snapshot(id).read, visitor.directs(tournament) and visitor.current()
     own = read(announcements.listed, TOURNAMENTS.stream(id))
-    of_league = read(announcements.listed, LEAGUES.stream(league)) if league else []
+    from_above = read(announcements.listed, LEAGUES.stream(league)) if league else []
+    if entry_list := tournament["entry_list"]:
+        from_above = read(announcements.listed, TOURNAMENTS.stream(entry_list))
     return {
         "announcements": own,
-        "pinned": [note for note in (*of_league, *own) if note["pinned"]],
+        "pinned": [note for note in (*from_above, *own) if note["pinned"]],
         "calls": read(open_calls, id, director.id) if director else [],
     }
 
@@ -89,8 +92,11 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
     if is_arena := tournament["format"] == "arena":
         with backend().connection() as connection:
             more["now"] = now(connection)
+    stage = stages.around(snapshot, tournament)
+    has_no_play = stage.is_waiting or stage.has_split
     return render_template(
-        f"tournament/{tab}.html",
+        "stages/direct.html" if tab == "direct" and has_no_play else f"tournament/{tab}.html",
+        stage=stage,
         is_arena=is_arena,
         competition=tournament,
         path=path,
@@ -105,7 +111,7 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         # A call rings a director's bell at once, however long the crowd waits for changes.
         shows_news=visitor.directs(tournament),
         # A director who is at work is told of their own game, and is not taken away.
-        awaits=tournament["id"]
+        awaits=stage.awaited
         if tab not in ("direct", "rule", "results", "slips", "projector")
         else None,
         **_messages(tournament),
@@ -148,6 +154,8 @@ def standings(id: str) -> str:
         ("standings", round, as_played),
         lambda: tournament_tables.standings(snapshot, tournament, round, as_played),
     )
+    if round is None and not as_played and tournament["rounds"]:
+        table = stages.around(snapshot, tournament).with_the_cut(table)
     if not tournament["rounds"]:
         entrants = snapshot.once("entrants", lambda: tournament_tables.entrants(tournament))
         return framed("standings", tournament, rows=entrants.page(me))
@@ -167,6 +175,7 @@ def standings(id: str) -> str:
         tournament,
         rows=table.page(me),
         bracket=bracket,
+        third_place=tables.third_place(tournament, bracket),
         round=round,
         as_played=as_played,
         tiebreaks=tournament_tables.tiebreaks(tournament, as_played),

@@ -6,6 +6,7 @@ import { holdsStream, isFollowed, on } from "./stream.js";
 const page = document.body.dataset;
 const listeners = [];
 const running = (news) => news?.games.filter((game) => game.playing) ?? [];
+const awaitedIds = () => page.awaits?.split(" ") ?? [];
 const few = (count) => (count < 10 ? count : "9+");
 
 let news = JSON.parse(page.news ?? "null");
@@ -23,7 +24,7 @@ export function onNews(listener) {
 
 /** From now on the player is taken to their next game in this tournament. */
 export function awaitRound(tournament) {
-  page.awaits = tournament;
+  page.awaits = [...new Set([tournament, ...awaitedIds()])].join(" ");
   goToBoard();
 }
 
@@ -49,7 +50,7 @@ function showBegun() {
 }
 
 function goToBoard() {
-  const awaited = begun.filter((game) => game.tournament && game.tournament === page.awaits);
+  const awaited = begun.filter((game) => awaitedIds().includes(game.tournament));
   // What was typed as a move in the last game is no work to lose.
   if (awaited.length !== 1 || leaving || document.querySelector("dialog, [data-edited]:not(#composer)")) return;
   const [{ id }] = awaited;

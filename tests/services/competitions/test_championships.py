@@ -1,0 +1,340 @@
+"""Playoffs, sections and championships on a real platform."""
+
+from copy import deepcopy
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support.client import PASSWORD, at_once, ok, refused
+from tests.support.forgery import fault_in, first, signed_afresh
+from tests.support.moderators import new_moderator, sanction
+from tests.support.stack import wyps
+from tests.support.stages import Championship
+
+TWO = [{"name": "Masters", "min_rating": 1800}, {"name": "Challengers"}]
+RATINGS = [2000, 1900, 1800, 1700, 1600, 1500]
+
+
+def seats(round):
+    return [(pairing["black"], pairing["white"]) for pairing in round["pairings"]]
+
+
+@pytest.fixture(scope="module")
+def played(stack):
+    """A Swiss of six, and a playoff of four with a match for third place."""
+    event = Championship(stack, 6)
+    swiss = event.create("swiss", event.players[::-1], rounds=2)
+    playoff = event.playoff(swiss, top=4, third_place=True)
+    refusal = refused(event.players[0].post(f"/tournaments/{playoff}/join"), 403)
+    event.run(swiss)
+    event.play_out(playoff)
+    record = event.read(playoff, "/record")
+    return SimpleNamespace(
+        event=event, swiss=swiss, playoff=playoff, refusal=refusal, record=record
+    )
+
+
+def test_a_playoff_starts_by_itself_seeded_by_its_sources_table(played):
+    swiss, playoff = map(played.event.read, (played.swiss, played.playoff))
+    one, two, three, four, *_ = (row["player"] for row in swiss["standings"])
+    assert seats(playoff["rounds"][0]) == [(one, four), (two, three)]
+    assert {entrant["rating"] for entrant in playoff["entrants"]} == {1500}
+    assert playoff["qualifiers"] == [{"tournament": played.swiss, "top": 4}]
+    assert f"qualify from {played.swiss}" in played.refusal
+
+
+def test_the_stages_show_as_one_championship_with_one_set_of_trophies(played):
+    event = played.event
+    whole = event.whole(played.playoff)
+    (title,) = whole["titles"]
+    assert (whole["id"], whole["name"], whole["status"]) == (played.swiss, "Open", "finished")
+    assert [place["rank"] for place in title["ranking"]][:5] == [1, 2, 3, 4, 5]
+    assert [p["tournament"] for p in title["ranking"]] == [played.playoff] * 4 + [played.swiss] * 2
+    won = dict(zip(event.names, event.trophies(), strict=True))
+    assert {name: shelf for name, shelf in won.items() if shelf} == {
+        name: [(played.playoff, rank)] for rank, name in enumerate(title["podium"], 1)
+    }
+    assert len(title["podium"]) == 3
+
+    def listed(**query):
+        found = event.anyone.read("/tournaments", director=event.director.name, **query)
+        return {tournament["id"] for tournament in found["items"]}
+
+    assert (listed(), listed(format="knockout")) == ({played.swiss}, {played.playoff})
+    assert listed(championship=played.swiss) == {played.swiss, played.playoff}
+
+
+def swap_seeds(record):
+    field = first(record, "field-qualified")["body"]["field"]
+    field[0]["rank"] += 1
+
+
+def drop_source(record):
+    del record["tournaments"]
+
+
+def take_an_earlier_table(record):
+    first(record, "field-qualified")["body"]["tables"][0]["version"] -= 2
+
+
+def rewrite_what_was_sent(record):
+    first(record["tournaments"][0], "table-taken")["body"]["players"].reverse()
+
+
+@pytest.mark.parametrize(
+    ("forge", "words"),
+    [
+        (swap_seeds, "give another field"),
+        (drop_source, "which is missing"),
+        (take_an_earlier_table, "has not finished"),
+        (rewrite_what_was_sent, "does not say that its table was taken"),
+    ],
+)
+def test_a_forged_field_does_not_verify(played, forge, words):
+    record = deepcopy(played.record)
+    forge(record)
+    assert words in fault_in(signed_afresh(record))
+
+
+def test_a_correction_before_the_start_changes_who_qualifies_and_one_after_it_warns(slow_stack):
+    event = Championship(slow_stack, 3)
+    a, b, c = event.names
+    group = event.create("round-robin", event.players)
+    playoff = event.playoff(group, starts_at=slow_stack.time_in(1800))
+    event.run(group)
+    assert (event.read(playoff)["status"], event.field(playoff)) == ("open", [a, b])
+    assert event.overturn(group, c, b)["warnings"] == []
+    assert event.field(playoff) == [a, c]
+    told = [[n["kind"] for n in p.read_all("/inbox")] for p in event.players]
+    assert [kinds.count("qualifying") for kinds in told] == [1, 0, 1]
+
+    slow_stack.skip(hours=1)
+    assert seats(event.read(playoff)["rounds"][0]) == [(a, c)]
+    assert "can no longer change who qualified" in event.overturn(group, b, c)["warnings"][0]
+    assert event.field(playoff) == [a, c]
+    assert event.read(playoff, "/qualifiers")["corrected_since"]
+    ok(event.direct(playoff, "cancel", reason="Wrong field"))
+    assert event.trophies() == [[(group, 1)], [(group, 2)], []]
+    again = event.playoff(group)
+    assert seats(event.read(again)["rounds"][0]) == [(a, b)]
+    event.play_out(again)
+    assert event.trophies() == [[(again, 1)], [(again, 2)], []]
+
+
+def test_only_its_director_can_link_to_a_tournament_and_never_in_a_circle(stack):
+    event = Championship(stack, 1)
+    swiss = event.create("swiss")
+
+    def ask(id=swiss, top=4, by=None, **terms):
+        return event.ask("knockout", by, qualifiers=[{"tournament": id, "top": top}], **terms)
+
+    assert "only a director" in refused(ask(by=event.players[0]), 403)
+    assert "no tournament" in refused(ask("a" * 12), 422)
+    assert "from 2 to 512" in refused(ask(top=1), 422)
+    assert "does not go with qualifiers" in refused(ask(check_in=True), 422)
+    assert "teams" in refused(ask(event.create("swiss", boards=2)), 422)
+    assert event.read(swiss)["playoffs"] == []
+    last = swiss
+    for _ in range(4):
+        last = ok(ask(last), 201)["id"]
+    assert "at most 5 stages" in refused(ask(last), 422)
+    circle = [{"tournament": last, "top": 2}]
+    assert "itself" in refused(
+        event.director.patch(f"/tournaments/{swiss}", qualifiers=circle), 422
+    )
+    assert "has not finished" in refused(event.direct(last, "start"), 409)
+    ok(event.direct(swiss, "cancel", reason="Snow"))
+    assert event.read(last)["reason"] == "too few players: 0 qualified, and 2 are needed"
+    assert event.read(swiss)["championship"] is None
+
+
+@pytest.fixture(scope="module")
+def split(stack):
+    """Two sections at real boards, each with a playoff, and a late entry."""
+    event = Championship(stack, 7)
+    terms = {"rounds": 1, "over_the_board": True, "sections": TWO, "playoff": {"top": 2}}
+    id = event.create("swiss", **terms)
+    event.seed(id, RATINGS)
+    ok(event.direct(id, "sections/move", player=event.names[3], section=1))
+    preview = event.read(id, "/sections")
+    ok(event.direct(id, "start"))
+    sections = event.sections(id)
+    tables = [[pairing["table"] for pairing in event.running(section)] for section in sections]
+    refusal = refused(event.players[6].post(f"/tournaments/{sections[0]}/join"), 403)
+    ok(event.players[6].post(f"/tournaments/{id}/join"))
+    for stage in (*sections, *event.read(id)["playoffs"]):
+        event.play_out(stage)
+    return SimpleNamespace(
+        event=event, id=id, preview=preview, sections=sections, tables=tables, refusal=refusal
+    )
+
+
+def test_an_entry_list_splits_as_its_preview_said_and_takes_late_entries(split):
+    event, names = split.event, split.event.names
+    shown = [[p["name"] for p in section["players"]] for section in split.preview["sections"]]
+    assert shown == [names[:4], names[4:6]]
+    upper, lower = map(event.read, split.sections)
+    assert [[e["name"] for e in s["entrants"]] for s in (upper, lower)] == [names[:4], names[4:]]
+    assert (upper["name"], upper["entry_list"]) == ("Open, Masters", split.id)
+    assert split.tables == [[1, 2], [3]]
+    assert "enter through its entry list" in split.refusal
+    assert event.read(split.id)["status"] == "finished"
+    assert event.read(split.id, "/crosstable")["rows"] == []
+
+
+def test_each_section_with_a_playoff_has_a_title_of_its_own(split):
+    event, names = split.event, split.event.names
+    upper, lower = event.whole(split.id)["titles"]
+    assert (upper["name"], upper["podium"]) == ("Open, Masters, playoff", names[:2])
+    assert [place["player"] for place in lower["ranking"]] == names[4:]
+    assert [len(shelf) for shelf in event.trophies()] == [1, 1, 0, 0, 1, 1, 0]
+
+
+def test_a_forged_split_does_not_verify(split):
+    record = split.event.read(split.id, "/record")
+    moved, changed = deepcopy(record), deepcopy(record)
+    upper, lower = first(moved, "sections-formed")["body"]["sections"]
+    lower["players"].append(upper["players"].pop())
+    assert "other sections" in fault_in(signed_afresh(moved))
+    first(changed["tournaments"][0], "tournament-created")["body"]["terms"]["first_table"] = 9
+    assert "other players or terms" in fault_in(signed_afresh(changed))
+
+
+@pytest.mark.slow
+def test_it_all_survives_a_rebuild_the_audit_and_the_monitor(stack, played, split, tmp_path):
+    def shown():
+        return [(e.event.whole(id), e.event.trophies()) for e, id in events]
+
+    events = [(played, played.swiss), (split, split.id)]
+    before = shown()
+    stack.sql("DELETE FROM tournaments WHERE championship IS NOT NULL")
+    assert wyps("rebuild", "--data", stack.data).returncode == 0
+    assert shown() == before
+    for command in (
+        ("audit", "--data", stack.data),
+        ("monitor", stack.url, "--state", tmp_path / "mirror", "--once"),
+        ("export", tmp_path / "tables", "--data", stack.data),
+    ):
+        done = wyps(*command)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_the_next_steps_in_for_one_who_declines_cheats_is_erased_or_never_signed_up(stack):
+    event = Championship(stack, 7)
+    a, b, c, d, e, f, g = event.players
+    group = event.create("round-robin", event.players, over_the_board=True)
+    event.run(group)
+    ok(d.request("PUT", f"/me/blocks/{event.director.name}"))
+    playoff = event.playoff(group, start_by_hand=True)
+    ok(a.post(f"/tournaments/{playoff}/withdraw"))
+    assert event.field(playoff) == [b.name, c.name]
+    ok(a.post(f"/tournaments/{playoff}/join"))
+    ok(event.direct(playoff, "remove", player=b.name, reason="Away"))
+    assert event.field(playoff) == [a.name, c.name]
+    assert c.request("DELETE", "/me", json={"password": PASSWORD}).ok
+    assert event.field(playoff) == [a.name, e.name]
+    sanction(new_moderator(stack), e, "cheating")
+    ok(event.direct(playoff, "start"))
+    assert seats(event.read(playoff)["rounds"][0]) == [(a.name, f.name)]
+    assert "qualify" in refused(g.post(f"/tournaments/{playoff}/join"), 403)
+
+
+@pytest.mark.slow
+def test_a_replay_in_a_section_holds_up_the_playoff_of_all_sections(slow_stack):
+    event = Championship(slow_stack, 4)
+    parts = [{"name": "A"}, {"name": "B"}]
+    playoff = {"top": 2, "together": True, "rest": 1800}
+    id = event.create("round-robin", event.players, sections=parts, playoff=playoff)
+    (final,) = event.read(id)["playoffs"]
+    ok(event.direct(id, "start"))
+    upper, lower = event.sections(id)
+    (game,) = event.play_round(upper)
+    event.play_out(lower)
+    assert event.read(final, "/qualifiers")["starts_at"]
+    ok(event.direct(upper, f"games/{game['game']}/annul", replay=True, reason="Wrong board"))
+    ok(event.direct(upper, "clocks/stop"))
+    slow_stack.skip(hours=1)
+    assert [event.read(each)["status"] for each in (id, final)] == ["playing", "open"]
+    event.play_out(upper)
+    slow_stack.skip(hours=1)
+    a, b, c, d = event.names
+    assert seats(event.read(final)["rounds"][0]) == [(a, d), (c, b)]
+    ok(event.direct(final, "cancel", reason="Late"))
+    assert event.trophies() == [[(upper, 1)], [], [(lower, 1)], []]
+
+
+@pytest.mark.slow
+def test_what_is_done_to_an_entry_list_reaches_its_sections_playoffs_and_next_edition(slow_stack):
+    event = Championship(slow_stack, 6)
+    terms = {"starts_at": slow_stack.time_in(1800), "repeat": "weekly", "over_the_board": True}
+    terms |= {"unlisted": True, "description": "Bring a board"}
+    id = event.create("swiss", sections=TWO, playoff={"top": 2}, **terms)
+    event.seed(id, RATINGS)
+    slow_stack.skip(hours=1)
+    helper = event.players[0]
+    ok(event.director.put(f"/tournaments/{id}/co-directors", players=[helper.name]))
+    ok(event.players[5].post(f"/tournaments/{id}/withdraw"))
+    stages = [*event.sections(id), *event.read(id)["playoffs"]]
+    assert [event.read(stage)["co_directors"] for stage in stages] == [[helper.name]] * 4
+    assert all(event.read(stage)["unlisted"] for stage in stages)
+    lower = event.read(stages[1])
+    assert (lower["players"], lower["description"]) == (2, "Bring a board")
+    assert "in each" in refused(event.director.patch(f"/tournaments/{id}", rounds=5), 409)
+    ok(helper.post(f"/tournaments/{id}/cancel", reason="Flood"))
+    assert [event.read(stage)["status"] for stage in stages] == ["cancelled"] * 4
+    (coming,) = event.director.read("/tournaments", status="open", director=event.director.name)[
+        "items"
+    ]
+    assert (coming["previous"], len(coming["playoffs"])) == (id, 2)
+    assert [section["name"] for section in coming["sections"]] == ["Masters", "Challengers"]
+    ok(event.direct(coming["id"], "cancel", reason="Flood"))
+
+
+@pytest.mark.slow
+def test_a_correction_that_races_the_start_is_wholly_before_it_or_after_it(stack):
+    event = Championship(stack, 3)
+    a, b, c = event.names
+    for _ in range(4):
+        group = event.create("round-robin", event.players, over_the_board=True)
+        playoff = event.playoff(group, start_by_hand=True)
+        event.run(group)
+        at_once(
+            lambda group=group: event.overturn(group, c, b),
+            lambda playoff=playoff: (event.read(playoff), ok(event.direct(playoff, "start"))),
+        )
+        order = [e["type"] for e in event.read(group, "/record")["events"]]
+        assert event.field(playoff) == [a, c if order[-1] == "table-taken" else b]
+        ok(event.direct(playoff, "cancel", reason="Done"))
+
+
+@pytest.mark.slow
+def test_a_corrected_semi_final_reseats_the_final_and_the_third_place_or_neither(stack):
+    event = Championship(stack, 4)
+    a, b, c, d = event.names
+    cup = event.create("knockout", event.players, third_place=True)
+    ok(event.direct(cup, "start"))
+    event.play_round(cup)
+    event.overturn(cup, d, a)
+    assert seats(event.read(cup)["rounds"][1]) == [(b, d), (a, c)]
+    event.players[0].move(event.anyone.read(f"/games/{event.running(cup)[1]['game']}"))
+    assert "Play has begun" in event.overturn(cup, c, b)["warnings"][0]
+    assert seats(event.read(cup)["rounds"][1]) == [(b, d), (a, c)]
+    event.play_out(cup)
+    assert event.read(cup)["podium"] == [b, d, a]
+
+
+@pytest.mark.slow
+def test_an_arenas_best_go_on_without_the_house_bots_that_filled_in(slow_stack):
+    event = Championship(slow_stack, 2)
+    terms = {"duration": 1800, "players": ["bot-club"], "bot_wait": 600, "playoff": {"top": 4}}
+    arena = event.create("arena", event.players[::-1], **terms)
+    ok(event.direct(arena, "start"))
+    slow_stack.skip(hours=0.002)
+    event.play_round(arena)
+    for player in event.players:
+        ok(player.post(f"/tournaments/{arena}/sit-out", paused=True))
+    slow_stack.skip(hours=1)
+    (playoff,) = event.read(arena)["playoffs"]
+    assert event.field(playoff) == event.names
+    ok(event.direct(playoff, "cancel", reason="Done"))
