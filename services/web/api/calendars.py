@@ -15,6 +15,7 @@ from wyps._services.competitions.calendar.entries import Entry, Kind, Status
 from wyps._services.competitions.leagues import queries as leagues
 from wyps._services.competitions.series import queries as series
 from wyps._services.competitions.tournaments import queries as tournaments
+from wyps._services.competitions.tournaments.stages import queries as stages
 from wyps._services.core.threads import off_the_event_loop
 from wyps._services.players import queries as players
 from wyps._services.web.feeds import atom, ical
@@ -97,6 +98,12 @@ def _calendar(path: str) -> Callable[[Callable[..., Dated]], Callable[..., Dated
 def tournament_calendar(connection: Connection, id: str) -> Dated:
     """a tournament's start, timetabled rounds and deadline, and those of its later editions."""
     return tournaments.heading(connection, id)["name"], queries.of_tournament(connection, id)
+
+
+@_calendar("/championships/<id>")
+def championship_calendar(connection: Connection, id: str) -> Dated:
+    """the dates of all the stages of a championship."""
+    return stages.read(connection, id)["name"], queries.of_tournament(connection, id)
 
 
 @_calendar("/leagues/<id>")

@@ -11,7 +11,14 @@ HEAVY_FOR_COMPETITIONS = [
     for kind in ("tournaments", "leagues")
     for path in ("", "/<id>/roster", "/<id>/roster/preview", "/<id>/announcements", "/<id>/appeals")
 ]
-WITH_CALENDARS = ("tournaments/<id>", "leagues/<id>", "series/<id>", "clubs/<id>", "players/<name>")
+WITH_CALENDARS = (
+    "tournaments/<id>",
+    "leagues/<id>",
+    "championships/<id>",
+    "series/<id>",
+    "clubs/<id>",
+    "players/<name>",
+)
 ROUTES = {
     "ACCOUNTS": [
         f"POST /{path}"

@@ -214,5 +214,9 @@ def test_a_championship_has_one_calendar_for_all_its_stages(stack, api):
     start, *rounds, last = titles_in(api, cup.path)
     assert (start, last) == ("Cup", final)
     assert sorted(("Upper" in title, "round 2" in title) for title in rounds) == [(0, 1), (1, 1)]
-    assert titles_in(api, playoff) == titles_in(api, cup.path)
+    assert (
+        titles_in(api, playoff)
+        == titles_in(api, f"/championships/{cup.id}")
+        == titles_in(api, cup.path)
+    )
     assert len(titles_in(api, f"/players/{cup.players[0].name}")) == 2
