@@ -27,7 +27,8 @@ Row = dict[str, object]
 COLUMNS = {
     "games": "game variant size rated started_at ended_at status winner reason ruled plies"
     " black black_id black_rating white white_id white_rating clock_initial_ms clock_increment_ms"
-    " over_the_board ladder tournament tournament_name round final_at league lexicon club",
+    " over_the_board ladder tournament tournament_name round final_at league lexicon club"
+    " championship",
     "moves": "game ply colour player player_id move word time spent_ms left_ms rack placed"
     " placed_cells turned_cells drawn rating opponent_rating",
     "results": "game ended_at variant tournament round colour player player_id rating opponent"
@@ -145,6 +146,7 @@ class Rows:
         title = as_text(self._archive.title(TOURNAMENTS.stream(id), cup.terms.name))
         rounds = {game: cup.round_of(game) for game in cup.places}
         about: Row = {"tournament": id, "tournament_name": title, "league": cup.league}
+        about["championship"] = cup.stage.championship
         return about | {"final_at": _time(cup.final_at), "club": cup.terms.club}, rounds
 
     def _name(self, player: str) -> str | None:

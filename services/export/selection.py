@@ -9,7 +9,8 @@ from wyps._services.audit.source import Source, steps_of
 from wyps._services.clubs.state import CLUBS
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.series.state import SERIES
-from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.competitions.tournaments.stages.championship import connected
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.refusals import NotFound
 from wyps._services.core.streams import StreamKind
 from wyps._services.export.archive import Archive
@@ -38,7 +39,7 @@ def games(archive: Archive, selection: Selection) -> Iterator[list[Step]]:
     if selection.competition is None:
         ids: Iterator[str] = map(GAMES.id_of, archive.streams(GAMES.stream("")))
     else:
-        ids = _games_in(archive, selection.competition)
+        ids = iter(dict.fromkeys(_games_in(archive, selection.competition)))
     for id in ids:
         steps = steps_of(archive, id)
         began = steps[-1].after.started_at if steps else None
@@ -46,9 +47,18 @@ def games(archive: Archive, selection: Selection) -> Iterator[list[Step]]:
             yield steps
 
 
+def _championship(source: Source, id: str) -> list[Tournament]:
+    def load(ids: list[str]) -> dict[str, Tournament]:
+        return {each: found for each in ids if (found := state_of(source, TOURNAMENTS, each))}
+
+    return list(connected(id, load).values())
+
+
 def _games_in(source: Archive, id: str) -> Iterator[str]:
     if tournament := state_of(source, TOURNAMENTS, id):
-        yield from dict.fromkeys((*tournament.places, *tournament.replays, *tournament.results))
+        is_first_stage = tournament.stage.championship == id
+        for stage in _championship(source, id) if is_first_stage else [tournament]:
+            yield from (*stage.places, *stage.replays, *stage.results)
     elif league := state_of(source, LEAGUES, id):
         for division in (each for season in league.seasons for each in season.divisions):
             yield from _games_in(source, division.tournament)

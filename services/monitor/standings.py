@@ -12,7 +12,7 @@ from wyps._services.competitions.teams import projection as teams
 from wyps._services.competitions.tournaments import rulings
 from wyps._services.competitions.tournaments.standings import podium, standings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
-from wyps._services.monitor import names
+from wyps._services.monitor import championships, names
 from wyps._services.monitor.watch import Objection, Watch
 
 # Gives what is wrong with an answer, if it is of the tournament in this state.
@@ -47,6 +47,8 @@ class _Tournament(_Table, kw_only=True):
     name: str
     podium: list[str]
     final_at: datetime | None
+    championship: str | None = None
+    playoffs: list[str] = []
 
 
 class _Division(msgspec.Struct):
@@ -73,7 +75,11 @@ def of_tournament(watch: Watch, id: str, afresh: bool) -> Objection:
     if table.ruled_games or table.podium_changed:
         played = watch.server.json(_Table, f"{path}/standings", as_played="true")
         claims.append(partial(judge.as_played, played))
-    return partial(_unmet, watch, stream, since, claims)
+    own = partial(_unmet, watch, stream, since, claims)
+    if whole.playoffs or not (whole.championship and whole.podium):
+        return own
+    of_title = championships.of_title(watch, id, afresh)
+    return lambda: own() or of_title()
 
 
 def of_league(watch: Watch, id: str, afresh: bool) -> Objection:

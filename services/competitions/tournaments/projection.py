@@ -84,6 +84,8 @@ def _summary(tournament: Tournament) -> Document:
     # In what is shown, `rounds` is the list of them.
     asked_rounds = terms.pop("rounds")
     recurrence = tournament.recurrence
+    # Each section works out its own.
+    planned_rounds = None if tournament.terms.sections else tournament.planned_rounds
     return terms | {
         "id": tournament.id,
         "status": tournament.status,
@@ -96,7 +98,7 @@ def _summary(tournament: Tournament) -> Document:
         "edition": recurrence.edition if recurrence else 1,
         "previous": recurrence and recurrence.previous,
         "created_at": tournament.created_at,
-        "planned_rounds": tournament.planned_rounds or asked_rounds,
+        "planned_rounds": planned_rounds or asked_rounds,
         "players": len(tournament.active()),
         "imported_at": tournament.imported_at,
         "last_day": tournament.last_day,

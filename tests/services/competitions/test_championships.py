@@ -1,5 +1,6 @@
 """Playoffs, sections and championships on a real platform."""
 
+import csv
 from copy import deepcopy
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from tests.support.forgery import fault_in, first, signed_afresh
 from tests.support.moderators import new_moderator, sanction
 from tests.support.stack import wyps
 from tests.support.stages import Championship
+from tests.test_manual import examples, run
 
 TWO = [{"name": "Masters", "min_rating": 1800}, {"name": "Challengers"}]
 RATINGS = [2000, 1900, 1800, 1700, 1600, 1500]
@@ -217,6 +219,9 @@ def test_it_all_survives_a_rebuild_the_audit_and_the_monitor(stack, played, spli
     ):
         done = wyps(*command)
         assert done.returncode == 0, done.stdout + done.stderr
+    wyps("export", tmp_path / "one", "--data", stack.data, "--competition", played.swiss)
+    games = csv.DictReader((tmp_path / "one" / "games.csv").read_text("utf-8-sig").splitlines())
+    assert [game["championship"] for game in games] == [played.swiss] * 10
 
 
 @pytest.mark.slow
@@ -280,6 +285,8 @@ def test_what_is_done_to_an_entry_list_reaches_its_sections_playoffs_and_next_ed
     assert all(event.read(stage)["unlisted"] for stage in stages)
     lower = event.read(stages[1])
     assert (lower["players"], lower["description"]) == (2, "Bring a board")
+    ok(event.director.patch(f"/tournaments/{id}", description="Bring a clock"))
+    assert [event.read(stage)["description"] for stage in stages] == ["Bring a clock"] * 4
     assert "in each" in refused(event.director.patch(f"/tournaments/{id}", rounds=5), 409)
     ok(helper.post(f"/tournaments/{id}/cancel", reason="Flood"))
     assert [event.read(stage)["status"] for stage in stages] == ["cancelled"] * 4
@@ -338,3 +345,10 @@ def test_an_arenas_best_go_on_without_the_house_bots_that_filled_in(slow_stack):
     (playoff,) = event.read(arena)["playoffs"]
     assert event.field(playoff) == event.names
     ok(event.direct(playoff, "cancel", reason="Done"))
+
+
+@pytest.mark.slow
+def test_the_example_in_the_manual(stack, tmp_path):
+    (script,) = examples("docs/championships.md", "bash")
+    said = run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path)
+    assert "['Nationals', 'Nationals, Masters, playoff', 'Nationals, Challengers, playoff']" in said

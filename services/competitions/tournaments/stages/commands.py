@@ -1,11 +1,12 @@
 """What stages add to the loop that changes a tournament."""
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
 from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
-from wyps._services.competitions.tournaments import events, progress
+from wyps._services.competitions.tournaments import directing, events, progress
 from wyps._services.competitions.tournaments.events import TournamentFact
 from wyps._services.competitions.tournaments.stages import (
     championship,
@@ -23,6 +24,8 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
+
+_PRESENTATION = ("description", "unlisted")
 
 
 def with_names_kept(
@@ -88,8 +91,11 @@ def carry_out(
     if tournament.stage.sections:
         sections.carry_out(transaction, change, tournament, fact)
     match fact:
-        case events.TermsChanged() if is_waiting(tournament):
-            links.link(transaction, tournament, fact.act)
+        case events.TermsChanged():
+            if is_waiting(tournament):
+                links.link(transaction, tournament, fact.act)
+            if tournament.stage.sections or tournament.stage.playoffs:
+                _present_alike(transaction, change, tournament, fact.act)
         case FieldQualified():
             playoffs.take_field(transaction, after, fact)
         case events.TournamentEnded(status="cancelled") if tournament.terms.qualifiers:
@@ -104,12 +110,33 @@ def carry_out(
                 change(transaction, id, lambda playoff: _same_directors(tournament, playoff, fact))
 
 
+def _is_in_the_same_hands(one: Tournament, other: Tournament) -> bool:
+    return (one.terms.club or one.director) == (other.terms.club or other.director)
+
+
 def _same_directors(
     source: Tournament, playoff: Tournament, fact: events.DirectorsNamed
 ) -> list[TournamentFact]:
-    """Only where the same people are in charge of both."""
-    is_theirs = (playoff.terms.club or playoff.director) == (source.terms.club or source.director)
-    return [fact] if is_theirs and playoff.co_directors != fact.co_directors else []
+    differ = playoff.co_directors != fact.co_directors
+    return [fact] if differ and _is_in_the_same_hands(source, playoff) else []
+
+
+def _present_alike(transaction: Transaction, change: Change, earlier: Tournament, act: Act) -> None:
+    """Later stages that were described and listed as this one was follow its change."""
+    old = deque(TOURNAMENTS.history(transaction.begin(), earlier.id), maxlen=2)[0].state.terms
+
+    def follow(later: Tournament) -> list[TournamentFact]:
+        alike = (n for n in _PRESENTATION if getattr(later.terms, n) == getattr(old, n))
+        changes = {name: getattr(earlier.terms, name) for name in alike}
+        may = _is_in_the_same_hands(earlier, later) and (
+            act.as_moderator or act.by in later.directors
+        )
+        return directing.change_terms(later, act, changes) if may else []
+
+    # A section's playoffs are its entry list's, which sees to them.
+    playoff_ids = () if earlier.stage.entry_list else earlier.stage.playoffs
+    for id in (*(section.tournament for section in earlier.stage.sections), *playoff_ids):
+        change(transaction, id, follow)
 
 
 def after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:

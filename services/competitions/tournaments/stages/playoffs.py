@@ -35,7 +35,7 @@ from wyps._services.players.names import is_house
 _INHERITED = (
     *("variant", "size", "lexicon", "exchange", "clock", "first_move_within", "countdown"),
     *("rated", "vacation", "over_the_board", "round_length", "timezone"),
-    *("club", "open_to_all", "unlisted"),
+    *("club", "open_to_all", "unlisted", "description"),
 )
 
 
