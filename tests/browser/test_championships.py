@@ -10,10 +10,10 @@ def test_two_sections_and_their_playoff_from_the_form_to_the_final_ranking(visit
     a, b, c, d = event.names
     director, player = visit(event.director), visit(event.players[0])
     page = director.open("/tournaments/new")
-    page.get_by_label("Name").first.fill("<b>Open")
+    page.get_by_label("Name").fill("<b>Open")
     page.get_by_role("radio", name="Championship").check()
-    page.get_by_label("Sections").select_option("Two")
-    page.get_by_label("Name of section 1").fill("<i>Masters")
+    page.locator("[name=_sections]").select_option("Two")
+    page.get_by_label("Section 1 is called").fill("<i>Masters")
     page.get_by_label("One playoff for all sections").check()
     page.locator("[name='playoff.top']").select_option("The top 2")
     director.press("Create the tournament")
