@@ -28,9 +28,11 @@ def rehearse(backend: Backend) -> None:
 
 def try_to_store(connection: Connection) -> None:
     """Raises as a move would, and keeps nothing."""
-    with connection.transaction(force_rollback=True):
+    is_in_doubt = outages.is_blocked()
+    # After a rollback psycopg drops the connection's prepared statements, which moves rely on.
+    with connection.transaction(force_rollback=is_in_doubt):
         connection.execute("SET LOCAL lock_timeout = '5s'; SET LOCAL work_mem = '64kB'")
-        if outages.is_blocked():
+        if is_in_doubt:
             _store_an_event(connection)
         else:
             # Rows that are rolled back leave litter, so they are for when there is doubt.

@@ -12,6 +12,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
+
 from tests.benchmarks.crowd import browsers, entering, waiting
 from tests.benchmarks.crowd.habits import Habits, Tally
 from tests.benchmarks.crowd.scripted import ScriptedPlayer
@@ -69,6 +71,11 @@ def watch(stack, ids, chosen):
     return starts
 
 
+def machine_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
+
+
 async def play(stack, director, fields, habits, chosen):
     tally, port, places = Tally(), urlsplit(stack.url).port, asyncio.Semaphore(ARRIVING_AT_ONCE)
     seats = [(id, account) for id, accounts in fields.items() for account in accounts]
@@ -90,14 +97,16 @@ async def play(stack, director, fields, habits, chosen):
         tally.seconds.clear()
         tally.requests.clear()
         before, began = await asyncio.to_thread(cpu_seconds, stack), time.monotonic()
-        own = time.process_time()
+        own, busy = time.process_time(), machine_seconds()
         watching = asyncio.ensure_future(asyncio.to_thread(watch, stack, fields, chosen))
         for id in fields:
             ok(await asyncio.to_thread(director.post, f"/tournaments/{id}/start"))
         starts = await watching
         seconds, own = time.monotonic() - began, time.process_time() - own
+        busy = machine_seconds() - busy
         after = await asyncio.to_thread(cpu_seconds, stack)
     used = {part: after[part] - before[part] for part in after} | {"the scripts": own}
+    used["the browsers and all else"] = busy - sum(used.values())
     return tally, starts, used, seconds
 
 

@@ -75,7 +75,7 @@ def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     name, of_request = f"{kind}/{id}", g.setdefault("snapshots", {})
     if name not in of_request:
         stamp, kept = _stamp(kind, id), _kept.pop(name, None)
-        lag = _lag_of(name) if needs_results else _LONGEST_KEPT_SECONDS
+        lag = _lag_of(kind, id) if needs_results else _LONGEST_KEPT_SECONDS
         of_request[name] = _kept[name] = (
             kept if kept and kept.serves(stamp, lag) else Snapshot(stamp)
         )
@@ -85,8 +85,10 @@ def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     return snapshot
 
 
-def _lag_of(name: str) -> float:
-    return _LAG_IN_A_CROWD_SECONDS if subjects.followers(hub(), name) >= _CROWD else 0
+def _lag_of(kind: str, id: str) -> float:
+    # Most of an arena's crowd are at their boards, from where they follow only its end.
+    crowd = sum(subjects.followers(hub(), f"{each}/{id}") for each in (kind, "arena-end"))
+    return _LAG_IN_A_CROWD_SECONDS if crowd >= _CROWD else 0
 
 
 def followed(kind: str, id: str = "") -> Snapshot:

@@ -99,7 +99,7 @@ class ScriptedPlayer:
             self._tally.clock_starts[game["id"]] = _moment(game["clock"]["starts_at"])
             if not game["ended_at"]:
                 self._follows[f"game/{game['id']}"] = game["version"]
-            self._react()
+            self._react(on_arrival=True)
         await self._connect()
         if self._awaits and self._awaits == awaited:
             self._take_news(
@@ -205,11 +205,11 @@ class ScriptedPlayer:
         if game["ply"] != before["ply"] or bool(game["ended_at"]) != bool(before["ended_at"]):
             self._react()
 
-    def _react(self):
+    def _react(self, on_arrival=False):
         game = self._game
         if game["ended_at"]:
             self._awaits = game["tournament"]
-            self._after(0, self._look_back)
+            self._after(0, self._look_back, on_arrival)
             if self._has_paused or self._random.random() < self._habits.pausing:
                 self._after(1, self._take_a_break)
             elif (pause := self._habits.pause_before_going_back(self._random)) is not None:
@@ -248,10 +248,10 @@ class ScriptedPlayer:
             await self._refresh()
             await asyncio.sleep(seconds)
 
-    async def _look_back(self):
+    async def _look_back(self, was_over):
         await self._load(f"{self._edition}/{name}" for name in _AFTER_A_GAME)
         self._after(0, self._read_ratings, "")
-        if self._game["ply"]:
+        if self._game["ply"] and was_over:
             await self._send("other", "GET", f"/api/v1/games/{self._game['id']}/review")
 
     async def _read_ratings(self, stamp):

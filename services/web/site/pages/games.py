@@ -63,11 +63,12 @@ def game(id: str) -> str:
         lexicon = snapshot.read(lexicons.read, game["lexicon"])
         if me and colour:
             call = _open_call(game["tournament"], id, me)
-        if me and looks_ahead:
-            snapshots.followed("tournament", game["tournament"])
-            outlook = next_round.outlook(snapshot, tournament, me.name, id)
         if tournament["format"] == "arena":
             in_arena = arenas.around(snapshot, tournament, game, colour and game[colour])
+        if me and looks_ahead:
+            outlook = next_round.outlook(snapshot, tournament, me.name, id)
+            if not (in_arena and in_arena.is_passing_through):
+                snapshots.followed("tournament", game["tournament"])
     else:
         with backend().connection() as connection:
             lexicon = lexicons.read(connection, game["lexicon"])

@@ -14,10 +14,11 @@ export class Review {
   #ply = 0;
 
   /** `goTo(ply, better)` shows a ply, with a better move drawn on the board if there is one. */
-  constructor(game, goTo) {
+  constructor(game, goTo, hasJustEnded) {
     Object.assign(this, { game, goTo, path: `/games/${game.id}/review` });
     byId("ask-review").onclick = reporting(async () => this.#take(await asSomeone(() => post(this.path))));
-    this.#look();
+    if (hasJustEnded) this.#take({ status: "none" });
+    else this.#look();
   }
 
   mark(ply) {

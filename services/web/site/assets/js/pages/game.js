@@ -110,7 +110,7 @@ async function afterChange() {
   byId("keep")?.removeAttribute("hidden");
   if (game.rated) (await import("../game/ratings.js")).showRatings(game);
   if (colour && !game.tournament) (await import("../game/rematch.js")).offerRematch(game, colour);
-  if (game.ply) review = new (await import("../game/review.js")).Review(game, goTo);
+  if (game.ply) review = new (await import("../game/review.js")).Review(game, goTo, !served.ended_at);
   review?.mark(looking ?? game.ply);
 }
 
