@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from urllib.parse import unquote, urlsplit
 
+import pytest
+
 from tests.benchmarks.crowd import browsers, entering
 from tests.benchmarks.crowd.habits import Habits, Tally
 from tests.benchmarks.crowd.scripted import ScriptedPlayer
@@ -57,9 +59,37 @@ async def play_two_rounds(stack, director, tally, real, scripted):
             await player.leave()
 
 
-def test_a_scripted_player_asks_for_what_a_browser_asks_for(stack, ada):
+async def play_two_games_of_an_arena(stack, director, tally, real, scripted):
+    """The rest is long enough to go back to the table, and the second game outlasts the arena."""
+    terms = {"format": "arena", "duration": 600, "rest": 6}
+    id, (first, second) = entering.tournament_of(director, 2, clock={"initial": 600}, **terms)
+    path, port = f"/tournaments/{id}", urlsplit(stack.url).port
+    async with browsers.launched() as browser:
+        players = [
+            browsers.BrowserPlayer(browser, stack.url, first, HABITS, tally, recorder(real)),
+            ScriptedPlayer(port, second, HABITS, tally, recorder(scripted)),
+        ]
+
+        def direct():
+            ok(director.post(f"{path}/start"))
+            eventually(lambda: len(tally.boards) == 4, 120)
+            ok(director.patch(path, duration=1))
+            table = "page", "GET", "/tournaments/ID"
+            eventually(lambda: real[table] == scripted[table] == 3, 120)
+
+        for player in players:
+            await player.visit(path)
+        await asyncio.to_thread(direct)
+        for player in players:
+            await player.leave()
+
+
+@pytest.mark.parametrize(
+    "play", [play_two_rounds, pytest.param(play_two_games_of_an_arena, marks=pytest.mark.slow)]
+)
+def test_a_scripted_player_asks_for_what_a_browser_asks_for(stack, ada, play):
     tally, real, scripted = Tally(), Counter(), Counter()
-    asyncio.run(play_two_rounds(stack, ada, tally, real, scripted))
+    asyncio.run(play(stack, ada, tally, real, scripted))
     assert (tally.faults, tally.refused, len(tally.boards)) == ([], {}, 4)
     assert real.keys() == scripted.keys()
     assert real["move", "POST", "/api/v1/games/ID/moves"] == 4
