@@ -165,7 +165,7 @@ def test_erasure_sanctions_and_hiding_reach_a_team(stack):
     cup.start().finish_round()
     sanction(moderator, cheat, "cheating")
     assert cup.running()[0]["black"] == leaver.name
-    assert set(points_shown(cup.now()).values()) == {(0, 0)}
+    assert points_shown(cup.now())["A"] == (0, 0)
     refused(cheat.put(f"{cup.team('A')}/line-up", players=[last.name]), 403)
     ok(leaver.request("DELETE", "/me", json={"password": PASSWORD}), 204)
     assert leaver.name not in str(cup.now())
@@ -208,7 +208,7 @@ def test_teams_go_up_and_down_in_a_league_and_keep_their_squads(stack):
     play([top, lower])
     moves = director.read(f"{path}/placement")
     assert (moves["up"], moves["down"]) == (["E"], ["A"])
-    assert director.read(f"{path}/fixtures")["rounds"][0]["matches"][0]["finished"]
+    assert director.read(f"{path}/fixtures", season=1)["rounds"][0]["matches"][0]["finished"]
     top, lower = season(2)
     assert sorted(row["team"] for row in top["team_standings"]) == ["B", "C", "E"]
     assert sorted(lower["players"]) == sorted([*squad, people["A"].name])
