@@ -22,6 +22,7 @@ SENTENCES = {
     "captain": "{other} has named you captain of {team} in {title}.",
     "name-boards": "{team} meet {opponents} in round {round} of {title}. You can name your boards.",
     "empty-board": "Round {round} of {title} is paired: you win by forfeit at an empty board.",
+    "player-gone": "{other} is out of {title}, so {team} must field a reserve, if it has one.",
     "team-withdrew": "{team} has withdrawn from {title}.",
     "team-removed": "{team} has been removed from {title}.",
     "games-started": "All your games in {title} have started.",

@@ -70,13 +70,13 @@ def points_shown(tournament):
     return {row["team"]: (row["match_points"], row["board_points"]) for row in rows}
 
 
-def random_event(seed, format, teams=None, rounds=None, mishaps=0.1):
+def random_event(seed, format, teams=None, rounds=None, mishaps=0.1, boards=None):
     """Each state in which a round has just been paired, and then the last.
 
     With `mishaps`, squads are short, players stay away, games are annulled and teams leave.
     """
     random = Random(seed)
-    boards, teams = random.randint(1, 5), teams or random.randint(4, 14)
+    boards, teams = boards or random.randint(1, 5), teams or random.randint(4, 14)
     sizes = [max(1, boards + 1 - 2 * (random.random() < 2 * mishaps)) for _ in range(teams)]
     asked = {"rounds": rounds or random.randint(2, min(7, teams - 1))} if format == "swiss" else {}
     past = begun(with_teams(format, sizes, boards, **asked))

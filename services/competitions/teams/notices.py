@@ -3,7 +3,7 @@
 from wyps._events.event import Head
 from wyps._services.competitions.teams import events, rounds
 from wyps._services.competitions.teams.decide import Host
-from wyps._services.competitions.tournaments.events import RoundPaired, RoundProposed
+from wyps._services.competitions.tournaments.events import PlayerLeft, RoundPaired, RoundProposed
 from wyps._services.core.backend import Transaction
 from wyps._services.notices.commands import notify
 
@@ -37,6 +37,10 @@ def tell(transaction: Transaction, host: Host, head: Head, fact: object) -> None
                         tell_one(
                             teams[own].captain, "name-boards", occasion, round=round, texts=names
                         )
+        case PlayerLeft() if own_team := host.teams.team_of.get(fact.player):
+            team = teams[own_team]
+            if team.captain != fact.player:
+                tell_one(team.captain, "player-gone", other=fact.player, texts={"team": team.name})
         case RoundPaired():
             for player in rounds.forfeit_winners(fact.pairing.matches):
                 tell_one(player, "empty-board", round=fact.pairing.round)

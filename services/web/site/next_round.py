@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wyps._services.competitions.teams.views import TeamStandingView
 from wyps._services.competitions.tournaments.views import StandingView, TournamentView
 from wyps._services.web.site import tables, tournament_tables
 from wyps._services.web.site.snapshots import Snapshot
@@ -13,6 +14,7 @@ class Outlook:
     game: str | None
     # None until it counts the game that is over.
     standing: StandingView | None
+    team: TeamStandingView | None
     is_out: bool
     has_rounds_left: bool
     # How many games are being played, besides the one that is over.
@@ -34,9 +36,11 @@ def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: 
         third = tables.third_place(tournament, rounds)
         is_out = is_out and not (third and player in third.players and not third.games)
     rows = snapshot.once("rows", lambda: {row["player"]: row for row in tournament["standings"]})
+    own = {team["id"] for team in tournament["teams"] if player in team["players"]}
     return Outlook(
         game=next(mine, None),
         standing=None if ended in running else rows.get(player),
+        team=next((row for row in tournament["team_standings"] if row["team_id"] in own), None),
         is_out=is_out,
         has_rounds_left=len(tournament["rounds"]) < (tournament["planned_rounds"] or 0),
         running=len(running) - (ended in running),

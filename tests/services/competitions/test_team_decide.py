@@ -14,7 +14,12 @@ from wyps._services.competitions.teams import decide, projection
 from wyps._services.competitions.teams.events import Match, MatchesDrawn
 from wyps._services.competitions.teams.standings import places_on_podium, team_standings
 from wyps._services.competitions.tournaments import directing, entries, progress, round_replays
-from wyps._services.competitions.tournaments.events import PlayerEntered, PlayerLeft
+from wyps._services.competitions.tournaments.events import (
+    PlayerEntered,
+    PlayerLeft,
+    Result,
+    ResultRecorded,
+)
 from wyps._services.competitions.tournaments.projection import describe
 from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
 from wyps._services.core.refusals import Invalid, NotAllowed, StateConflict
@@ -120,6 +125,15 @@ def test_for_a_missing_player_the_default_moves_up_and_a_named_board_gets_a_rese
             "a3",
             "a2",
         ]
+
+
+def test_a_reserve_takes_over_from_a_player_who_twice_stays_away():
+    past = begun(with_teams("round-robin", [2, 1], boards=1, cycles=3))
+    for winner in ("white", "black"):
+        (game,) = past.state.unfinished()
+        past = past.and_then(ResultRecorded(game, Result(winner, "forfeit", False, ())))
+        past = stepped(past.when(entries.withdraw_absentees).and_store())
+    assert seats(past) == [("a2", "b1")]
 
 
 @pytest.mark.parametrize(

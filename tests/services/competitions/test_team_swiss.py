@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from tests.support.teams import points_shown, random_event, recount
-from wyps._services.competitions.teams import exports
+from wyps._services.competitions.teams import exports, fide, fide_speed
 from wyps._services.competitions.tournaments.formats.trf import Report
 from wyps._services.competitions.tournaments.projection import describe
 
@@ -63,6 +63,14 @@ def test_home_and_away_stay_near_even(seed):
         balance.subtract(match.away for match in matches)
     assert sum(abs(each) == 1 for each in balance.values()) >= 13
     assert max(map(abs, balance.values())) <= 3
+
+
+def test_a_search_that_gives_up_still_makes_a_legal_round(monkeypatch):
+    monkeypatch.setattr(fide_speed, "_MOST_SETS", 0)
+    monkeypatch.setattr(fide, "_pairs", vars(fide)["_pairs"].__wrapped__)
+    rounds = ended(1, teams=11, rounds=5, mishaps=0).teams.rounds
+    assert [len(matches) for matches in rounds] == [6] * 5
+    assert len({frozenset((m.home, m.away)) for matches in rounds for m in matches}) == 30
 
 
 @pytest.mark.parametrize("events", [6, pytest.param(300, marks=pytest.mark.slow)])

@@ -10,6 +10,7 @@ from openpyxl import load_workbook
 from tests.support.client import PASSWORD, Client, ok, refused
 from tests.support.forgery import fault_in, first, signed_afresh
 from tests.support.moderators import new_moderator, sanction
+from tests.support.stack import wyps
 from tests.support.teams import TeamCup, points_shown
 
 BOARD = {"variant": "standard", "size": 7}
@@ -21,10 +22,14 @@ def notices(player, kind):
 
 @pytest.fixture(scope="module")
 def swiss(stack):
-    """A has a reserve, who plays round 2. C has one player, and so an empty board."""
+    """A has a reserve, who plays round 2. C has one player, and so an empty board.
+
+    Someone else joins, and is in no team.
+    """
     cup = TeamCup(stack, "swiss", [3, 2, 1], rounds=2)
     captain, _, reserve = cup.squads["A"]
     ok(captain.put(f"{cup.team('A')}/line-up", round=2, players=[reserve.name, captain.name]))
+    ok(cup.anyone.sign_up().post(f"{cup.path}/join"))
     cup.start().play_out()
     cup.record = cup.anyone.read(f"{cup.path}/record")
     return cup
@@ -63,6 +68,21 @@ def test_it_is_read_by_team_and_by_board_and_exported(swiss):
 
 def test_the_verifier_recomputes_the_teams_table(swiss, terminal):
     assert "1. A: 4 match points, 4 board points" in terminal("verify", swiss.record)
+
+
+@pytest.mark.slow
+def test_it_survives_a_rebuild_the_audit_and_the_monitor(stack, swiss, tmp_path):
+    before = swiss.now()
+    stack.sql("DELETE FROM tournaments WHERE stream = %s", f"tournament/{swiss.id}")
+    for command in (
+        ("rebuild", "--data", stack.data),
+        ("audit", "--data", stack.data),
+        ("monitor", stack.url, "--state", tmp_path / "mirror", "--once"),
+        ("export", tmp_path / "tables", "--data", stack.data),
+    ):
+        done = wyps(*command)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert swiss.now() == before
 
 
 def swap_boards(record):
@@ -151,6 +171,8 @@ def test_a_captain_is_told_of_the_opponents_and_names_boards_until_the_round(slo
     assert cup.running()[0]["white"] == reserve.name
     late = captain.put(line_up, round=2, players=[captain.name])
     assert "round 2 has been paired already" in refused(late, 409)
+    ok(reserve.post(f"{cup.path}/withdraw"))
+    assert reserve.name in notices(captain, "player-gone")[0]
     ok(captain.post(f"{cup.team('A')}/withdraw"))
     assert points_shown(cup.now()) == {"A": (2, 1), "B": (2, 1)}
     assert notices(reserve, "team-withdrew")
