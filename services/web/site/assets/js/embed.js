@@ -7,7 +7,9 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (!link?.pathname.startsWith("/embed/") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
+  const [address, { theme }] = [new URL(link.href), document.documentElement.dataset];
+  if (theme) address.searchParams.set("theme", theme);
   // The other site's Back button must not step through these.
-  location.replace(link.href);
+  location.replace(address);
 });
 localise(document);
