@@ -79,7 +79,8 @@ def test_a_championship_outlives_its_creators_office_and_is_listed_once(stack, a
         ok(player.post(f"{recurring}/join"))
     ok(bob.post(f"{recurring}/start"))
     stack.settle()
-    stages = api.read_all("/tournaments", club=club.id, every_stage=True)
+    heads = [each["championship"] for each in api.read_all("/tournaments", club=club.id)]
+    stages = [each for id in heads for each in api.read_all("/tournaments", championship=id)]
     assert len(stages) == 6
     for stage in stages:
         audit(stack, f"/tournaments/{stage['id']}")

@@ -200,6 +200,7 @@ NOT_FOR_MODERATORS = {
     *(f"POST /clubs/{{id}}/{act}" for act in ("roster", "roster/preview", "claims")),
     "POST /tournaments/{id}/games/{game}/report",
     "POST /tournaments/{id}/calls",
+    "POST /tournaments/{id}/playoff",
     "PUT /me/ladder",
     "DELETE /tournaments/{id}/calls/{number}",
 }
