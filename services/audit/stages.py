@@ -146,6 +146,12 @@ def _judge_field(
     sources = qualifying.sources_of(playoff, as_it_was)
     due = qualifying.qualify(playoff, sources, fact.unavailable)
     require(fact == due, "the tables of its sources give another field")
+    for source in sources:
+        link = source.tournament.stage.playoffs.get(playoff.id)
+        require(
+            link and source.top in (each.top for each in link.takes),
+            f"no director of {TOURNAMENTS.stream(source.tournament.id)} sent on that many",
+        )
     for table in fact.tables:
         stream, past = TOURNAMENTS.stream(table.tournament), history(table.tournament)
         sent = tuple(each.player for each in fact.field if each.tournament == table.tournament)

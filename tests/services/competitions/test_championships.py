@@ -1,17 +1,21 @@
 """Playoffs, sections and championships on a real platform."""
 
 import csv
+from contextlib import closing
 from copy import deepcopy
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
-from tests.support.client import PASSWORD, at_once, ok, refused
+from tests.support.client import PASSWORD, Client, at_once, ok, refused
 from tests.support.forgery import fault_in, first, signed_afresh
 from tests.support.moderators import new_moderator, sanction
 from tests.support.stack import wyps
 from tests.support.stages import Championship
 from tests.test_manual import examples, run
+from wyps._services.monitor import championships
+from wyps._services.monitor.mirror import Mirror
 
 TWO = [{"name": "Masters", "min_rating": 1800}, {"name": "Challengers"}]
 RATINGS = [2000, 1900, 1800, 1700, 1600, 1500]
@@ -79,6 +83,10 @@ def take_an_earlier_table(record):
     first(record, "field-qualified")["body"]["tables"][0]["version"] -= 2
 
 
+def promise_fewer_places(record):
+    first(record["tournaments"][0], "playoff-linked")["body"]["takes"][0]["top"] = 2
+
+
 def rewrite_what_was_sent(record):
     first(record["tournaments"][0], "table-taken")["body"]["players"].reverse()
 
@@ -89,6 +97,7 @@ def rewrite_what_was_sent(record):
         (swap_seeds, "give another field"),
         (drop_source, "which is missing"),
         (take_an_earlier_table, "has not finished"),
+        (promise_fewer_places, "sent on that many"),
         (rewrite_what_was_sent, "does not say that its table was taken"),
     ],
 )
@@ -202,6 +211,17 @@ def test_a_forged_split_does_not_verify(split):
     assert "other players or terms" in fault_in(signed_afresh(changed))
 
 
+def objection_to_ranking(stack, folder, id, meddle):
+    def answer(shape, path):
+        shown = Client(stack.url).read(path)
+        shown["titles"][0]["ranking"] = [*meddle(shown["titles"][0]["ranking"])]
+        return msgspec.convert(shown, shape)
+
+    with closing(Mirror(folder)) as mirror:
+        watch = SimpleNamespace(mirror=mirror, server=SimpleNamespace(json=answer))
+        return championships.of_title(watch, id, afresh=False)()
+
+
 @pytest.mark.slow
 def test_it_all_survives_a_rebuild_the_audit_and_the_monitor(stack, played, split, tmp_path):
     def shown():
@@ -219,6 +239,8 @@ def test_it_all_survives_a_rebuild_the_audit_and_the_monitor(stack, played, spli
     ):
         done = wyps(*command)
         assert done.returncode == 0, done.stdout + done.stderr
+    assert objection_to_ranking(stack, tmp_path / "mirror", played.playoff, list) is None
+    assert "ranking" in objection_to_ranking(stack, tmp_path / "mirror", played.playoff, reversed)
     wyps("export", tmp_path / "one", "--data", stack.data, "--competition", played.swiss)
     games = csv.DictReader((tmp_path / "one" / "games.csv").read_text("utf-8-sig").splitlines())
     assert [game["championship"] for game in games] == [played.swiss] * 10
@@ -352,3 +374,22 @@ def test_the_example_in_the_manual(stack, tmp_path):
     (script,) = examples("docs/championships.md", "bash")
     said = run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path)
     assert "['Nationals', 'Nationals, Masters, playoff', 'Nationals, Challengers, playoff']" in said
+
+
+@pytest.mark.slow
+def test_a_sanction_and_a_hidden_name_reach_the_sections(stack):
+    event, moderator = Championship(stack, 6), new_moderator(stack)
+    id = event.create("swiss", sections=TWO, playoff={"top": 2}, name="Rude")
+    event.seed(id, RATINGS)
+    ok(event.direct(id, "start"))
+    upper, _ = event.sections(id)
+    event.play_round(upper)
+    lift = sanction(moderator, event.players[0], "cheating")
+    assert [event.read(each)["players"] for each in (id, upper)] == [5, 2]
+    ok(moderator.post(lift, reason="A mistake"))
+    assert [event.read(each)["players"] for each in (id, upper)] == [6, 3]
+    ok(moderator.post("/hide", tournament=id))
+    shown = str([event.whole(id), event.read(id), event.read(id, "/sections")])
+    assert "Rude" not in shown
+    assert "Masters" not in shown
+    ok(event.direct(id, "cancel", reason="Done"))
