@@ -18,7 +18,9 @@ from wyps._services.players import queries as players
 
 class Involvement(TypedDict):
     game: NotRequired[str | None]
-    tournament: NotRequired[str]  # In a series' log.
+    # In a series' log, whose query adds the name.
+    tournament: NotRequired[str]
+    tournament_name: NotRequired[str]
     own_game: bool  # Whether the act touches a game that a director plays.
 
 

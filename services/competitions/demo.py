@@ -48,7 +48,7 @@ def start_demo(transaction: Transaction) -> None:
         transaction,
         ARENA,
         "Daily arena",
-        _BOTS[:3],
+        _BOTS[:2],
         format="arena",
         size=7,
         open_to_all=True,

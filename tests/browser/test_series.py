@@ -14,7 +14,7 @@ def test_a_series_is_made_followed_live_and_finished(stack, visit, api, ada, bob
 
     page = organiser.open("/series/new")
     page.locator("[name=name]").fill("Grand Prix")
-    page.get_by_label("Points by place").fill("10, 6 3")
+    page.locator("[name=points]").fill("10, 6 3")
     page.get_by_label("Results that count").fill("1")
     page.get_by_text("Choose among your tournaments").click()
     page.get_by_label("Spring").check()

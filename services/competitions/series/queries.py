@@ -74,7 +74,12 @@ def view_of(connection: Connection, series: Replayed[Series]) -> SeriesView:
 
 
 def directors_log(connection: Connection, id: str, wanted: acts.LogFilter) -> Page[acts.LogLine]:
-    return acts.public_log(connection, SERIES, id, log.entry, wanted)
+    page = acts.public_log(connection, SERIES, id, log.entry, wanted)
+    lines = [line for line in page.items if "tournament" in line]
+    about = _summaries_of(connection, [line["tournament"] for line in lines])
+    for line in lines:
+        line["tournament_name"] = about[line["tournament"]]["name"]
+    return page
 
 
 def trophies(

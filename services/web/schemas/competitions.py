@@ -127,6 +127,7 @@ class LogEntrySchema(Schema):
     reason = fields.String(required=True, allow_none=True)
     game = fields.String(allow_none=True)
     tournament = fields.String(metadata=about("In a series' log, the one that the act is about."))
+    tournament_name = fields.String()
     as_moderator = fields.Boolean(metadata=about("Its author overruled the directors."))
     own_game = fields.Boolean(required=True, metadata=about("It touches a director's own game."))
 

@@ -3,6 +3,7 @@
 from copy import deepcopy
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from tests.support.client import PASSWORD, Client, ok, refused
@@ -12,6 +13,9 @@ from tests.support.series import create_cup, overturn, play_cup
 from wyps._services.audit import series as judging
 from wyps._services.audit.source import StoreSource
 from wyps._services.audit.verify import verify
+from wyps._services.export import selection
+from wyps._services.export.archive import StoreArchive
+from wyps._services.monitor import series as monitoring
 
 
 def create(director, **terms):
@@ -201,6 +205,27 @@ def test_the_audit_judges_it_from_the_store(stack, tour):
         source = StoreSource(connection)
         found, tournaments = judging.judged(source.events(tour.path[1:]), judging.reader(source))
         assert (len(found.state.legs), [*judging.outdated(found.state, tournaments)]) == (2, [])
+
+
+def test_the_monitor_objects_to_a_table_that_the_events_do_not_give(stack, tour):
+    id, shown = tour.path.rpartition("/")[2], tour.director.read(tour.path)
+    with stack.connect() as connection, connection.transaction():
+        mirror = SimpleNamespace(
+            events=StoreSource(connection).events,
+            head=lambda _: SimpleNamespace(version=shown["version"]),
+            name=tour.record["players"].get,
+        )
+        server = SimpleNamespace(json=lambda shape, _: msgspec.convert(shown, shape))
+        watch = SimpleNamespace(mirror=mirror, server=server)
+        assert monitoring.of_series(watch, id, 0, afresh=False)() is None
+        shown["standings"][2]["points"] += 1
+        assert "row 3" in monitoring.of_series(watch, id, 0, afresh=False)()
+
+
+def test_an_export_holds_the_games_of_its_tournaments(stack, tour):
+    with stack.connect() as connection, connection.transaction():
+        chosen = selection.Selection(tour.path.rpartition("/")[2])
+        assert len([*selection.games(StoreArchive(connection), chosen)]) == 6
 
 
 def test_a_cheat_loses_their_places_and_gets_them_back_if_cleared(stack):

@@ -88,7 +88,13 @@ def test_data_survives_kill_9_and_ctrl_c_leaves_nothing_running(tmp_path):
         second.settle()
         shown = sorted((cup["format"], cup["status"]) for cup in ada.read_all("/tournaments"))
         assert shown == [("arena", "open"), ("arena", "playing"), ("round-robin", "finished")]
-        assert len(ada.read_all("/clubs")) == 1
+        (club,) = ada.read_all("/clubs")
+        assert ok(ada.post(f"/clubs/{club['id']}/join"))["players"] == 2
+        (arena,) = ada.read_all("/tournaments", format="arena", status="playing")
+        assert f"/tournaments/{arena['id']}/join" in second.page("/").text
+        assert not ada.read_all("/games", status="playing")
+        ok(ada.post(f"/tournaments/{arena['id']}/join"))
+        assert eventually(lambda: ada.read_all("/games", tournament=arena["id"]))
         children = family(second)
         assert second.stop(signal.SIGINT) == 0
     assert not any(map(is_running, children))

@@ -41,7 +41,7 @@ def new_series() -> str:
     organiser = visitor.required()
     with backend().connection() as connection:
         consent.require_may_organise(connection, backend().settings, organiser.id)
-    return render_template("series/new.html", usual=SeriesTerms(""), offered=_own_tournaments())
+    return render_template("series/new.html", usual=SeriesTerms(""), own=_own_tournaments())
 
 
 def _own_tournaments(besides: Sequence[str] = ()) -> list[TournamentSummary]:
@@ -98,5 +98,5 @@ def log(id: str) -> str:
 def direct(id: str) -> str:
     series = _read(id)
     require_director(series)
-    offered = _own_tournaments([each["id"] for each in series["tournaments"]])
-    return _page("direct", series, offered=offered, most=decide.MOST_TOURNAMENTS)
+    own = _own_tournaments([each["id"] for each in series["tournaments"]])
+    return _page("direct", series, own=own, most=decide.MOST_TOURNAMENTS)
