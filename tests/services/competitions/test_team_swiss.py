@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import pytest
 
@@ -75,4 +76,9 @@ def test_a_search_that_gives_up_still_makes_a_legal_round(monkeypatch):
 
 @pytest.mark.parametrize("events", [6, pytest.param(300, marks=pytest.mark.slow)])
 def test_fides_checker_finds_the_same_pairings_in_the_exported_report(events, tmp_path):
-    assert objections([ended(seed) for seed in range(events)], tmp_path) == {}
+    honest = [ended(seed) for seed in range(events)]
+    last = ended(0, teams=8, rounds=3, mishaps=0)
+    reseeded = replace(last.teams, seeding=(*last.teams.seeding[1:], last.teams.seeding[0]))
+    found = objections([*honest, replace(last, teams=reseeded)], tmp_path)
+    assert list(found) == [str(tmp_path / f"{events}.trf")]
+    assert "Check: False" in found.popitem()[1]
