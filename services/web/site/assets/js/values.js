@@ -33,6 +33,7 @@ export function valuesOf(form) {
     // A row of fields that are all empty is no item.
     body[name] = list.filter((item) => JSON.stringify(item) !== "{}");
   }
+  for (const name in body) if (JSON.stringify(body[name]) === "{}") delete body[name];
   return body;
 }
 
