@@ -14,6 +14,7 @@ from tests.support.moderators import new_moderator, sanction
 from tests.support.stack import wyps
 from tests.support.stages import Championship
 from tests.test_manual import examples, run
+from wyps._services.competitions.tournaments.stages.queries import final_places
 from wyps._services.monitor import championships
 from wyps._services.monitor.mirror import Mirror
 
@@ -68,6 +69,13 @@ def test_the_stages_show_as_one_championship_with_one_set_of_trophies(played):
 
     assert (listed(), listed(format="knockout")) == ({played.swiss}, {played.playoff})
     assert listed(championship=played.swiss) == {played.swiss, played.playoff}
+
+
+def test_either_stage_gives_the_final_places(stack, played):
+    with stack.connect() as connection:
+        first_stage, last = (final_places(connection, id) for id in (played.swiss, played.playoff))
+    assert first_stage == last
+    assert [(title.tournament, len(title.places)) for title in last] == [(played.playoff, 6)]
 
 
 def swap_seeds(record):
@@ -180,6 +188,7 @@ def split(stack):
     )
 
 
+@pytest.mark.slow
 def test_an_entry_list_splits_as_its_preview_said_and_takes_late_entries(split):
     event, names = split.event, split.event.names
     shown = [[p["name"] for p in section["players"]] for section in split.preview["sections"]]
@@ -193,6 +202,7 @@ def test_an_entry_list_splits_as_its_preview_said_and_takes_late_entries(split):
     assert event.read(split.id, "/crosstable")["rows"] == []
 
 
+@pytest.mark.slow
 def test_each_section_with_a_playoff_has_a_title_of_its_own(split):
     event, names = split.event, split.event.names
     upper, lower = event.whole(split.id)["titles"]
@@ -201,6 +211,7 @@ def test_each_section_with_a_playoff_has_a_title_of_its_own(split):
     assert [len(shelf) for shelf in event.trophies()] == [1, 1, 0, 0, 1, 1, 0]
 
 
+@pytest.mark.slow
 def test_a_forged_split_does_not_verify(split):
     record = split.event.read(split.id, "/record")
     moved, changed = deepcopy(record), deepcopy(record)
