@@ -21,20 +21,23 @@ def results_sql(id: str) -> str:
     return version_sql(f"'tournament/' || {id}")
 
 
+def besides_results_sql(id: str) -> str:
+    return version_besides_sql(f"'tournament/' || {id}", "result-recorded")
+
+
 def tournament_sql(id: str) -> str:
-    """All but its results."""
+    """All but its events."""
     stream = f"'tournament/' || {id}"
     above = "coalesce('league/' || league, 'tournament/' || (summary ->> 'entry_list'))"
     parent = f"(SELECT {above} FROM tournaments WHERE tournaments.stream = {stream})"
-    version = version_besides_sql(stream, "result-recorded")
-    parts = version, invitations.stamp_sql(stream), _announcements(stream), _announcements(parent)
+    parts = invitations.stamp_sql(stream), _announcements(stream), _announcements(parent)
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')}, {links_sql(id)})"
 
 
 def arena_end_sql(id: str) -> str:
     """All of an arena that the page of a running game must hear of."""
     return (
-        "(SELECT concat(status, summary ->> 'ends_at') FROM tournaments"
+        "(SELECT concat(status, summary ->> 'ends_at', summary ->> 'paused') FROM tournaments"
         f" WHERE tournaments.stream = 'tournament/' || {id})"
     )
 

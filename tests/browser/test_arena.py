@@ -1,9 +1,12 @@
 import re
+from contextlib import ExitStack
 
+import requests
 from playwright.sync_api import expect
 
 from tests.support.client import ok
 from tests.support.organiser import Cup
+from wyps._services.web.live.subjects import CROWD
 
 PHONE = {"viewport": {"width": 375, "height": 700}}
 
@@ -33,3 +36,30 @@ def test_a_player_joins_pauses_comes_back_and_plays_past_the_end(stack, visit, a
     page.get_by_role("link", name="Back to the arena").click()
     expect(page.locator(".arena-games li").first).to_contain_text("Does not count")
     expect(page.locator("#my-place .trophy")).to_have_text("1")
+
+
+def test_in_a_crowd_the_page_of_a_finished_game_is_not_fetched_again(stack, visit, ada, bob):
+    arena = Cup(stack, "arena", duration=600, rest=600)
+    for account in (ada, bob):
+        arena.enter(account)
+    (pairing,) = arena.start().running()
+    with ExitStack() as crowd, requests.Session() as session:
+        session.trust_env = False
+        for _ in range(CROWD):
+            address = f"{stack.url}/live?follow=arena-end/{arena.id}:"
+            crowd.enter_context(session.get(address, stream=True, timeout=60))
+        player, fetched = visit(ada, **PHONE), []
+        page = player.open(f"/games/{pairing['game']}")
+        page.on("request", lambda request: fetched.append(request.url))
+        expect(page.locator("#presence")).to_be_hidden()
+        ok(bob.post(f"/games/{pairing['game']}/resign"))
+        expect(page.locator("#ratings li")).to_have_count(2)
+        expect(page.locator("#presence")).to_contain_text("Waiting for an opponent")
+        expect(page.get_by_role("button", name="Pause", exact=True)).to_be_in_viewport()
+        assert page.url not in fetched
+
+        # Though the crowd's pages lag in pauses, one's own shows at once, and so does a director's.
+        player.press("Pause")
+        expect(page.locator("#presence")).to_contain_text("You are paused", timeout=2500)
+        ok(arena.direct("pause"))
+        assert "holding back new games" in stack.page(arena.path).text

@@ -71,6 +71,10 @@ async def play_two_games_of_an_arena(stack, director, tally, real, scripted):
         ]
 
         def direct():
+            ok(director.post(f"{path}/announcements", text="Welcome"), 201)
+            eventually(
+                lambda: all(r["refresh", "GET", "/tournaments/ID"] for r in (real, scripted))
+            )
             ok(director.post(f"{path}/start"))
             eventually(lambda: len(tally.boards) == 4, 120)
             ok(director.patch(path, duration=1))

@@ -103,6 +103,7 @@ def _summary(tournament: Tournament) -> Document:
         "imported_at": tournament.imported_at,
         "last_day": tournament.last_day,
         "ends_at": arena.ends_at(tournament),
+        "paused": tournament.paused or bool(tournament.interruption and not tournament.is_over),
         "championship": tournament.stage.championship,
         "entry_list": tournament.stage.entry_list,
         "playoffs": list(tournament.stage.playoffs),
@@ -117,7 +118,6 @@ def describe(tournament: Tournament) -> Document:
     rows, matches = standings(tournament), teams.matches(tournament)
     interruption = None if tournament.is_over else tournament.interruption
     return _summary(tournament) | {
-        "paused": tournament.paused or interruption is not None,
         "interrupted_at": interruption and interruption.since,
         "next_round_at": None if due == NOW else due,
         "entrants": _entrants(tournament, (id for id in tournament.entrants if id in table)),

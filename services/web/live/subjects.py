@@ -27,6 +27,9 @@ from wyps._services.study import stamps as study
 from wyps._services.web.live.hub import Hub, Topic
 from wyps._services.web.live.streams import EventStream
 
+# So many followers in one process.
+CROWD = 25
+
 _PREFIX = "subject/"
 _POLL_SECONDS = 0.5
 # How many pages a second one subject's changes may bring to one process, whatever the crowd.
@@ -48,7 +51,7 @@ def _with_names(stamp: str) -> str:
 KINDS = {
     "tournament": _Kind(
         f"concat({_with_names(competitions.tournament_sql(_ID))},"
-        f" '_', {competitions.results_sql(_ID)})"
+        f" '_', {competitions.besides_results_sql(_ID)}, '_', {competitions.results_sql(_ID)})"
     ),
     "arena-end": _Kind(competitions.arena_end_sql(_ID)),
     "league": _Kind(_with_names(competitions.league_sql(_ID))),
@@ -79,9 +82,13 @@ def stamps(connection: Connection, kind: str, ids: Sequence[str]) -> dict[str, s
     return dict(rows.fetchall())
 
 
-def differ_only_in_results(stamp: str, other: str) -> bool:
-    """A tournament's stamp counts its results after an underscore."""
-    return stamp.partition("_")[0] == other.partition("_")[0]
+def without_results(stamp: str) -> str:
+    """A tournament's stamp ends with two versions: of its last other event, and of its last."""
+    return stamp.rpartition("_")[0]
+
+
+def without_events(stamp: str) -> str:
+    return stamp.partition("_")[0]
 
 
 def followers(hub: Hub, name: str) -> int:
@@ -101,17 +108,21 @@ class SubjectTopic(Topic):
         self.stamp: str | None = None
         self.read_at = 0.0
         self.has_newcomers = False
+        # An arena's players who are at their boards, and keep coming back to its page.
+        self.at_boards = 0
         self._quiet_until = 0.0
 
     @property
     def spread(self) -> float:
         """The seconds over which its followers are to spread their requests."""
-        return len(self.wakers) / _REFRESH_RATE
+        return (len(self.wakers) + self.at_boards) / _REFRESH_RATE
 
     @classmethod
     def poll(cls, backend: Backend, topics: Sequence[Self]) -> float:
         began, due = time.monotonic(), defaultdict(list)
+        at_boards = {topic.id: len(topic.wakers) for topic in topics if topic.kind == "arena-end"}
         for topic in topics:
+            topic.at_boards = at_boards.get(topic.id, 0) if topic.kind == "tournament" else 0
             if topic.is_due(began):
                 due[topic.kind].append(topic)
         for kind, alike in due.items():

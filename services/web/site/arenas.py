@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from wyps._services.competitions.tournaments.views import PairingView, Presence, TournamentView
 from wyps._services.games.queries import GameView
-from wyps._services.web.site import snapshots, tournament_tables
+from wyps._services.web.site import arena_crowds, snapshots, tournament_tables
 from wyps._services.web.site.snapshots import Snapshot
 
 _RUNNING_SHOWN, _MINE_SHOWN = 8, 10
-_CROWD_OF_GAMES = 16
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,12 @@ class GameInArena:
     counts: bool
     # The visitor's, if they play in this game and are still in the arena.
     presence: Presence | None
-    # Their next game is seconds away, and until then a crowd's results are not worth fetching.
+    # In a crowd their next game follows within seconds, so this page need not be fetched again.
     is_passing_through: bool
 
 
 def overview(snapshot: Snapshot, arena: TournamentView, me: str | None) -> Overview:
-    running = _top_games(snapshot, arena)
+    running = snapshot.once("top games", lambda: tournament_tables.top_games(arena))
     mine = snapshot.once("games by player", lambda: _games_by_player(arena)).get(me or "", [])
     return Overview(running[:_RUNNING_SHOWN], len(running), mine[:_MINE_SHOWN], len(mine))
 
@@ -50,18 +49,16 @@ def around(
     """`me` is a player of this game. The arena may not have heard yet that it has ended."""
     ends_at, ended_at = arena["ends_at"] or 0, game["ended_at"]
     entry = snapshot.once("entries", lambda: tournament_tables.entries(arena)).get(me or "")
+    entry = arena_crowds.up_to_date(arena["id"], entry)
     presence, is_on = entry["presence"] if entry else None, arena["status"] == "playing"
     is_passing_through = (
         presence in ("waiting", "playing")
         and game["reason"] != "forfeit"
         and not arena["paused"]
-        and len(_top_games(snapshot, arena)) >= _CROWD_OF_GAMES
+        and arena_crowds.state_if_crowded(arena["id"]) is not None
     )
     if is_on and (is_passing_through or not ended_at):
         # As `stamps.arena_end_sql` gives it, but with no query, since a crowd asks for this page.
-        snapshots.follows()[f"arena-end/{arena['id']}"] = f"playing{ends_at}"
+        stamp = f"playing{ends_at}{str(arena['paused']).lower()}"
+        snapshots.follows()[f"arena-end/{arena['id']}"] = stamp
     return GameInArena(ended_at < ends_at if ended_at else is_on, presence, is_passing_through)
-
-
-def _top_games(snapshot: Snapshot, arena: TournamentView) -> list[PairingView]:
-    return snapshot.once("top games", lambda: tournament_tables.top_games(arena))

@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from wyps._services.web.http.context import backend, hub
 from wyps._services.web.live import subjects
+from wyps._services.web.site import arena_crowds
 
 Value = TypeVar("Value")
 
@@ -24,25 +25,26 @@ _MOST_KEPT = 64
 _LONGEST_KEPT_SECONDS = 60
 # In a large round several results come each second, and each would have all rendered again.
 # live.js knows the lag too.
-_CROWD = 25
 _LAG_IN_A_CROWD_SECONDS = 3
 
 
 class Snapshot:
     """Its values are shared between requests, so they must never be changed."""
 
-    def __init__(self, stamp: str) -> None:
+    def __init__(self, stamp: str, basis: Hashable = None) -> None:
         self.stamp = stamp
+        # All of its subject in which it may never lag.
+        self._basis = basis
         self.made = time.monotonic()
         self._values: dict[Hashable, Any] = {}
         self._making = threading.RLock()
 
-    def serves(self, stamp: str, lag: float) -> bool:
+    def serves(self, stamp: str, basis: Hashable, lag: float) -> bool:
         """It may lack the results of the last `lag` seconds."""
         age = time.monotonic() - self.made
         if stamp == self.stamp:
             return age < _LONGEST_KEPT_SECONDS
-        return age < lag and subjects.differ_only_in_results(stamp, self.stamp)
+        return age < lag and basis == self._basis
 
     def once(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Those who ask while it is being made wait for it, so call it without a connection."""
@@ -74,10 +76,11 @@ def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     """Of a subject in `subjects.KINDS`. One request gets the same one each time."""
     name, of_request = f"{kind}/{id}", g.setdefault("snapshots", {})
     if name not in of_request:
-        stamp, kept = _stamp(kind, id), _kept.pop(name, None)
+        stamp = _stamp(kind, id)
+        basis, kept = _basis_of(kind, id, stamp), _kept.pop(name, None)
         lag = _lag_of(kind, id) if needs_results else _LONGEST_KEPT_SECONDS
         of_request[name] = _kept[name] = (
-            kept if kept and kept.serves(stamp, lag) else Snapshot(stamp)
+            kept if kept and kept.serves(stamp, basis, lag) else Snapshot(stamp, basis)
         )
         while len(_kept) > _MOST_KEPT:
             _kept.popitem(last=False)
@@ -85,10 +88,18 @@ def current(kind: str, id: str = "", *, needs_results: bool = True) -> Snapshot:
     return snapshot
 
 
+def _basis_of(kind: str, id: str, stamp: str) -> Hashable:
+    if kind != "tournament":
+        return stamp
+    if (arena := arena_crowds.state_if_crowded(id)) and arena.floor:
+        return subjects.without_events(stamp), arena.floor.other_events
+    return subjects.without_results(stamp)
+
+
 def _lag_of(kind: str, id: str) -> float:
     # Most of an arena's crowd are at their boards, from where they follow only its end.
     crowd = sum(subjects.followers(hub(), f"{each}/{id}") for each in (kind, "arena-end"))
-    return _LAG_IN_A_CROWD_SECONDS if crowd >= _CROWD else 0
+    return _LAG_IN_A_CROWD_SECONDS if crowd >= subjects.CROWD else 0
 
 
 def followed(kind: str, id: str = "") -> Snapshot:

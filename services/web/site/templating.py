@@ -2,9 +2,10 @@
 
 import operator
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader
+from jinja2 import Environment, FileSystemLoader, meta
 from markupsafe import Markup
 
 from wyps._services.competitions.entry.terms import ratings_in_words
@@ -25,9 +26,13 @@ from wyps._services.web.site import (
     wording,
 )
 
+_FOLDER = Path(__file__).with_name("templates")
+
 
 def configure(templates: Environment) -> None:
-    templates.loader = FileSystemLoader(Path(__file__).with_name("templates"))
+    templates.loader = FileSystemLoader(_FOLDER)
+    # Jinja's own is a ChainMap, which every import in every page would go through slowly.
+    templates.make_globals = lambda d: {**templates.globals, **(d or {})}  # type: ignore[method-assign]
     templates.trim_blocks = templates.lstrip_blocks = True
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     templates.filters.update(wording.FILTERS | previews.FILTERS)
@@ -55,6 +60,15 @@ def configure(templates: Environment) -> None:
         visitor=visitor.current,
         words=wording,
     )
+
+
+@cache
+def compile_ahead(templates: Environment, name: str) -> None:
+    """With all that it uses. That takes a third of a second, which a round's start cannot spare."""
+    templates.get_template(name)
+    source = (_FOLDER / name).read_text(encoding="utf-8")
+    for used in filter(None, meta.find_referenced_templates(templates.parse(source))):
+        compile_ahead(templates, used)
 
 
 def _data_attributes(values: Mapping[str, object]) -> Markup:

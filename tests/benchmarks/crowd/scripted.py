@@ -48,6 +48,7 @@ class ScriptedPlayer:
         self._refreshing = self._reconnecting = self._told = self._colour = None
         self._news, self._failures = {"games": []}, 0
         self._has_paused, self._arena_ends = False, 0
+        self._is_waiting = self._is_drawn_ahead = False
 
     async def _send(self, kind, method, path, body=""):
         if self._on_request:
@@ -120,6 +121,7 @@ class ScriptedPlayer:
             await asyncio.gather(*(self._send("asset", "GET", address) for address in new))
 
     def _follow_all(self, page):
+        self._is_waiting, self._is_drawn_ahead = b" data-waiting" in page, b'id="ahead"' in page
         self._arena_ends = int(_between(page, b'data-ends="', b'"', b"0")) / 1000
         before, self._shown = (
             self._shown,
@@ -165,7 +167,7 @@ class ScriptedPlayer:
                 self._after(0, self._read_ratings, data["stamp"])
         elif name == "changed" and self._shown.get(data["subject"], data["stamp"]) != data["stamp"]:
             self._told = data if data["subject"].startswith("tournament/") else self._told
-            self._refresh_in(data["within"] * self._random.random())
+            self._refresh_in(data["within"] * (self._random.random() + self._is_waiting))
 
     def _take_news(self, news):
         self._news, here = news, self._game and self._game["id"]
@@ -198,7 +200,8 @@ class ScriptedPlayer:
             return
         self._game = game
         if game["ended_at"] and not before["ended_at"]:
-            self._refresh_in(0)
+            if not (self._is_drawn_ahead and game["reason"] in ("resignation", "time")):
+                self._refresh_in(0)
             if game["reason"] == "time" and (since := before["clock"]["running_since"]):
                 fell = _moment(since) + before["clock"][before["position"]["to_move"]]
                 self._tally.flags.setdefault(game["id"], time.time() - fell)
@@ -250,7 +253,7 @@ class ScriptedPlayer:
 
     async def _look_back(self, was_over):
         await self._load(f"{self._edition}/{name}" for name in _AFTER_A_GAME)
-        self._after(0, self._read_ratings, "")
+        self._after(0 if was_over else 1, self._read_ratings, "")
         if self._game["ply"] and was_over:
             await self._send("other", "GET", f"/api/v1/games/{self._game['id']}/review")
 

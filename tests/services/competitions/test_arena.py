@@ -209,7 +209,7 @@ def test_a_person_comes_before_a_bot():
 
 def test_a_crowd_is_paired_in_waves_within_seconds():
     night = Night([f"p{n}" for n in range(256)])
-    assert len(night.wait(5)) == 128
+    assert len(night.wait(7)) == 128
     assert max(map(len, night.state.rounds)) == waves.LARGEST_WAVE // 2
 
 

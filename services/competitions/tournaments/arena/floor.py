@@ -13,6 +13,8 @@ from wyps._services.players.names import is_house
 
 Pause = Literal["paused", "missed-first-move"]
 
+_ROUTINE = events.RoundPaired, events.ResultRecorded, events.PlayerPaused
+
 
 @dataclass(frozen=True)
 class Attendee:
@@ -39,6 +41,8 @@ class Floor:
     # The games that ended when the time was up.
     late: frozenset[str] = frozenset()
     last_event_at: int = 0
+    # How many there have been besides waves, pauses and the games' own results.
+    other_events: int = 0
 
     def is_time_up(self, time: int) -> bool:
         return self.ends_at is not None and time >= self.ends_at
@@ -53,7 +57,8 @@ def evolve(
     results: Mapping[str, Result],
 ) -> Floor:
     """The terms, the pairs and the results are the tournament's before this fact."""
-    floor = replace(floor, last_event_at=time)
+    is_routine = isinstance(fact, _ROUTINE) and not getattr(fact, "act", None)
+    floor = replace(floor, last_event_at=time, other_events=floor.other_events + (not is_routine))
     match fact:
         case events.TournamentStarted():
             return replace(floor, started_at=time, ends_at=time + (terms.duration or 0))

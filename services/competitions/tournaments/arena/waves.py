@@ -21,7 +21,7 @@ GATHERING_MS = 2000
 # Two who have just met wait this much longer for someone else, if others are playing.
 REMATCH_MS = 5000
 # Everyone in a wave asks for their board at once, so a crowd is paired in several.
-LARGEST_WAVE = 48
+LARGEST_WAVE = 32
 BETWEEN_WAVES_MS = 1000
 
 # Each kind of cost outweighs any sum of those below it.

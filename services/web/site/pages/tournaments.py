@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, current_app, render_template, request
 
 from wyps._events.connection import now
 from wyps._services.competitions.announcements import queries as announcements
@@ -19,6 +19,7 @@ from wyps._services.web.http.context import backend
 from wyps._services.web.schemas.competitions import LogQuery
 from wyps._services.web.schemas.tournaments import AsPlayedQuery, RoundQuery, TournamentsQuery
 from wyps._services.web.site import (
+    arena_crowds,
     arenas,
     snapshots,
     stages,
@@ -34,6 +35,7 @@ from wyps._services.web.site.pages.competitions import (
     require_director,
 )
 from wyps._services.web.site.snapshots import Snapshot
+from wyps._services.web.site.templating import compile_ahead
 
 pages = Blueprint("tournament_pages", __name__)
 
@@ -92,6 +94,8 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
     if is_arena := tournament["format"] == "arena":
         with backend().connection() as connection:
             more["now"] = now(connection)
+    if me in entries:
+        compile_ahead(current_app.jinja_env, "game.html")
     stage = stages.around(snapshot, tournament)
     has_no_play = stage.is_waiting or stage.has_split
     return render_template(
@@ -103,7 +107,7 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         tab=tab,
         me=me,
         directs=visitor.may_direct(tournament),
-        entry=entries.get(me) if me else None,
+        entry=arena_crowds.up_to_date(tournament["id"], entries.get(me or "")),
         sitting_out=snapshot.once("sitting out", lambda: tournament_tables.sitting_out(tournament)),
         my_games=running.get(me, []) if me else [],
         snapshot=snapshot,

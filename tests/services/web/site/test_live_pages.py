@@ -11,7 +11,7 @@ from tests.services.web.site.test_pages import fetch
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.organiser import Cup
 from tests.support.stack import wyps
-from wyps._services.web.live.subjects import differ_only_in_results
+from wyps._services.web.live.subjects import without_results
 from wyps._services.web.site.snapshots import Snapshot
 
 
@@ -138,9 +138,9 @@ def test_long_tables_open_at_the_visitors_row_and_mark_it_for_them_alone(stack, 
     ],
 )
 def test_a_snapshot_may_lack_recent_results_and_nothing_else(stamp, age, lag, serves):
-    snapshot = Snapshot("a_7")
+    snapshot = Snapshot("a_7", without_results("a_7"))
     snapshot.made -= age
-    assert snapshot.serves(stamp, lag) is serves
+    assert snapshot.serves(stamp, without_results(stamp), lag) is serves
 
 
 def test_only_a_result_leaves_the_rest_of_a_tournaments_stamp_alone(stack, api):
@@ -152,9 +152,9 @@ def test_only_a_result_leaves_the_rest_of_a_tournaments_stamp_alone(stack, api):
     started = stamp()
     ok(cup.players[0].post(f"/games/{cup.game(cup.game_of(cup.players[0]))['id']}/resign"))
     assert started != stamp()
-    assert differ_only_in_results(started, stamp())
+    assert without_results(started) == without_results(stamp())
     ok(cup.direct("cancel", reason="Enough."))
-    assert not differ_only_in_results(started, stamp())
+    assert without_results(started) != without_results(stamp())
 
 
 def test_a_league_opens_at_the_visitors_division(stack, api, ada):

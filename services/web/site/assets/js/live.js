@@ -98,7 +98,8 @@ function refreshIn(delay) {
 on("changed", (change) => {
   if (!(change.subject in shown) || shown[change.subject] === change.stamp) return;
   if (change.subject.startsWith("tournament/")) told = change;
-  refreshIn(1000 * change.within * Math.random());
+  // Whoever is waiting in an arena goes last, and by then is usually at their board.
+  refreshIn(1000 * change.within * (Math.random() + Boolean(document.querySelector("[data-waiting]"))));
 });
 // A delay is cut to 32 bits, so one far below zero can come out as weeks.
 export const refreshForNews = () => refreshIn(Math.max(0, refreshedAt + NEWS_PAUSE - Date.now()));

@@ -55,7 +55,8 @@ function take(next) {
   if (game.status === "invited" || next.over_the_board) return location.reload();
   tellOfGifts(game, next);
   // What comes next in the tournament is the server's to draw, too.
-  if (next.ended_at && !game.ended_at && colour && game.tournament) refresh();
+  const isDrawn = byId("ahead") && ["connection", "resignation", "time"].includes(next.reason);
+  if (next.ended_at && !game.ended_at && colour && game.tournament && !isDrawn) refresh();
   game = next;
   render();
   afterChange();
@@ -108,7 +109,8 @@ async function afterChange() {
   if (!game.ended_at || !game.started_at || review) return;
   keep(`draft/${game.id}`, null);
   byId("keep")?.removeAttribute("hidden");
-  if (game.rated) (await import("../game/ratings.js")).showRatings(game);
+  // A whole field that asked at once would mostly be told to ask again.
+  if (game.rated) setTimeout((await import("../game/ratings.js")).showRatings, game.tournament && !served.ended_at ? 1000 : 0, game);
   if (colour && !game.tournament) (await import("../game/rematch.js")).offerRematch(game, colour);
   if (game.ply) review = new (await import("../game/review.js")).Review(game, goTo, !served.ended_at);
   review?.mark(looking ?? game.ply);
