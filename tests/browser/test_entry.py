@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.client import ok
 from tests.support.visitor import DESKTOP, PHONE
 
 
@@ -42,7 +45,7 @@ def test_a_weekly_league_by_invitation_from_the_form_to_its_fixtures(visit, stac
     expect(guest.page.locator("#tab")).to_contain_text(f"{bob.name} against {ada.name}")
 
 
-@pytest.mark.parametrize(("device", "lowest"), [(DESKTOP, 1100), (PHONE, 1500)])
+@pytest.mark.parametrize(("device", "lowest"), [(DESKTOP, 1200), (PHONE, 1200)])
 def test_a_simple_tournament_stays_short(visit, ada, device, lowest):
     page = visit(ada, **device).open("/tournaments/new")
     assert page.locator("main :is(input, select, textarea):visible").count() <= 16
@@ -73,3 +76,42 @@ def test_a_preset_keeps_what_was_set_by_hand_and_a_wrong_field_opens_its_fold(vi
         1800,
         300,
     )
+
+
+# The kind, a preset, what else is chosen, and terms that must come of it.
+COMBINATIONS = [
+    ("tournaments", "Swiss", {}, {"format": "swiss", "boards": None}),
+    ("tournaments", "Round robin", {}, {"format": "round-robin"}),
+    ("tournaments", "Knockout", {"third_place": True}, {"third_place": True}),
+    ("tournaments", "Arena", {}, {"format": "arena", "duration": 3600}),
+    ("tournaments", "Teams", {}, {"format": "round-robin", "boards": 4}),
+    ("tournaments", "Teams", {"format": "swiss"}, {"format": "swiss", "boards": 4}),
+    ("tournaments", "Championship", {}, {"format": "swiss", "sections": []}),
+    ("tournaments", "Championship", {"_sections": "2", "playoff.top": ""}, {"playoffs": []}),
+    ("tournaments", "Championship", {"format": "round-robin", "_sections": "3"}, {"cycles": 1}),
+    ("leagues", "Correspondence", {}, {"all_at_once": True, "round_days": []}),
+    ("leagues", "Weekly rounds", {}, {"all_at_once": False, "round_days": ["tuesday"]}),
+    ("leagues", "Teams", {"over_the_board": "true"}, {"boards": 4, "round_days": ["tuesday"]}),
+]
+
+
+@pytest.mark.slow
+def test_every_preset_goes_with_a_club_and_the_terms_of_entry(visit, api, ada):
+    director, club = visit(ada), ok(ada.post("/clubs", name="Riverside"), 201)["id"]
+    for kind, preset, chosen, terms in COMBINATIONS:
+        page = director.open(f"/{kind}/new?club={club}")
+        page.get_by_label("Name").first.fill(preset)
+        # Nothing of the other presets may be left behind.
+        for other in page.locator("[name=_preset]").all():
+            other.check()
+        page.get_by_role("radio", name=re.compile(f"^{preset}")).check()
+        page.get_by_text("Description and who can enter").click()
+        for name, value in (chosen | {"invitation_only": True, "unlisted": True}).items():
+            field = page.locator(f"[name='{name}']:enabled")
+            field.check() if value is True else field.select_option(value)
+        page.get_by_label("Highest rating").fill("1900")
+        director.press(f"Create the {kind[:-1]}")
+        expect(page.locator("#conditions, .refusal")).to_contain_text("rated 1900 or less")
+        made = api.read(page.url.removeprefix(api.url).removesuffix("/direct"))
+        terms = terms | {"club": club, "invitation_only": True, "unlisted": True}
+        assert {term: made[term] for term in terms} == terms, preset

@@ -216,3 +216,21 @@ def test_workers_start_a_leagues_rounds_by_its_timetable(slow_stack):
     first(forged, "terms-changed")["body"]["terms"]["round_starts"][1] += 86_400_000
     assert "keeps the old dates" in fault_in(signed_afresh(forged))
     ok(director.post(f"{path}/cancel", reason="Done"))
+
+
+def test_a_championships_stages_take_whom_its_list_let_in(stack, api, ada):
+    """Every stage is verified afterwards, and none of these players could have joined."""
+    terms = {"invitation_only": True, "approval": True, "min_rating": 1800, "unlisted": True}
+    stages = {"sections": [{"name": "A"}, {"name": "B"}], "playoff": {"top": 1, "together": True}}
+    path = create(ada, "tournaments", over_the_board=True, rounds=1, **terms, **stages)
+    ok(upload(ada, path, *(api.sign_up().name for _ in range(4))))
+    ok(ada.post(f"{path}/start"))
+    stack.settle()
+    for section in api.read(f"{path}/sections")["sections"]:
+        section = f"/tournaments/{section['tournament']}"
+        (pairing,) = api.read(section)["rounds"][0]["pairings"]
+        ok(ada.post(f"{section}/games/{pairing['game']}/report", winner="black"))
+    stack.settle()
+    playoff = api.read(f"/tournaments/{api.read(path)['playoffs'][0]}")
+    assert (playoff["players"], playoff["unlisted"]) == (2, True)
+    assert api.read_all("/tournaments", director=ada.name) == []
