@@ -89,7 +89,7 @@ class Exhibition:
             "direct-league": f"{league}/direct",
         }
         private |= clubs.exhibited(self.host, self.others[:3], self.rival)
-        private |= stages.exhibited(self.host, coming)
+        private |= stages.exhibited(self.host, self.others[:5])
         private |= series.exhibited(self.host, [cup, robin])
         private |= entry.exhibited(self.host, self.others[:4], self.rival)
         private |= published.exhibited(private)

@@ -87,14 +87,14 @@ class Championship:
         return [[(trophy["tournament"], trophy["rank"]) for trophy in won] for won in shelves]
 
 
-def exhibited(host, field_of):
-    """An entry list with the players of another tournament, and the playoff of its sections."""
+def exhibited(host, players):
+    """An entry list with these players, and the playoff of its sections."""
     terms = {"name": "City championship", "format": "swiss", "variant": "standard", "size": 7}
     terms |= {"sections": [{"name": "Masters"}, {"name": "Challengers"}]}
     created = ok(host.post("/tournaments", **terms, playoff={"top": 2, "together": True}), 201)
     path, (playoff,) = f"/tournaments/{created['id']}", created["playoffs"]
-    names = [entrant["name"] for entrant in host.read(field_of)["entrants"]]
-    ok(host.request("POST", f"{path}/roster", data="\n".join(["Name", *names]).encode()))
+    for player in players:
+        ok(player.post(f"{path}/join"))
     return {
         "championship": f"/championships/{created['id']}",
         "direct-sections": f"{path}/direct",

@@ -2,8 +2,6 @@
 
 import pytest
 
-from wyps._services.core.settings import Settings
-from wyps._services.web.app import create_app
 from wyps._services.web.limits import declared
 
 HEAVY_FOR_COMPETITIONS = [
@@ -76,23 +74,14 @@ ROUTES = {
 
 
 @pytest.fixture(scope="module")
-def limits_by_route(tmp_path_factory):
-    nowhere = tmp_path_factory.mktemp("nowhere")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WYPS_DATA", str(nowhere))
-        patch.setenv("WYPS_DATABASE_URL", f"postgresql:///none?host={nowhere}")
-        patch.setenv("WYPS_REDIS_URL", f"unix://{nowhere}/none")
-        app = create_app(Settings.from_environment())
-    with app.backend:
-        return {
-            f"{method} {rule.rule.removeprefix('/api/v1')}": declared.limits_of(
-                app.view_functions[rule.endpoint]
-            )
-            for rule in app.url_map.iter_rules()
-            for method in rule.methods - {"HEAD", "OPTIONS"}
-            # A page may have the address of a route, and must not hide its limits.
-            if declared.limits_of(app.view_functions[rule.endpoint])
-        }
+def limits_by_route(declared_routes):
+    return {
+        f"{method} {rule.rule.removeprefix('/api/v1')}": declared.limits_of(view)
+        for rule, view in declared_routes
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+        # A page may have the address of a route, and must not hide its limits.
+        if declared.limits_of(view)
+    }
 
 
 @pytest.mark.parametrize("name", ROUTES)

@@ -8,8 +8,6 @@ import requests
 from tests.support.client import ok
 from tests.support.organiser import Cup
 from tests.support.stack import ROOT
-from wyps._services.core.settings import Settings
-from wyps._services.web.app import create_app
 from wyps._services.web.http.cookies import SESSION
 
 ORIGIN = {"Origin": "https://club.test"}
@@ -72,19 +70,8 @@ def test_a_cookie_changes_nothing_in_an_answer_that_any_origin_may_read(stack, s
     assert ok(send("GET", path, ORIGIN, cookies={SESSION: token}))["items"] == []
 
 
-@pytest.fixture(scope="module")
-def rules(tmp_path_factory):
-    nowhere = tmp_path_factory.mktemp("nowhere")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WYPS_DATA", str(nowhere))
-        patch.setenv("WYPS_DATABASE_URL", f"postgresql:///none?host={nowhere}")
-        patch.setenv("WYPS_REDIS_URL", f"unix://{nowhere}/none")
-        app = create_app(Settings.from_environment())
-    with app.backend:
-        return [rule.rule for rule in app.url_map.iter_rules() if "GET" in rule.methods]
-
-
-def test_only_the_embeds_can_be_framed(stack, rules, send):
+def test_only_the_embeds_can_be_framed(stack, declared_routes, send):
+    rules = [rule.rule for rule, _ in declared_routes if "GET" in rule.methods]
     cup = Cup(stack, "swiss")
     for rule in [*(rule for rule in rules if not rule.startswith("/api/")), "/api/v1/docs", "/no"]:
         path = re.sub("<.*?>", "1", rule.replace("/tournaments/<id>", cup.path))
