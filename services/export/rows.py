@@ -28,11 +28,11 @@ COLUMNS = {
     "games": "game variant size rated started_at ended_at status winner reason ruled plies"
     " black black_id black_rating white white_id white_rating clock_initial_ms clock_increment_ms"
     " over_the_board ladder tournament tournament_name round final_at league lexicon club"
-    " championship",
+    " championship counts",
     "moves": "game ply colour player player_id move word time spent_ms left_ms rack placed"
     " placed_cells turned_cells drawn rating opponent_rating",
     "results": "game ended_at variant tournament round colour player player_id rating opponent"
-    " opponent_id opponent_rating result points reason ruled",
+    " opponent_id opponent_rating result points reason ruled counts",
     "rating_changes": "game time variant player player_id opponent opponent_id version result"
     " rating_before rating_after change deviation_before deviation_after games",
 }
@@ -114,7 +114,7 @@ class Rows:
     def _game(self, steps: Sequence[Step]) -> Row:
         game = steps[-1].after
         terms, clock = game.terms, game.terms.clock
-        competition, rounds = self._places(terms.tournament) if terms.tournament else ({}, {})
+        competition, places = self._places(terms.tournament) if terms.tournament else ({}, {})
         is_ruled = game.reason in ("ruling", "annulled") or any(
             isinstance(step.fact, GameRuled) for step in steps
         )
@@ -134,20 +134,22 @@ class Rows:
             "clock_increment_ms": clock and clock.increment,
             "over_the_board": game.over_the_board,
             "ladder": terms.ladder,
-            "round": rounds.get(game.id),
             "lexicon": terms.lexicon,
+            **places.get(game.id, {}),
         }
 
-    def _places_in(self, id: str) -> tuple[Row, dict[str, int]]:
-        """A tournament's columns, and the round of each of its games."""
+    def _places_in(self, id: str) -> tuple[Row, dict[str, Row]]:
+        """A tournament's columns, and those that it gives each of its games."""
         cup: Tournament | None = state_of(self._archive, TOURNAMENTS, id)
         if cup is None:
             return {"tournament": id}, {}
         title = as_text(self._archive.title(TOURNAMENTS.stream(id), cup.terms.name))
-        rounds = {game: cup.round_of(game) for game in cup.places}
+        places: dict[str, Row] = {
+            game: {"round": cup.round_of(game), "counts": cup.counts(game)} for game in cup.places
+        }
         about: Row = {"tournament": id, "tournament_name": title, "league": cup.league}
         about["championship"] = cup.stage.championship
-        return about | {"final_at": _time(cup.final_at), "club": cup.terms.club}, rounds
+        return about | {"final_at": _time(cup.final_at), "club": cup.terms.club}, places
 
     def _name(self, player: str) -> str | None:
         return as_text(self._archive.name(player))

@@ -52,7 +52,7 @@ def test_in_a_crowd_the_page_of_a_finished_game_is_not_fetched_again(stack, visi
         page = player.open(f"/games/{pairing['game']}")
         page.on("request", lambda request: fetched.append(request.url))
         expect(page.locator("#presence")).to_be_hidden()
-        ok(bob.post(f"/games/{pairing['game']}/resign"))
+        arena.finish(pairing, winner=ada)
         expect(page.locator("#ratings li")).to_have_count(2)
         expect(page.locator("#presence")).to_contain_text("Waiting for an opponent")
         expect(page.get_by_role("button", name="Pause", exact=True)).to_be_in_viewport()

@@ -1,9 +1,11 @@
-"""An arena that runs with no database, for tests of decisions. Times are seconds from its start."""
+"""Arenas: one that needs no database, for tests of decisions, and one for the exhibition."""
 
 from dataclasses import replace
 
+from tests.support.client import ok
 from tests.support.competitions import ACT, entered
 from tests.support.decisions import START
+from tests.support.stack import eventually
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.events import Result, ResultRecorded
 from wyps._services.competitions.tournaments.standings import standings
@@ -12,6 +14,8 @@ BOTH = ("black", "white")
 
 
 class Night:
+    """Times are seconds from its start."""
+
     def __init__(self, players="abcd", minutes=60, **terms):
         past = entered("arena", players, duration=minutes * 60_000, **terms)
         self.past = past.when(progress.start, ACT).and_store()
@@ -56,3 +60,17 @@ class Night:
 
     def points(self):
         return {row.player: row.points for row in standings(self.state)}
+
+
+def exhibited(host, others):
+    """One that is under way, and the host's game in it."""
+    terms = {"name": "Club night", "format": "arena", "variant": "standard", "size": 7}
+    terms |= {"duration": 7200, "clock": {"initial": 7200}, "first_move_within": 7200}
+    path = f"/tournaments/{ok(host.post('/tournaments', **terms), 201)['id']}"
+    for player in (host, *others):
+        ok(player.post(f"{path}/join"))
+    ok(others[-1].post(f"{path}/sit-out"))
+    ok(host.post(f"{path}/start"))
+    (wave,) = eventually(lambda: host.read(path)["rounds"])
+    (game,) = (p["game"] for p in wave["pairings"] if host.name in (p["black"], p["white"]))
+    return {"arena": path, "arena-game": f"/games/{game}"}

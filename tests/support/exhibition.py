@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.support import clubs, entry, published, series, stages, teams
+from tests.support import arenas, clubs, entry, published, series, stages, teams
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.stack import eventually
 from wyps import Position
@@ -93,6 +93,7 @@ class Exhibition:
         private |= series.exhibited(self.host, [cup, robin])
         private |= entry.exhibited(self.host, self.others[:4], self.rival)
         private |= published.exhibited(private)
+        private |= arenas.exhibited(self.host, self.others[:2])
         private |= teams.exhibited(self)
         self.pages = {name: (path, False) for name, path in public.items()}
         self.pages |= {name: (path, True) for name, path in private.items()}

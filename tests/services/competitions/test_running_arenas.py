@@ -1,4 +1,7 @@
 from copy import deepcopy
+from csv import DictReader
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
@@ -78,6 +81,12 @@ def test_its_cross_table_has_a_column_for_each_game_that_counts(evening):
     assert heading.endswith('"wins","game 1","game 2"')
     assert {row.count(",") for row in rows} == {heading.count(",")}
     assert "csv or xlsx" in refused(evening.anyone.get(f"{evening.path}/export.trf"), 409)
+
+
+def test_the_exported_games_say_which_count(evening):
+    with ZipFile(BytesIO(evening.anyone.get(f"{evening.path}/tables.zip").content)) as tables:
+        games = list(DictReader(tables.read("games.csv").decode("utf-8-sig").splitlines()))
+    assert [game["game"] for game in games if game["counts"] != "true"] == [evening.late["game"]]
 
 
 @pytest.mark.parametrize("tab", ["", "/pairings", "/boards", "/crosstable", "/log"])
