@@ -61,6 +61,7 @@ def _page(tab: str, series: SeriesView, **more: object) -> str:
     return render_template(
         f"series/{tab}.html",
         competition=series,
+        tab=tab,
         path=f"/series/{series['id']}",
         me=visitor.name(),
         directs=visitor.may_direct(series),
