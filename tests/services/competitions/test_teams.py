@@ -185,14 +185,15 @@ def test_erasure_sanctions_and_hiding_reach_a_team(stack):
     cheat, leaver, last = cup.squads["A"]
     ok(cup.director.patch(cup.team("A"), name=f"{leaver.name} and friends"))
     cup.start().finish_round()
+    assert cup.game_of(cheat)
     sanction(moderator, cheat, "cheating")
-    assert cup.running()[0]["black"] == leaver.name
-    assert points_shown(cup.now())["A"] == (0, 0)
+    assert cup.game_of(leaver)
+    assert points_shown(cup.now())[f"{leaver.name} and friends"] == (0, 0)
     refused(cheat.put(f"{cup.team('A')}/line-up", players=[last.name]), 403)
-    ok(leaver.request("DELETE", "/me", json={"password": PASSWORD}), 204)
+    assert leaver.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
     assert leaver.name not in str(cup.now())
     entry = next(e for e in reversed(cup.log()) if e["what"].startswith("entered a team"))
-    ok(moderator.post("/hide", tournament=cup.id, entry=entry["version"], hidden=True))
+    assert moderator.post("/hide", tournament=cup.id, entry=entry["version"], hidden=True).ok
     assert cup.anyone.read(cup.team("B"))["name"] == "[hidden by a moderator]"
 
 

@@ -1,7 +1,7 @@
 """The FIDE Dutch system, by gacrux (https://github.com/OttoMilvang/TieBreakServer).
 
-These are gacrux's internal classes, so its version is pinned and only this module and
-`dutch_speed` touch them.
+These are gacrux's internal classes, so its version is pinned and only this module,
+`dutch_speed` and the pairer of teams touch them.
 """
 
 import gc
