@@ -1,6 +1,7 @@
 import re
 from contextlib import ExitStack
 
+import pytest
 import requests
 from playwright.sync_api import expect
 
@@ -38,6 +39,7 @@ def test_a_player_joins_pauses_comes_back_and_plays_past_the_end(stack, visit, a
     expect(page.locator("#my-place .trophy")).to_have_text("1")
 
 
+@pytest.mark.slow
 def test_in_a_crowd_the_page_of_a_finished_game_is_not_fetched_again(stack, visit, ada, bob):
     arena = Cup(stack, "arena", duration=600, rest=600)
     for account in (ada, bob):

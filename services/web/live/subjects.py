@@ -156,11 +156,11 @@ class _Reader:
 
     def news(self) -> str:
         topic = self.topic
+        if topic.stamp == self.seen:
+            return ""
         # A stamp from before this stream opened may be older than its page.
         if topic.read_at < self.opened or topic.stamp is None:
             topic.has_newcomers = True
-            return ""
-        if topic.stamp == self.seen:
             return ""
         self.seen = topic.stamp
         change = {"subject": topic.subject, "stamp": topic.stamp, "within": topic.spread}
