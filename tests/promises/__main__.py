@@ -1,11 +1,13 @@
 """Keep what this release stores and offers, in a new folder that later releases are tested on."""
 
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.promises import surface
+from tests.promises.association import keep_association
 from tests.support.client import PASSWORD, Client, ok
 from tests.support.organiser import Cup
 from tests.support.stack import Stack, eventually, wyps
@@ -57,23 +59,25 @@ def keep(stack, folder):
     ada, bob = anyone.sign_up("ada"), anyone.sign_up("Zoë Müller")
     finished, running, receipt = play_games(stack, ada, bob, folder)
     cup, halfway, league = run_events(stack, ada, bob)
+    association = keep_association(stack, ada)
     stack.settle()
     games = [f"/games/{game['id']}" for game in finished]
     records = {f"game-{n}": f"{path}/record" for n, path in enumerate(games)}
     records |= {"tournament": f"{cup.path}/record", "season": f"{league}/seasons/1/record"}
-    for name, path in records.items():
+    for name, path in (records | association.records).items():
         (folder / f"{name}.record.json").write_bytes(anyone.get(path).content)
     checkpoint = eventually(
         lambda: (got := anyone.get("/checkpoints/latest")).ok and got.content, 90
     )
     (folder / "checkpoint.txt").write_bytes(checkpoint)
-    lasting = [*games, cup.path, f"{cup.path}/log", halfway.path, league]
+    lasting = [*games, cup.path, f"{cup.path}/log", halfway.path, league, *association.lasting]
     lasting += [f"/games/{game['id']}" for game in running] + ["/players/ada"]
     kept = {
         "password": PASSWORD,
         "token": ada.token,
         "running": [game["id"] for game in running],
         "halfway": halfway.path,
+        "unfinished": association.unfinished,
         "answers": {path: anyone.read(path) for path in lasting},
     }
     for name, value in [
@@ -82,6 +86,9 @@ def keep(stack, folder):
         ("openapi", anyone.read("/openapi.json")),
     ]:
         (folder / f"{name}.json").write_text(json.dumps(value, separators=(",", ":")) + "\n")
+    with tempfile.TemporaryDirectory() as mirror:
+        succeed("monitor", stack.url, "--state", mirror, "--once")
+        shutil.make_archive(folder / "mirror", "zip", mirror)
     succeed("backup", folder / "backup.zip", "--data", stack.data)
 
 

@@ -9,9 +9,11 @@ import pytest
 
 from tests.promises import surface
 from tests.promises.answers import holds
+from tests.promises.association import report_results
 from tests.support.client import Client, ok
 from tests.support.organiser import pairings
 from tests.support.stack import Stack, eventually, wyps
+from wyps._services.cli.main import main
 
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 
@@ -51,13 +53,12 @@ def test_a_break_would_be_noticed(release, damage):
     assert surface.lost(surface.of_the_api(document), surface.of_the_api(later))
 
 
-def test_its_records_verify(release):
+def test_its_records_verify(release, capsys):
     records = sorted(release.glob("*.record.json"))
     assert len(records) >= 6
     for record in records:
         receipt = ("--receipt", release / "receipt.json") if "game-0" in record.name else ()
-        done = wyps("verify", record, *receipt)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert main(["verify", str(record), *map(str, receipt)]) == 0, capsys.readouterr()
 
 
 def test_its_match_resumes(release, tmp_path):
@@ -101,9 +102,16 @@ def test_its_database_opens_whole_passes_the_audit_and_carries_on(release, tmp_p
         final = pairings(anyone.read(state["halfway"]))[-1]
         ok(signed_in(final["black"]).post(f"/games/{final['game']}/resign"))
         eventually(lambda: anyone.read(state["halfway"])["status"] == "finished")
+        for path in state.get("unfinished", ()):
+            report_results(stack, Client(stack.url, state["token"]), path)
+            assert anyone.read(path)["status"] == "finished"
 
         stack.settle()
         audit = wyps(
             "audit", "--data", data, "--jobs", 1, "--checkpoint", release / "checkpoint.txt"
         )
         assert audit.returncode == 0, audit.stdout + audit.stderr
+        if (release / "mirror.zip").exists():
+            shutil.unpack_archive(release / "mirror.zip", tmp_path / "mirror")
+            monitor = wyps("monitor", stack.url, "--state", tmp_path / "mirror", "--once")
+            assert monitor.returncode == 0, monitor.stdout + monitor.stderr
