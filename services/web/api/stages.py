@@ -43,7 +43,7 @@ def get_sections(id: str) -> SplitView:
         return queries.split_of(connection, id)
 
 
-@TOURNAMENTS.writing(route, "POST /sections/move", schemas.MoveSchema)
+@TOURNAMENTS.writing(route, "POST /sections/move", schemas.SectionMoveSchema)
 def move_to_section(caller: str, id: str, body: Body) -> Summary:
     """Choose the section of a player who is not in one yet."""
 

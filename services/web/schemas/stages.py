@@ -78,7 +78,7 @@ class StageSummarySchema(Schema):
     playoffs = fields.List(fields.String(), metadata=about("Those that take players from it."))
 
 
-class MoveSchema(PlayerActSchema):
+class SectionMoveSchema(PlayerActSchema):
     section = whole_number(
         1, MOST_SECTIONS, required=True, allow_none=True, metadata=about("Null: by rating again.")
     )

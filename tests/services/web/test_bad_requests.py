@@ -168,6 +168,8 @@ def test_a_nul_in_a_header(stack):
 def test_the_openapi_document_is_valid_and_says_who_needs_a_token(api):
     document = ok(api.get("/openapi.json"))
     validate(document)
+    # apispec numbers the second of two schemas whose classes have one name.
+    assert [name for name in document["components"]["schemas"] if name[-1].isdigit()] == []
     moves = document["paths"]["/api/v1/games/{id}/moves"]["post"]
     assert moves["security"] == [{"token": []}]
     assert {"200", "201", "403", "409", "422"} <= moves["responses"].keys()
