@@ -30,7 +30,12 @@ def tournament_sql(id: str) -> str:
     stream = f"'tournament/' || {id}"
     above = "coalesce('league/' || league, 'tournament/' || (summary ->> 'entry_list'))"
     parent = f"(SELECT {above} FROM tournaments WHERE tournaments.stream = {stream})"
-    parts = invitations.stamp_sql(stream), _announcements(stream), _announcements(parent)
+    parts = (
+        invitations.stamp_sql(stream),
+        _host("tournaments", stream),
+        _announcements(stream),
+        _announcements(parent),
+    )
     return f"concat({', '.join(parts)}, '/', {_calls(f'tournament = {id}')}, {links_sql(id)})"
 
 
@@ -56,12 +61,23 @@ def league_sql(id: str) -> str:
     calls = _calls(
         f"'tournament/' || tournament IN (SELECT stream FROM tournaments WHERE league = {id})"
     )
-    own = version_sql(stream), invitations.stamp_sql(stream), _announcements(stream)
+    own = (
+        version_sql(stream),
+        invitations.stamp_sql(stream),
+        _host("leagues", stream),
+        _announcements(stream),
+    )
     return f"concat({', '.join(own)}, '/', {divisions}, '/', {calls})"
 
 
 def calls_sql(game: str) -> str:
     return _calls(f"game = {game}")
+
+
+def _host(table: str, stream: str) -> str:
+    """Who can join depends on who is in its club."""
+    version = version_sql(f"'club/' || {table}.club")
+    return f"'/', (SELECT {version} FROM {table} WHERE {table}.stream = {stream})"
 
 
 def _announcements(stream: str) -> str:

@@ -4,7 +4,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.support.client import PASSWORD
+from tests.support.client import PASSWORD, ok
 from tests.support.visitor import PHONE
 
 
@@ -38,6 +38,13 @@ def test_a_club_gains_members_and_holds_a_tournament_for_them(visit, ada, bob):
     officer.press("Create the tournament")
     page.wait_for_url("**/direct")
     expect(page.locator("#about")).to_contain_text("Hosted by Riverside, for its members")
+    applicant.confirm("Leave")
+    applicant.press("Ask to join")
+    expect(applicant.page.locator("#about")).to_contain_text("You have asked")
+    applicant.page.get_by_role("link", name="Club night").click()
+    expect(applicant.page.locator("#cannot-join")).to_contain_text("for the club's members")
+    ok(ada.post(f"{club.removeprefix(officer.url)}/admit", player=bob.name))
+    expect(applicant.page.get_by_role("button", name="Join")).to_be_visible()
     newcomer.page.get_by_role("link", name="Club night").click()
     newcomer.press("Join")
     expect(newcomer.page.locator("#my-place")).to_contain_text(name)
