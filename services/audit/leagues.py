@@ -99,7 +99,7 @@ def _judge(found: Seasons, fact: LeagueFact, time: int) -> None:
         case events.MemberJoined(act=None):
             entry.judge_own_entry(fact, decide.join(league, fact.player, fact.rating))
         case InvitationSet():
-            require(fact.act, "no director gave that invitation")
+            entry.judge_invitation(league, fact)
         case TeamFact():
             teams.judge_squad(league, fact)
         case events.LeagueEnded(act=None):

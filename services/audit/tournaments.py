@@ -189,7 +189,8 @@ def _judge(
             entry.judge_own_entry(fact, entries.join(state, fact.player, fact.rating))
         case InvitationSet(act=None):
             is_new_edition = state.recurrence is not None and time == state.created_at
-            require(is_new_edition, "no director gave that invitation")
+            if not is_new_edition:
+                entry.judge_invitation(state, fact)
         case events.PlayerLeft(act=None):
             require(fact in _departures(state, fact), f"that player cannot leave as {fact.cause}")
         case events.TournamentStarted():

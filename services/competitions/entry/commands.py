@@ -59,8 +59,7 @@ def join(
     """With the code of its link, or none. If the entry is refused, no invitation is left over."""
 
     def by_link(competition: State) -> list[InvitationSet]:
-        # The link is all the directors', so the log has it under the first one's name.
-        facts = decide.invite_by_link(competition, Act(competition.directors[0]), player)
+        facts = decide.invite_by_link(competition, player)
         if facts:
             links.require_valid(transaction.begin(), kind.streams.stream(id), code or "")
         return facts

@@ -66,12 +66,12 @@ def invite(competition: Competition, act: Act, players: Sequence[str]) -> list[I
     return [InvitationSet(player, "personal", act) for player in new]
 
 
-def invite_by_link(competition: Competition, act: Act, player: str) -> list[InvitationSet]:
+def invite_by_link(competition: Competition, player: str) -> list[InvitationSet]:
     is_needed = competition.terms.invitation_only and player not in competition.directors
     if not is_needed or player in invited(competition) or player in competition.active():
         return []
     competition.require_not_over()
-    return [InvitationSet(player, "general", act)]
+    return [InvitationSet(player, "general")]
 
 
 def take_back(competition: Competition, act: Act, player: str) -> list[InvitationSet]:

@@ -14,5 +14,5 @@ Invitation = Literal["personal", "general", "taken-back"]
 class InvitationSet:
     player: str
     invitation: Invitation
-    # For a link, the first director's. None if it is carried over from the edition before.
+    # None if they came by the link, or if it is carried over from the edition before.
     act: Act | None = None

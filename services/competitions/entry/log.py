@@ -6,12 +6,10 @@ from wyps._services.competitions.entry.terms import EntryTerms
 
 def invitation(terms: EntryTerms, fact: InvitationSet) -> str:
     """With a `{}` for the player."""
-    what = {
-        "personal": "invited {}" + (", whatever their rating" if terms.has_rating_limits else ""),
-        "general": "let {} in by the invitation link",
-        "taken-back": "took back the invitation of {}",
-    }
-    return what[fact.invitation]
+    if fact.invitation == "taken-back":
+        return "took back the invitation of {}"
+    is_waived = fact.invitation == "personal" and terms.has_rating_limits
+    return "invited {}" + (", whatever their rating" if is_waived else "")
 
 
 def entered(terms: EntryTerms, rating: int) -> str:

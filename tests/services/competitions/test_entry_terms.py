@@ -94,7 +94,7 @@ def test_an_invitation_can_be_taken_back_until_it_is_used(kind):
 
 def test_a_link_waives_neither_limits_nor_approval_but_a_name_does(kind):
     past = kind.created(invitation_only=True, approval=True, max_rating=1600)
-    past = past.when(decide.invite_by_link, ACT, "a").then(InvitationSet("a", "general", ACT))
+    past = past.when(decide.invite_by_link, "a").then(InvitationSet("a", "general"))
     kind.refuses(past, "a", 1700, "rated 1600 or less")
     assert kind.joined(past, "a").state.active() == []
     past = past.when(decide.invite, ACT, ["a"]).and_store()
