@@ -37,9 +37,11 @@ def judge_move(
     if league.status != "playing" or terms.round_starts == league.terms.round_starts:
         return
     timetable.require_movable(league, terms.round_starts, time)
+    dates = terms.round_starts, league.seasons[-1].deadline_for(terms.round_starts)
     for division in divisions:
         facts = (TOURNAMENTS.fact(r.event) for r in division.rulings if r.event.time <= time)
-        given = [fact.terms.round_starts for fact in facts if isinstance(fact, TermsChanged)]
+        given = [
+            (f.terms.round_starts, f.terms.deadline) for f in facts if isinstance(f, TermsChanged)
+        ]
         had_ended = any((end.last_result_at or 0) <= time for end in division.endings)
-        is_moved = terms.round_starts in given
-        require(is_moved or had_ended, f"{division.head.stream} keeps the old dates")
+        require(dates in given or had_ended, f"{division.head.stream} keeps the old dates")

@@ -163,14 +163,18 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
 def _pass_terms_on(transaction: Transaction, league: League, act: Act) -> None:
     """The two terms that do not wait for the next season."""
 
-    def passed_on(term: str) -> Callable[[Tournament], list[TournamentFact]]:
-        return partial(directing.change_terms, act=act, changes={term: getattr(league.terms, term)})
+    def passed_on(**changes: object) -> Callable[[Tournament], list[TournamentFact]]:
+        return partial(directing.change_terms, act=act, changes=changes)
 
     if "unlisted" in league.last_changed:
+        listing = passed_on(unlisted=league.terms.unlisted)
         for division in (d for season in league.seasons for d in season.divisions):
-            tournaments.change(transaction, division.tournament, passed_on("unlisted"))
+            tournaments.change(transaction, division.tournament, listing)
     if "round_starts" in league.last_changed and league.status == "playing":
-        _in_running(transaction, league.divisions, passed_on("round_starts"))
+        dates = passed_on(
+            round_starts=league.terms.round_starts, deadline=league.seasons[-1].deadline
+        )
+        _in_running(transaction, league.divisions, dates)
 
 
 def _pass_team_on(transaction: Transaction, league: League, fact: SquadFact) -> None:

@@ -23,6 +23,10 @@ def entry(before: League | None, fact: events.LeagueFact) -> Entry:
     match fact:
         case events.LeagueTermsChanged():
             changes = changes_of_terms(before.terms, fact.terms)
+            if before.status == "playing":
+                season = before.seasons[-1]
+                deadline = season.deadline_for(fact.terms.round_starts)
+                changes += change_of("deadline", season.deadline, deadline)
             return Entry(changed_terms(before.terms, fact.terms), changes=changes)
         case events.LeagueDirectorsNamed():
             changes = change_of_players("co_directors", before.co_directors, fact.co_directors)

@@ -17,15 +17,28 @@ from wyps._services.core.streams import StreamKind, UnknownEvent
 Status = Literal["open", "playing", "between-seasons", "finished", "cancelled"]
 Value = TypeVar("Value")
 
+_WEEK = 7 * 86_400_000
+
 
 @dataclass(frozen=True)
 class Season:
     divisions: tuple[Division, ...]
     started_at: int
-    deadline: int
     # Those that it is played by, with its dates as they were last set.
     terms: LeagueTerms
+    # The deadline and the date of the last round, as its start gave them.
+    planned_deadline: int
+    planned_last_round: int
     ended_at: int | None = None
+
+    @property
+    def deadline(self) -> int:
+        return self.deadline_for(self.terms.round_starts)
+
+    def deadline_for(self, round_starts: tuple[int | None, ...]) -> int:
+        """A postponed round keeps a week to be played in, or what the last round was to have."""
+        room = min(_WEEK, self.planned_deadline - self.planned_last_round)
+        return max([self.planned_deadline, *(start + room for start in round_starts if start)])
 
 
 @dataclass(frozen=True)
@@ -131,11 +144,13 @@ def evolve(league: League, fact: events.LeagueFact, time: int) -> League:
             return replace(league, is_start_ordered=True)
         case events.SeasonStarted():
             terms = replace(league.terms, round_starts=fact.round_starts)
+            last_round = max([time, *filter(None, fact.round_starts)])
+            season = Season(fact.divisions, time, terms, fact.deadline, last_round)
             return replace(
                 league,
                 terms=terms,
                 status="playing",
-                seasons=(*league.seasons, Season(fact.divisions, time, fact.deadline, terms)),
+                seasons=(*league.seasons, season),
                 confirmed=frozenset(),
                 is_start_ordered=False,
             )

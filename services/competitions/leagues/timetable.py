@@ -131,12 +131,13 @@ def require_movable(league: League, new: Dates, now: int) -> None:
     season = league.seasons[-1]
     if season.terms.all_at_once:
         raise StateConflict("round_starts: all the games of this season have started already")
-    for round, was, starts in _moved(league.terms.round_starts, new):
+    if season.deadline <= now:
+        raise StateConflict("round_starts: the deadline of this season has passed")
+    for round, was, _ in _moved(league.terms.round_starts, new):
         if was and was <= now:
             raise StateConflict(f"round_starts: round {round} was due already, so it cannot move")
-        if starts and starts >= season.deadline:
-            ends = written_time(season.deadline)
-            raise Invalid(f"round_starts: round {round} must start before the deadline, {ends}")
+    if season.deadline_for(new) <= now:
+        raise Invalid("round_starts: keep a date to come, or the deadline would be in the past")
     if len(new) > (rounds := rounds_of(season.terms, season.divisions)):
         raise Invalid(f"round_starts: this season has only {rounds} rounds")
 

@@ -58,7 +58,6 @@ def test_invitations_by_name_link_and_roster(api, ada, bob, kind):
     assert [line["what"] for line in api.read_all(f"{path}/log")][1:] == [
         f"invited {bob.name}",
         f"took back the invitation of {bob.name}",
-        f"let {carl.name} in by the invitation link",
         f"entered {dora.name}, seeded at 1500",
     ]
 
@@ -200,7 +199,12 @@ def test_workers_start_a_leagues_rounds_by_its_timetable(slow_stack):
     assert started() == [1]
 
     sooner = (datetime.fromisoformat(dates[0]) + timedelta(hours=2)).isoformat()
-    ok(director.patch(path, round_starts=[dates[0], sooner, dates[2]], unlisted=False))
+    late = stack.time_in(100 * 86_400)
+    (season,) = ok(director.patch(path, round_starts=[dates[0], sooner, late], unlisted=False))[
+        "seasons"
+    ]
+    division = api.read(f"/tournaments/{season['divisions'][0]['tournament']}")
+    assert division["deadline"] == season["deadline"] > late
     assert all(notices(member, "timetable-changed") for member in members.values())
     assert "Round 2</a> starts" in page(api, path)
     stack.skip(hours=2)

@@ -80,7 +80,7 @@ def test_dates_come_before_the_rule_and_are_for_one_season():
     assert (after.terms.round_starts, after.seasons[0].terms.round_starts) == ((), dates)
 
 
-def test_a_round_can_move_until_it_is_due_and_not_past_the_deadline():
+def test_a_round_can_move_until_it_is_due():
     past = playing(**TUESDAYS)
     one, two, three = past.state.terms.round_starts
     moved = changed(past, one + 1, round_starts=(one, two + DAY, three)).state
@@ -88,11 +88,25 @@ def test_a_round_can_move_until_it_is_due_and_not_past_the_deadline():
     for dates, refusal, words in (
         ((one + DAY, two, three), StateConflict, "round 1 was due already"),
         ((one, three, two), Invalid, "in order"),
-        ((one, two, one + 90 * DAY), Invalid, "round 3 must start before the deadline"),
         ((one, two, three, three), Invalid, "only 3 rounds"),
     ):
         with pytest.raises(refusal, match=words):
             changed(past, one + 1, round_starts=dates)
+
+
+@pytest.mark.parametrize(("length", "room"), [(90, 7), (30, 2)])
+def test_the_deadline_makes_room_for_a_postponed_round_and_goes_back_with_it(length, room):
+    dates = tuple(NOW + days * DAY for days in (1, 15, 29))
+    past = playing(round_starts=dates, season_length=length * DAY)
+    planned = past.state.seasons[0].deadline
+    late = planned + 10 * DAY
+    past = changed(past, round_starts=(*dates[:2], late))
+    assert past.state.seasons[0].deadline == late + room * DAY
+    assert changed(past, round_starts=dates).state.seasons[0].deadline == planned
+    with pytest.raises(Invalid, match="the deadline would be in the past"):
+        changed(past, planned + DAY, round_starts=dates[:2])
+    with pytest.raises(StateConflict, match="the deadline of this season has passed"):
+        changed(past, late + room * DAY, round_starts=(*dates[:2], late + 20 * DAY))
 
 
 def test_a_date_that_a_form_cut_to_the_minute_has_not_moved():
