@@ -54,15 +54,17 @@ def _of_each(connection: Connection, digests: Sequence[str]) -> dict[str, str]:
 
 
 def follow(stream: EventStream, token: str) -> None:
-    stream.carry(_Reader(stream.subscribe(NewsTopic, _PREFIX + tokens.hashed(token).hex())))
+    topic = stream.subscribe(NewsTopic, _PREFIX + tokens.hashed(token).hex())
+    stream.carry(_Reader(topic, time.monotonic()))
 
 
 class NewsTopic(Topic):
     def __init__(self, backend: Backend, name: str) -> None:
         super().__init__(backend, name)
         self.digest = name.removeprefix(_PREFIX)
-        # Empty until it has been read.
         self.news = ""
+        self.read_at = 0.0
+        self.has_newcomers = False
 
     @classmethod
     def poll(cls, backend: Backend, topics: Sequence[Self]) -> float:
@@ -70,10 +72,15 @@ class NewsTopic(Topic):
         with backend.connection() as connection:
             found = _of_each(connection, [topic.digest for topic in topics])
         for topic in topics:
-            if (news := found.get(topic.digest, "null")) != topic.news:
-                topic.news = news
-                topic.wake_followers()
+            topic.take(found.get(topic.digest, "null"), began)
         return min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, (time.monotonic() - began) / _DUTY))
+
+    def take(self, news: str, read_at: float) -> None:
+        has_changed = news != self.news
+        self.news, self.read_at = news, read_at
+        if has_changed or self.has_newcomers:
+            self.has_newcomers = False
+            self.wake_followers()
 
 
 @dataclass
@@ -81,9 +88,14 @@ class _Reader:
     KEEP_ALIVE_SECONDS: ClassVar[float] = 10
 
     topic: NewsTopic
+    opened: float
     told: str = ""
     is_done: bool = False
 
     def news(self) -> str:
+        # Earlier news may lack a game that the page has, which would then seem to begin again.
+        if self.topic.read_at < self.opened:
+            self.topic.has_newcomers = True
+            return ""
         told, self.told = self.told, self.topic.news
         return f"event: news\ndata: {self.told}\n\n" if self.told != told else ""
