@@ -11,7 +11,7 @@ from wyps._services.audit import stages, tree
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.series import counting
 from wyps._services.competitions.series.state import SERIES
-from wyps._services.competitions.tournaments.state import TOURNAMENTS
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core import texts
 from wyps._services.core.projection import Document
 from wyps._services.core.refusals import NotFound, StateConflict
@@ -35,10 +35,7 @@ def of_game(connection: Connection, id: str, signer: Signer) -> Document:
 
 def of_tournament(connection: Connection, id: str, signer: Signer) -> Document:
     with store.snapshot(connection):
-        ids = [id]
-        for each in ids:
-            needed = stages.needed_by(TOURNAMENTS.load(connection, each).state)
-            ids += [other for other in dict.fromkeys(needed) if other not in ids]
+        ids = list(_with_ties(connection, [id]))
         own, *tied = (_events(connection, TOURNAMENTS.stream(each)) for each in ids)
         games = [game for each in ids for game in _games_of(connection, each)]
         parts = {"tournaments": tied} if tied else {}
@@ -64,9 +61,11 @@ def of_series(connection: Connection, id: str, signer: Signer) -> Document:
         series = SERIES.load(connection, id).state
         if counting.owed(connection, series):
             raise StateConflict("one of its tournaments is just being counted: try again")
-        held = {id: TOURNAMENTS.load(connection, id).state for id in series.watched()}
+        tied = _with_ties(connection, series.recorded())
+        has_games = sum(len(each.places) for each in tied.values()) <= MOST_GAMES_IN_A_SERIES
+        held = list(tied) if has_games else series.recorded()
         parts = {"tournaments": [_events(connection, TOURNAMENTS.stream(id)) for id in held]}
-        if sum(len(tournament.places) for tournament in held.values()) <= MOST_GAMES_IN_A_SERIES:
+        if has_games:
             parts["games"] = [game for id in held for game in _games_of(connection, id)]
         return _signed(connection, signer, _events(connection, SERIES.stream(id)), parts)
 
@@ -83,6 +82,16 @@ def with_proofs(
             f"{record['stream']} began later than that tree: use a newer checkpoint"
         )
     return signer.sign("record", record | {"proofs": proofs})
+
+
+def _with_ties(connection: Connection, ids: list[str]) -> dict[str, Tournament]:
+    """These first, and then the sources and sections without which they cannot be judged."""
+    found, waiting = {}, list(ids)
+    for id in waiting:
+        if id not in found:
+            found[id] = TOURNAMENTS.load(connection, id).state
+            waiting += stages.needed_by(found[id])
+    return found
 
 
 def _games_of(connection: Connection, id: str) -> Iterator[list[Event]]:

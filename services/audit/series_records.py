@@ -26,7 +26,7 @@ def judged(record: Log, waiting: dict[str, Log], judge: Callable[[str], object])
     if id := next(series.outdated(found.state, tournaments), None):
         raise Fault(f"{record['stream']} is wrong: {series.not_counted(id)}")
     found.has_games = "games" in record
-    found.titles = {id: tournaments.now(id).terms.name for id in found.state.watched()}
+    found.titles = {id: tournaments.now(id).terms.name for id in found.state.recorded()}
     for id in found.titles:
         if found.has_games:
             judge(id)

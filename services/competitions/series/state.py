@@ -47,6 +47,8 @@ class Series:
     followed: Mapping[str, Leg] = field(default_factory=dict)
     taken_out: frozenset[str] = frozenset()
     left_out: tuple[str, ...] = ()
+    # By tournament, all that its counts have ever been read from, such as a cancelled playoff.
+    ever_read: Mapping[str, frozenset[str]] = field(default_factory=dict)
 
     @property
     def directors(self) -> tuple[str, ...]:
@@ -76,9 +78,15 @@ class Series:
         return {tournament, *(source.tournament for source in self.legs[tournament].sources)}
 
     def watched(self) -> list[str]:
-        """The tournaments whose changes it must hear of, and that its record holds."""
+        """The tournaments whose changes it must hear of."""
         sources = (source.tournament for leg in self.legs.values() for source in leg.sources)
         return list(dict.fromkeys((*self.legs, *sources, *self.followed)))
+
+    def recorded(self) -> list[str]:
+        """The tournaments without which its counts, the earlier ones too, cannot be checked."""
+        watched = self.watched()
+        earlier = {part for id in watched for part in self.ever_read.get(id, ())}
+        return [*watched, *sorted(earlier.difference(watched))]
 
 
 def begin(id: str, fact: events.SeriesFact, time: int) -> Series:
@@ -115,6 +123,9 @@ def evolve(series: Series, fact: events.SeriesFact, time: int) -> Series:
         case events.EndorsementSet():
             return _with_leg(series, fact.tournament, endorsed=fact.endorsed)
         case events.TournamentCounted():
+            read = series.ever_read.get(fact.tournament, frozenset())
+            read |= {source.tournament for source in fact.sources}
+            series = replace(series, ever_read={**series.ever_read, fact.tournament: read})
             return _with_leg(series, fact.tournament, outcome=fact.outcome, sources=fact.sources)
         case events.PlayerLeftOut():
             others = tuple(player for player in series.left_out if player != fact.player)

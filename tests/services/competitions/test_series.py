@@ -10,6 +10,7 @@ from tests.support.client import PASSWORD, Client, ok, refused
 from tests.support.forgery import fault_in, first, signed_afresh
 from tests.support.moderators import new_moderator, sanction
 from tests.support.series import create_cup, overturn, play_cup
+from tests.support.stages import Championship
 from wyps._services.audit import series as judging
 from wyps._services.audit.source import StoreSource
 from wyps._services.audit.verify import verify
@@ -266,3 +267,20 @@ def test_its_texts_can_be_reported_hidden_downloaded_and_erased(stack, ada, bob)
     stack.settle()
     assert moderator.read(path)["status"] == "cancelled"
     assert ada.name not in moderator.get(path).text + moderator.get(f"{path}/record").text
+
+
+@pytest.mark.slow
+def test_the_record_verifies_after_a_playoff_is_cancelled_or_the_series_is(stack):
+    event = Championship(stack, 4)
+    terms = {"sections": [{"name": "A"}, {"name": "B"}], "over_the_board": True}
+    id = event.create("round-robin", event.players, playoff={"top": 2}, **terms)
+    going_on, given_up = (create(event.director, tournaments=[id]) for _ in range(2))
+    ok(event.director.post(f"{given_up}/cancel", reason="Twice"))
+    ok(event.direct(id, "start"))
+    for playoff in event.read(id)["playoffs"]:
+        ok(event.direct(playoff, "cancel", reason="No time"))
+    for section in event.sections(id):
+        event.play_out(section)
+    assert [player for player, _ in table(stack, going_on)] == event.names
+    for path in (going_on, given_up):
+        assert verify(event.anyone.read(f"{path}/record")).title.startswith("Series")

@@ -48,9 +48,13 @@ def _own_tournaments(besides: Sequence[str] = ()) -> list[TournamentSummary]:
     """The newest that the visitor directs and that a series can count."""
     me = visitor.required()
     with backend().connection() as connection:
-        found = tournaments.search(connection, director=me.name, viewer=me.id, limit=100).items
+        found = tournaments.search(
+            connection, director=me.name, viewer=me.id, every_stage=True, limit=200
+        ).items
     fit = [each for each in found if each["status"] != "cancelled" and each["id"] not in besides]
-    return [each for each in fit if not each["boards"]][:_OFFERED]
+    # A first stage brings the places of all that it leads to.
+    first_stages = [each for each in fit if not (each["qualifiers"] or each["entry_list"])]
+    return [each for each in first_stages if not each["boards"]][:_OFFERED]
 
 
 def _read(id: str) -> SeriesView:
