@@ -13,6 +13,7 @@ from wyps._services.competitions.tournaments.events import (
     TournamentStarted,
 )
 from wyps._services.competitions.tournaments.stages import (
+    championship,
     declining,
     events,
     qualifying,
@@ -60,8 +61,7 @@ def judge(state: Tournament, fact: AnyStageFact) -> None:
             is_new = state.status == "open" and not (state.entrants or state.terms.qualifiers)
             require(is_new or state.stage.entry_list == fact.entry_list, "it is not that section")
         case events.ChampionshipSet():
-            # It only says under which heading the tournament is shown.
-            pass
+            require(state.terms.qualifiers or not fact.is_extra, "it is no playoff")
         case _:
             assert_never(fact)
 
@@ -104,6 +104,51 @@ def judge_ties(id: str, find: FindEvents) -> None:
         )
 
 
+def judge_together(tournaments: Sequence[Tournament]) -> None:
+    """Those of one record, which shows them all at one moment. It may lack some of their ties."""
+    held = {each.id: each for each in tournaments}
+    for each in tournaments:
+        members = championship.connected(
+            each.id, lambda ids: {i: held[i] for i in ids if i in held}
+        )
+        _judge_standing(each, members)
+        for section in (s for s in each.stage.sections if s.tournament in held):
+            _judge_links(each, section, held[section.tournament])
+
+
+def _judge_standing(tournament: Tournament, members: championship.Members) -> None:
+    stream, said = TOURNAMENTS.stream(tournament.id), tournament.stage.standing
+    lacking = {n for each in members.values() for n in championship.neighbours(each)} - {*members}
+    due = championship.standing_of(members)[tournament.id]
+    if lacking:
+        heads = {each.stage.championship for each in members.values()}
+        is_right = len(heads) == 1 and said.championship is not None
+        # Its rival would be linked to its sources too.
+        sources = (members.get(each.tournament) for each in tournament.terms.qualifiers)
+        may_be_extra = not any(s and s.stage.playoffs.keys() == {tournament.id} for s in sources)
+    else:
+        is_right, may_be_extra = said.championship == due.championship, due.is_extra
+    require(is_right, f"{stream} is not in the championship that its ties give")
+    require(
+        may_be_extra if said.is_extra else not due.is_extra,
+        f"{stream} is wrong about whether it gives the trophies",
+    )
+
+
+def _judge_links(entry_list: Tournament, formed: FormedSection, section: Tournament) -> None:
+    for playoff, link in entry_list.stage.playoffs.items():
+        own = section.stage.playoffs.get(playoff)
+        require(
+            (own.takes if own else ()) == splitting.share_of(formed, link.takes),
+            f"{TOURNAMENTS.stream(section.id)} does not send on what its entry list promised",
+        )
+    for playoff, link in section.stage.playoffs.items():
+        require(
+            link.is_its_own or playoff in entry_list.stage.playoffs,
+            f"no director linked {TOURNAMENTS.stream(section.id)} to {playoff}",
+        )
+
+
 def add_to(report: Report, state: Tournament, name: Callable[[str], str], of: str) -> None:
     """What a record's ties establish."""
     stage = state.stage
@@ -114,6 +159,8 @@ def add_to(report: Report, state: Tournament, name: Callable[[str], str], of: st
         )
         if missed := ", ".join(map(name, stage.qualified.unavailable)):
             report.unchecked.append(f"That {missed} could not be entered: the server's word.")
+    if stage.is_extra:
+        report.unchecked.append(f"That an older playoff gives the trophies{of}: the server's word.")
     if stage.sections:
         report.established.append(
             f"The sections{of} follow from the entries, the ratings and the directors' moves."

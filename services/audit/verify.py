@@ -169,6 +169,7 @@ def _judge_ties(found: Proceedings, record: Log, parts: _Parts) -> None:
             stages.judge_ties(each.state.id, events_of)
             found.tied += tied
             waiting += tied
+    stages.judge_together([each.state for each in (found, *found.tied)])
 
 
 def _logs_beside(record: Log) -> dict[str, Log]:

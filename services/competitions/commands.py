@@ -216,6 +216,7 @@ def change_terms(
             kind.require_feasible(competition, fact, transaction.now)
         return facts
 
+    kind.lock_heirs(transaction, id)
     return direct(transaction, kind, id, director, reason, decide)
 
 
@@ -236,6 +237,7 @@ def name_directors(
         consent.require_no_block(transaction.begin(), director, set(named) - earlier)
         return facts
 
+    kind.lock_heirs(transaction, id)
     after = direct(transaction, kind, id, director, reason, decide)
     head, about = after.head, {"other": director, "title": after.state.terms.name}
     for player in set(after.state.directors) - earlier:

@@ -161,6 +161,8 @@ class CompetitionKind(Generic[State, Fact]):
     with_texts_kept: Callable[[Connection, dict[str, Any], State | None], dict[str, Any]] = (
         lambda _, asked, __: asked
     )
+    # Before a change of terms or directors, locks those to which it is passed on.
+    lock_heirs: Callable[[Transaction, str], None] = lambda *_: None
     # Called last, with the states before and after the whole change.
     after_change: Callable[[Transaction, State, State], None] = lambda *_: None
 

@@ -18,6 +18,7 @@ class _Place(msgspec.Struct):
 
 class _Title(msgspec.Struct):
     tournament: str
+    podium: list[str]
     ranking: list[_Place]
 
 
@@ -39,10 +40,12 @@ def of_title(watch: Watch, id: str, afresh: bool) -> Objection:
         due = championship.ranking(members, members[id])
         names.ask_for(watch, [p.player for p in due if afresh or not mirror.name(p.player)])
         shown = [(p.player, p.rank) for t in titles if t.tournament == id for p in t.ranking]
-        is_right = shown == [(mirror.name(place.player), place.rank) for place in due]
-        return (
-            None if is_right else "its championship's ranking is not the one that the events give"
-        )
+        if shown != [(mirror.name(place.player), place.rank) for place in due]:
+            return "its championship's ranking is not the one that the events give"
+        honoured = [mirror.name(p.player) for p in championship.honoured(members, members[id])]
+        if [player for t in titles if t.tournament == id for player in t.podium] != honoured:
+            return "its championship's podium is not the one that the events give"
+        return None
 
     return objection
 

@@ -29,7 +29,7 @@ from wyps._services.competitions.tournaments.events import (
     TournamentFact,
 )
 from wyps._services.competitions.tournaments.stages import commands as stages
-from wyps._services.competitions.tournaments.stages import playoffs, splitting
+from wyps._services.competitions.tournaments.stages import links, playoffs, splitting
 from wyps._services.competitions.tournaments.stages import rules as stage_rules
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core.backend import Transaction
@@ -214,5 +214,6 @@ TOURNAMENT: CompetitionKind[Tournament, TournamentFact] = CompetitionKind(
     ),
     require_open_to=_require_open_to,
     with_texts_kept=stages.with_names_kept,
+    lock_heirs=links.lock_playoffs,
     after_change=_after_change,
 )

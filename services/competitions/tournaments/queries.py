@@ -1,5 +1,6 @@
 """Reading tournaments, for routes and pages alike."""
 
+from functools import partial
 from typing import cast
 
 from wyps._events.connection import Connection
@@ -42,7 +43,8 @@ _CONDITIONS = {
 # The first test has an index, and finds all who scored and came among the first three.
 _ON_THE_PODIUM = {
     "player": "status = 'finished' AND podium(document) @> ARRAY[%(player)s]"
-    " AND coalesce((document -> 'podium')::jsonb ? %(player)s, true)",
+    " AND coalesce((document -> 'podium')::jsonb ? %(player)s, true)"
+    " OR stream = ANY(%(missed)s)",
     "viewer": FINDABLE,
 }
 
@@ -68,6 +70,7 @@ def search(
 
     One stage stands for its whole championship, unless all are asked for.
     """
+    once = partial(listing.once, of_a_player=player is not None)
     page = summaries.search(
         connection,
         PROJECTION,
@@ -85,7 +88,7 @@ def search(
         # Whoever names a league has found it.
         unlisted_too=unlisted_too or league is not None,
         championship=championship,
-        once=None if every_stage or league or championship else listing.once,
+        once=None if every_stage or league or championship else once,
     )
     return Page(stages.with_names(connection, cast(list[TournamentSummary], page.items)), page.next)
 
@@ -204,13 +207,13 @@ def trophies(
     if sanctions.is_in_force(connection, player, "cheating"):
         return Page([], None)
     query = {"player": player, "limit": limit, "viewer": viewer}
+    query |= {"missed": stages.finals_just_missed(connection, player)}
     query |= {} if after is None else {"after": after}
     page = newest_first(connection, PROJECTION, _ON_THE_PODIUM, query)
     places = [
-        (tournament, teams.rank_of(cast(TournamentView, tournament), player) or row["rank"])
-        for tournament in page.items
-        for row in tournament["standings"]
-        if row["player"] == query["player"] and row["player"] in tournament["podium"]
+        (tournament, place)
+        for tournament in cast(list[TournamentView], page.items)
+        if (place := _trophy_in(connection, tournament, player))
     ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
     importers = players.names_of(connection, (t["director"] for t, _ in places if t["imported_at"]))
@@ -223,13 +226,25 @@ def trophies(
             championship_name=heads.get(tournament["championship"] or ""),
             league=tournament["league"],
             rank=rank,
-            players=len(tournament["team_standings"] or tournament["standings"]),
+            players=among,
             created_at=tournament["created_at"],
             imported_by=importers[tournament["director"]] if tournament["imported_at"] else None,
         )
-        for tournament, rank in places
+        for tournament, (rank, among) in places
     ]
     return Page(won, page.next)
+
+
+def _trophy_in(
+    connection: Connection, tournament: TournamentView, player: str
+) -> tuple[int, int] | None:
+    """The rank, and among how many."""
+    table = tournament["standings"]
+    if player in tournament["podium"]:
+        own = next(row["rank"] for row in table if row["player"] == player)
+        return teams.rank_of(tournament, player) or own, len(tournament["team_standings"] or table)
+    is_final = tournament["qualifiers"] and not tournament["playoffs"]
+    return stages.trophy_in(connection, tournament["id"], player) if is_final else None
 
 
 def _projected(connection: Connection, id: str) -> TournamentView:

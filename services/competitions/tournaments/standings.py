@@ -60,22 +60,25 @@ def standings(tournament: Tournament) -> list[Standing]:
 
 
 def podium(tournament: Tournament, table: Sequence[Standing]) -> list[str]:
-    """The first three who scored, but nobody who was removed or who left without playing.
-
-    To have qualified counts as having scored, and a stage that leads to a playoff has no podium.
-    """
+    """The first three. A stage that leads to a playoff has none."""
     if not tournament.stage.gives_trophies:
         return []
-    has_qualified = bool(tournament.terms.qualifiers)
     if tournament.terms.boards:
         return list(places_on_podium(tournament))
     return [
         row.player
         for row in (table if tournament.status == "finished" else ())
-        if row.rank <= 3 and (row.points or has_qualified)
-        if tournament.entrants[row.player].status != "removed"
-        if row.games or tournament.is_active(row.player)
+        if row.rank <= 3 and may_have_a_trophy(tournament, row)
     ]
+
+
+def may_have_a_trophy(tournament: Tournament, row: Standing) -> bool:
+    """Whoever scored or had qualified, unless they were removed or left without playing."""
+    return bool(
+        (row.points or tournament.terms.qualifiers)
+        and tournament.entrants[row.player].status != "removed"
+        and (row.games or tournament.is_active(row.player))
+    )
 
 
 def up_to_round(tournament: Tournament, round: int) -> Tournament:

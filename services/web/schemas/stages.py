@@ -92,6 +92,9 @@ class StageSchema(Schema):
     status = one_of(get_args(Status), required=True)
     players = fields.Integer(required=True)
     playoffs = fields.List(fields.String())
+    is_extra = fields.Boolean(
+        metadata=about("An older playoff is from the same tables, so this gives no trophies.")
+    )
 
 
 class ChampionshipPlaceSchema(Schema):
@@ -99,6 +102,7 @@ class ChampionshipPlaceSchema(Schema):
     player = fields.String(required=True)
     tournament = fields.String(required=True, metadata=about("The last stage that they reached."))
     games = fields.Integer(metadata=about("Played, in all stages."))
+    removed = fields.Boolean(metadata=about("From that stage, by a director or a moderator."))
     has_trophy = fields.Boolean()
 
 

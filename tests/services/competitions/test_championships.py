@@ -1,6 +1,7 @@
 """Playoffs, sections and championships on a real platform."""
 
 import csv
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from copy import deepcopy
 from types import SimpleNamespace
@@ -11,9 +12,11 @@ import pytest
 from tests.support.client import PASSWORD, Client, at_once, ok, refused
 from tests.support.forgery import fault_in, first, signed_afresh
 from tests.support.moderators import new_moderator, sanction
-from tests.support.stack import wyps
+from tests.support.stack import eventually, wyps
 from tests.support.stages import Championship
 from tests.test_manual import examples, run
+from wyps._events import store
+from wyps._services.audit.verify import verify
 from wyps._services.competitions.tournaments.stages.queries import final_places
 from wyps._services.monitor import championships
 from wyps._services.monitor.mirror import Mirror
@@ -99,10 +102,20 @@ def rewrite_what_was_sent(record):
     first(record["tournaments"][0], "table-taken")["body"]["players"].reverse()
 
 
+def name_another_championship(record):
+    first(record, "championship-set")["body"]["championship"] = "a" * 12
+
+
+def disown_the_trophies(record):
+    first(record, "championship-set")["body"]["is_extra"] = True
+
+
 @pytest.mark.parametrize(
     ("forge", "words"),
     [
         (swap_seeds, "give another field"),
+        (name_another_championship, "not in the championship that its ties give"),
+        (disown_the_trophies, "whether it gives the trophies"),
         (drop_source, "which is missing"),
         (take_an_earlier_table, "has not finished"),
         (promise_fewer_places, "sent on that many"),
@@ -220,6 +233,23 @@ def test_a_forged_split_does_not_verify(split):
     assert "other sections" in fault_in(signed_afresh(moved))
     first(changed["tournaments"][0], "tournament-created")["body"]["terms"]["first_table"] = 9
     assert "other players or terms" in fault_in(signed_afresh(changed))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"takes": [{"tournament": "a" * 12, "top": 3}]}, "what its entry list promised"),
+        ({"playoff": "a" * 12}, "no director linked"),
+    ],
+)
+def test_a_section_cannot_have_other_playoffs_than_its_entry_list(split, change, words):
+    record = split.event.read(split.id, "/record")
+    section = record["tournaments"][0]
+    forged = deepcopy(first(section, "playoff-linked"))
+    forged["body"] |= change
+    section["events"].append(forged | {"time": section["events"][-1]["time"]})
+    assert words in fault_in(signed_afresh(record))
 
 
 def objection_to_ranking(stack, folder, id, meddle):
@@ -384,7 +414,8 @@ def test_an_arenas_best_go_on_without_the_house_bots_that_filled_in(slow_stack):
 def test_the_example_in_the_manual(stack, tmp_path):
     (script,) = examples("docs/championships.md", "bash")
     said = run(["bash", "-euo", "pipefail", "-c"], script, stack, tmp_path)
-    assert "['Nationals', 'Nationals, Masters, playoff', 'Nationals, Challengers, playoff']" in said
+    assert "'Nationals, Masters, playoff'" in said
+    assert "'Nationals, Challengers, playoff'" in said
 
 
 @pytest.mark.slow
@@ -404,3 +435,60 @@ def test_a_sanction_and_a_hidden_name_reach_the_sections(stack):
     assert "Rude" not in shown
     assert "Masters" not in shown
     ok(event.direct(id, "cancel", reason="Done"))
+
+
+@pytest.mark.slow
+def test_after_a_playoff_of_two_the_third_is_from_the_table_and_a_second_playoff_adds_none(stack):
+    event = Championship(stack, 4)
+    a, b, c, d = event.names
+    group = event.create("round-robin", event.players, over_the_board=True)
+    final, second = event.playoff(group), event.playoff(group, top=4)
+    event.run(group)
+    assert event.trophies() == [[]] * 4
+    for playoff in (final, second):
+        event.play_out(playoff)
+    assert event.trophies() == [[(final, 1)], [(final, 2)], [(final, 3)], []]
+    assert [title["podium"] for title in event.whole(group)["titles"]] == [[a, b, c], []]
+    event.overturn(group, d, c)
+    assert event.trophies()[2:] == [[], [(final, 3)]]
+    for id in (group, final, second):
+        verify(event.read(id, "/record"))
+
+
+@pytest.mark.slow
+def test_a_playoff_can_change_between_an_entry_list_and_its_section(stack):
+    event = Championship(stack, 4)
+    id = event.create("round-robin", event.players, sections=[{"name": "A"}, {"name": "B"}])
+    playoff = event.playoff(id)
+    ok(event.direct(id, "start"))
+    upper, lower = event.sections(id)
+    own = event.anyone.read("/tournaments", player=event.names[3], status="playing")["items"]
+    assert [tournament["id"] for tournament in own] == [lower]
+    for source, linked in ((upper, [upper]), (id, [id, upper, lower]), (lower, [lower])):
+        wanted = [{"tournament": source, "top": 2}]
+        ok(event.director.patch(f"/tournaments/{playoff}", qualifiers=wanted))
+        assert [each for each in (id, upper, lower) if event.read(each)["playoffs"]] == linked
+        verify(event.read(id, "/record"))
+    event.play_out(lower)
+    assert event.read(playoff)["status"] == "playing"
+    ok(event.direct(playoff, "cancel", reason="Done"))
+    ok(event.direct(id, "cancel", reason="Done"))
+
+
+@pytest.mark.slow
+def test_naming_co_directors_waits_for_the_playoff_before_it_locks_the_source(stack):
+    event = Championship(stack, 1)
+    swiss = event.create("swiss")
+    playoff = event.playoff(swiss)
+    stack.settle()
+    waits = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
+    with ThreadPoolExecutor() as pool, stack.connect() as worker:
+        with worker.transaction():
+            store.lock(worker, f"tournament/{playoff}")
+            path = f"/tournaments/{swiss}/co-directors"
+            asked = pool.submit(event.director.put, path, players=event.names)
+            eventually(lambda: stack.sql(waits))
+            worker.execute("SET LOCAL lock_timeout = '200ms'")
+            store.lock(worker, f"tournament/{swiss}")
+        ok(asked.result())
+    assert event.read(playoff)["co_directors"] == event.names

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
-from wyps._services.competitions.tournaments.standings import standings
+from wyps._services.competitions.tournaments.stages.events import ChampionshipSet
+from wyps._services.competitions.tournaments.stages.splitting import section_id
+from wyps._services.competitions.tournaments.standings import may_have_a_trophy, podium, standings
 from wyps._services.competitions.tournaments.state import Status, Tournament
 from wyps._services.core.refusals import Invalid
 
@@ -53,6 +55,20 @@ def head_of(members: Members) -> str | None:
     if len(members) == 1 and not any(each.terms.sections for each in members.values()):
         return None
     return in_order(members)[0].id
+
+
+def standing_of(members: Members) -> dict[str, ChampionshipSet]:
+    """What each member must say of itself. Of playoffs from the same tables, the oldest counts."""
+    head, first = head_of(members), dict[frozenset[str], str]()
+    found = {}
+    for each in in_order(members):
+        tables = frozenset(
+            section_id(q.tournament, q.section) if q.section else q.tournament
+            for q in (() if each.status == "cancelled" else each.terms.qualifiers)
+        )
+        is_extra = bool(tables) and first.setdefault(tables, each.id) != each.id
+        found[each.id] = ChampionshipSet(head, is_extra)
+    return found
 
 
 def in_order(members: Members) -> list[Tournament]:
@@ -117,6 +133,22 @@ def ranking(members: Members, decider: Tournament) -> list[Place]:
         if each.id == decider.id:
             break
     return known[decider.id]
+
+
+def honoured(members: Members, decider: Tournament) -> list[Place]:
+    """Its own podium. After a playoff of two, the third is from the stage before."""
+    if decider.status != "finished" or not decider.stage.gives_trophies:
+        return []
+    own = podium(decider, standings(decider))
+
+    def has_trophy(place: Place) -> bool:
+        reached = members[place.tournament]
+        if reached.id == decider.id:
+            return place.player in own
+        row = next(row for row in standings(reached) if row.player == place.player)
+        return not reached.stage.gives_trophies and may_have_a_trophy(reached, row)
+
+    return [place for place in ranking(members, decider) if place.rank <= 3 and has_trophy(place)]
 
 
 def _ranked(tournament: Tournament, earlier: list[list[Place]]) -> list[Place]:

@@ -93,7 +93,7 @@ def carry_out(
     match fact:
         case events.TermsChanged():
             if is_waiting(tournament):
-                links.link(transaction, tournament, fact.act)
+                _relink(transaction, tournament, fact.act)
             if tournament.stage.sections or tournament.stage.playoffs:
                 _present_alike(transaction, change, tournament, fact.act)
         case FieldQualified():
@@ -110,6 +110,20 @@ def carry_out(
                 change(transaction, id, lambda playoff: _same_directors(tournament, playoff, fact))
 
 
+def _former_terms(transaction: Transaction, id: str) -> events.Terms:
+    return deque(TOURNAMENTS.history(transaction.begin(), id), maxlen=2)[0].state.terms
+
+
+def _relink(transaction: Transaction, playoff: Tournament, act: Act) -> None:
+    """Old ties go first, since a section and its entry list share theirs."""
+    old, new = (
+        {each.tournament for each in terms.qualifiers}
+        for terms in (_former_terms(transaction, playoff.id), playoff.terms)
+    )
+    links.unlink(transaction, playoff.id, list(old - new))
+    links.link(transaction, playoff, act)
+
+
 def _is_in_the_same_hands(one: Tournament, other: Tournament) -> bool:
     return (one.terms.club or one.director) == (other.terms.club or other.director)
 
@@ -123,7 +137,7 @@ def _same_directors(
 
 def _present_alike(transaction: Transaction, change: Change, earlier: Tournament, act: Act) -> None:
     """Later stages that were described and listed as this one was follow its change."""
-    old = deque(TOURNAMENTS.history(transaction.begin(), earlier.id), maxlen=2)[0].state.terms
+    old = _former_terms(transaction, earlier.id)
 
     def follow(later: Tournament) -> list[TournamentFact]:
         alike = (n for n in _PRESENTATION if getattr(later.terms, n) == getattr(old, n))
@@ -141,8 +155,6 @@ def _present_alike(transaction: Transaction, change: Change, earlier: Tournament
 
 def after_change(transaction: Transaction, before: Tournament, after: Tournament) -> None:
     if is_waiting(after):
-        old, new = ({each.tournament for each in t.terms.qualifiers} for t in (before, after))
-        links.unlink(transaction, after.id, list(old - new))
         playoffs.tell_who_would_qualify(transaction, after)
     waiting = [id for id, link in after.stage.playoffs.items() if link.sent is None]
     if after.stage.entry_list and before.is_over != after.is_over:

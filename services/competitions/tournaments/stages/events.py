@@ -66,6 +66,8 @@ class StageFact:
 @dataclass(frozen=True)
 class ChampionshipSet(StageFact):
     championship: str | None  # The id of its first tournament.
+    # An older playoff takes its players from the same tables, and gives the trophies.
+    is_extra: bool = False
 
 
 @dataclass(frozen=True)

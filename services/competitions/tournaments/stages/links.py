@@ -11,11 +11,9 @@ from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.hosting import rules as hosting
 from wyps._services.competitions.tournaments.events import TournamentFact
-from wyps._services.competitions.tournaments.stages import championship
+from wyps._services.competitions.tournaments.stages import championship, splitting
 from wyps._services.competitions.tournaments.stages.events import (
-    ChampionshipSet,
     PlayoffLinked,
-    Qualifier,
 )
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.terms import largest_field
@@ -52,6 +50,15 @@ def members_with(connection: Connection, id: str) -> dict[str, Tournament]:
     if members := championship.connected(id, load):
         return members
     raise TOURNAMENTS.missing(id)
+
+
+def lock_playoffs(transaction: Transaction, id: str) -> None:
+    """Before a change to this tournament that is passed on to its playoffs."""
+    connection = transaction.begin()
+    if TOURNAMENTS.load(connection, id).state.stage.playoffs:
+        for each in reversed(championship.in_order(members_with(connection, id))):
+            if each.terms.qualifiers:
+                store.lock(connection, TOURNAMENTS.stream(each.id))
 
 
 def link(transaction: Transaction, playoff: Tournament, act: Act) -> None:
@@ -94,11 +101,7 @@ def pass_on(transaction: Transaction, entry_list: Tournament, dropped: str | Non
     for section in entry_list.stage.sections:
         known = locked(transaction, section.tournament).state.stage.playoffs
         for playoff, of_list in wanted.items():
-            takes = tuple(
-                Qualifier(section.tournament, each.top)
-                for each in of_list
-                if each.section in (None, section.number)
-            )
+            takes = splitting.share_of(section, of_list)
             if takes != (known[playoff].takes if playoff in known else ()):
                 note(transaction, section.tournament, PlayoffLinked(playoff, takes))
 
@@ -106,12 +109,12 @@ def pass_on(transaction: Transaction, entry_list: Tournament, dropped: str | Non
 def regroup(transaction: Transaction, id: str) -> list[TournamentFact]:
     """Tells the other members which championship they are in, and gives the facts for this one."""
     members = members_with(transaction.begin(), id)
-    head = championship.head_of(members)
-    behind = sorted(other for other, each in members.items() if each.stage.championship != head)
+    due = championship.standing_of(members)
+    behind = sorted(other for other, each in members.items() if each.stage.standing != due[other])
     for other in behind:
         if other != id:
-            note(transaction, other, ChampionshipSet(head))
-    return [ChampionshipSet(head)] if id in behind else []
+            note(transaction, other, due[other])
+    return [due[id]] if id in behind else []
 
 
 def _source(transaction: Transaction, id: str) -> Tournament:

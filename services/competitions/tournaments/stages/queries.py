@@ -22,7 +22,6 @@ from wyps._services.competitions.tournaments.stages import (
 )
 from wyps._services.competitions.tournaments.stages.championship import Members, Place
 from wyps._services.competitions.tournaments.stages.views import StageSummary
-from wyps._services.competitions.tournaments.standings import podium, standings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.core import texts
 from wyps._services.core.refusals import NotFound
@@ -31,6 +30,17 @@ from wyps._services.players import queries as players
 AnySummary = TypeVar("AnySummary", bound=StageSummary)
 
 _TOO_LATE = "The playoff has started, so a correction can no longer change who qualified."
+_JUST_MISSED = """
+    SELECT DISTINCT final.stream
+    FROM tournaments AS earlier JOIN tournaments AS final USING (championship)
+    WHERE earlier.entrants @> ARRAY[%(player)s] AND NOT final.entrants @> ARRAY[%(player)s]
+        AND final.status = 'finished' AND cardinality(final.entrants) < 3
+        AND json_array_length(final.summary -> 'qualifiers') > 0
+        AND EXISTS (
+            SELECT FROM json_array_elements(earlier.document -> 'standings') AS line
+            WHERE line ->> 'player' = %(player)s AND (line ->> 'rank')::integer <= 3
+        )
+"""
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,18 @@ def final_places(connection: Connection, id: str) -> list[FinalPlaces]:
     ]
 
 
+def finals_just_missed(connection: Connection, player: str) -> list[str]:
+    """The streams of playoffs of two after which this player may be third. `trophy_in` knows."""
+    return [stream for (stream,) in connection.execute(_JUST_MISSED, {"player": player})]
+
+
+def trophy_in(connection: Connection, id: str, player: str) -> tuple[int, int] | None:
+    """The player's rank in the title that it decides, and among how many, if that is a trophy."""
+    members = links.members_with(connection, id)
+    own = [place for place in championship.honoured(members, members[id]) if place.player == player]
+    return (own[0].rank, len(championship.ranking(members, members[id]))) if own else None
+
+
 def stages(connection: Connection, id: str) -> list[views.StageView]:
     """Of the championship that this tournament is in, the earliest first."""
     return _stages(connection, links.members_with(connection, id))
@@ -70,13 +92,14 @@ def read(connection: Connection, id: str) -> views.ChampionshipView:
     names = players.names_of(connection, (p for each in members.values() for p in each.entrants))
 
     def title(decider: Tournament) -> views.TitleView:
-        honoured = podium(decider, standings(decider))
+        honoured = [place.player for place in championship.honoured(members, decider)]
         ranking = [
             views.PlaceView(
                 rank=place.rank,
                 player=names[place.player],
                 tournament=place.tournament,
                 games=place.games,
+                removed=place.removed,
                 has_trophy=place.player in honoured,
             )
             for place in championship.ranking(members, decider)
@@ -224,6 +247,7 @@ def _stages(connection: Connection, members: Members) -> list[views.StageView]:
             status=each.status,
             players=len(each.active()),
             playoffs=list(each.stage.playoffs),
+            is_extra=each.stage.is_extra,
         )
         for each in championship.in_order(members)
     ]

@@ -15,6 +15,7 @@ from wyps._services.competitions.tournaments.stages.events import (
     LateEntryPlaced,
     PlayerMoved,
     PlayersAssigned,
+    Qualifier,
     SectionsFormed,
 )
 from wyps._services.competitions.tournaments.state import Tournament
@@ -130,6 +131,12 @@ def assignment(entry_list: Tournament, players: Sequence[str]) -> PlayersAssigne
         tuple(sorted((one, other) for one, other in apart)),
         entry_list.paused,
     )
+
+
+def share_of(section: FormedSection, takes: Sequence[Qualifier]) -> tuple[Qualifier, ...]:
+    """Of what a playoff takes from the entry list."""
+    own = (each for each in takes if each.section in (None, section.number))
+    return tuple(Qualifier(section.tournament, each.top) for each in own)
 
 
 def _has_bounds(terms: Terms) -> bool:

@@ -24,6 +24,8 @@ class Link:
     takes_trophies: bool
     # It was made after the source had ended, so the players never signed up for it.
     is_late: bool
+    # A director made it here, and it was not passed on by an entry list.
+    is_its_own: bool = False
     # Those who went on, once the playoff has started.
     sent: tuple[str, ...] | None = None
 
@@ -35,6 +37,7 @@ class Stage:
     # Of a playoff.
     declined: Mapping[str, Literal["withdrew", "removed"]] = field(default_factory=dict)
     qualified: FieldQualified | None = None
+    is_extra: bool = False
     # Of an entry list.
     moved: Mapping[str, int] = field(default_factory=dict)
     sections: tuple[FormedSection, ...] = ()
@@ -43,7 +46,11 @@ class Stage:
 
     @property
     def gives_trophies(self) -> bool:
-        return not any(link.takes_trophies for link in self.playoffs.values())
+        return not (self.is_extra or any(link.takes_trophies for link in self.playoffs.values()))
+
+    @property
+    def standing(self) -> events.ChampionshipSet:
+        return events.ChampionshipSet(self.championship, self.is_extra)
 
     def section_of(self, player: str) -> FormedSection | None:
         return next((section for section in self.sections if player in section.players), None)
@@ -52,10 +59,12 @@ class Stage:
 def evolve(stage: Stage, fact: AnyStageFact, *, is_over: bool, keeps_trophies: bool) -> Stage:
     match fact:
         case events.ChampionshipSet():
-            return replace(stage, championship=fact.championship)
+            return replace(stage, championship=fact.championship, is_extra=fact.is_extra)
         case events.PlayoffLinked():
             known = stage.playoffs.get(fact.playoff) or Link((), not keeps_trophies, is_over)
-            link = replace(known, takes=fact.takes) if fact.takes else None
+            link = (
+                replace(known, takes=fact.takes, is_its_own=bool(fact.act)) if fact.takes else None
+            )
             return replace(stage, playoffs=_with(stage.playoffs, fact.playoff, link))
         case events.TableTaken():
             link = replace(stage.playoffs[fact.playoff], sent=fact.players)

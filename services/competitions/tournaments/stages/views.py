@@ -37,6 +37,7 @@ class StageView(TypedDict):
     status: str
     players: int
     playoffs: list[str]
+    is_extra: bool
 
 
 class PlaceView(TypedDict):
@@ -44,6 +45,7 @@ class PlaceView(TypedDict):
     player: str
     tournament: str
     games: int
+    removed: bool
     has_trophy: bool
 
 
