@@ -42,6 +42,7 @@ _NOTE = re.compile(
     r"|(?:generated|exported|printed|created|updated|last updated?|as of|source|stand|erstellt) ",
     re.IGNORECASE,
 )
+_WORD = re.compile(r"\(?[^\W\d_]+(?:['\u2019-][^\W\d_]+)*[).,:;!?]*")
 # What is left of a web page, or UTF-8 that was opened as Windows-1252 and saved again.
 _GARBLED = re.compile(r"</\w+>|&#?\w+;|[ÃÂ][^\x00-\x7f]|[ÄÅÐÑ][\x80-\xbf\u2013-\u2122]|â€")
 _PARTICLES = frozenset(
@@ -119,7 +120,7 @@ def _roster(table: Table, asked: Choices) -> Roster:
         if (earlier := first.setdefault(names.key_of(listing.name), listing)) is not listing:
             raise table.bad(f"row {listing.row}: {listing.name} is in row {earlier.row} already")
     if not listings:
-        hint = " that is not hidden or left out" if table.warnings else ""
+        hint = f" that is not hidden or left out. {table.warnings[-1]}" if table.warnings else ""
         raise table.bad(f"there is no player below the header in row {table.header_row}{hint}")
     rating = None if used.rating is None else table.label(used.rating)
     return Roster(listings, table.layout, [*map(table.label, used.name)], rating, table.warnings)
@@ -186,11 +187,15 @@ def _is_a_footer(row: Row, used: Columns) -> bool:
         return True
     if _NUMBER.fullmatch(row.text(used.rating)):
         return False
-    small = [w for w in first.split() if w.islower() and w not in _PARTICLES]
+    small = [w for w in first.split() if _is_a_small_word(w)]
     is_prose = first.isprintable() and len(small) >= (5 if first.islower() else 3)
     is_note = is_prose or (bool(_NOTE.match(first)) and not is_spreadsheet_error(first))
     # Text in another column is no note if a name stands beside it.
     return is_note and (first in map(row.text, used.name) or not _has(row, used.name))
+
+
+def _is_a_small_word(word: str) -> bool:
+    return word.islower() and word not in _PARTICLES and bool(_WORD.fullmatch(word))
 
 
 def _name(table: Table, row: Row, used: Columns) -> str:

@@ -156,6 +156,13 @@ def test_a_footer_is_left_out_and_named(footer):
     assert "left out" in read(data).warnings[0]
 
 
+def test_odd_names_are_not_taken_for_a_footer_and_a_list_of_only_notes_says_so():
+    names = [f"{name} <img src=x>&\"' ab12" for name in ("Ada", "Bruno")]
+    assert [each.name for each in read("\n".join(["Name", *names]).encode()).listings] == names
+    with pytest.raises(Invalid, match="Row 2 is no player, and was left out: 'Entries are"):
+        read(b"Name\nEntries are still to come.")
+
+
 def test_a_list_copied_from_a_chat_loses_its_fence():
     assert players("```csv\nName,Rating\nAnn Abel,1850\n```") == ANN
 
