@@ -31,6 +31,10 @@ _PLAYS = (
     " (document -> 'entrants')::jsonb @> jsonb_build_array("
     "jsonb_build_object('name', %(player)s::text, 'status', 'entered')) ELSE true END"
 )
+# Someone who leaves a league after its season is no member, and still has its rounds to play.
+_PLAYS_IT_OUT = (
+    f"stream IN (SELECT 'league/' || league FROM tournaments WHERE status = 'playing' AND {_PLAYS})"
+)
 
 
 def of_tournament(connection: Connection, id: str) -> list[Entry]:
@@ -75,7 +79,7 @@ def of_league(connection: Connection, id: str) -> list[Entry]:
 def of_player(connection: Connection, player: str) -> list[Entry]:
     """What they play in or direct, as anyone may know it."""
     in_tournaments = f"{_NO_DIVISION} AND {_LISTED} AND ({_DIRECTS} OR {_PLAYS})"
-    in_leagues = f"{_LISTED} AND ({_DIRECTS} OR members @> ARRAY[%(player)s])"
+    in_leagues = f"{_LISTED} AND ({_DIRECTS} OR members @> ARRAY[%(player)s] OR {_PLAYS_IT_OUT})"
     return _calendar(
         connection,
         _found(connection, TOURNAMENT_ROWS, "summary", in_tournaments, {"player": player}),

@@ -207,6 +207,8 @@ def test_workers_start_a_leagues_rounds_by_its_timetable(slow_stack):
     assert division["deadline"] == season["deadline"] > late
     assert all(notices(member, "timetable-changed") for member in members.values())
     assert "Round 2</a> starts" in page(api, path)
+    ok(members[game["white"]].post(f"{path}/withdraw", after_season=True))
+    assert api.read(f"/players/{game['white']}/calendar")["items"]
     stack.skip(hours=2)
     assert started() == [1, 2]
     assert len(api.read_all("/tournaments", director=director.name)) == 1
