@@ -151,7 +151,7 @@ def join(transaction: Transaction, id: str, player: str, code: str | None) -> Re
         if club.has_member(player):
             return []
         sanctions.require_none(transaction.begin(), player, "abuse", "join a club")
-        if code is not None:
+        if code is not None and club.standing_of(player) != "invited":
             invitations.require_valid(transaction.begin(), CLUBS.stream(id), code)
         return decide.join(club, player, has_link=code is not None)
 

@@ -5,13 +5,19 @@ from typing import Any
 
 from wyps._events.connection import Connection
 from wyps._services.clubs import commands as clubs
-from wyps._services.clubs.state import CLUBS
+from wyps._services.clubs.state import CLUBS, Standing
 from wyps._services.competitions import consent
 from wyps._services.competitions.competition import Competition, Directed, SharedTerms
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.core.backend import Transaction
 from wyps._services.core.refusals import Invalid, NotAllowed, NotFound
 from wyps._services.players.names import is_house
+
+_WAYS_IN: dict[Standing | None, str] = {
+    "asked": "you can enter once an officer has admitted you",
+    "invited": "accept the club's invitation first",
+    "removed": "only an officer can invite you back",
+}
 
 
 def require_may_host(transaction: Transaction, creator: str, terms: Mapping[str, Any]) -> None:
@@ -49,8 +55,11 @@ def outsiders(connection: Connection, terms: SharedTerms, players: Collection[st
 
 def require_member(connection: Connection, competition: Competition, player: str) -> None:
     """Of one who joins. One who has left the club can still play out what they are in."""
-    if outsiders(connection, competition.terms, [player]) - set(competition.active()):
-        raise NotAllowed("this competition is for the club's members: join the club first")
+    club = members_only(competition.terms)
+    if club and outsiders(connection, competition.terms, [player]) - set(competition.active()):
+        standing = CLUBS.load(connection, club).state.standing_of(player)
+        way_in = _WAYS_IN.get(standing, "join the club first")
+        raise NotAllowed(f"this competition is for the club's members: {way_in}")
 
 
 def require_members(connection: Connection, terms: SharedTerms, players: Collection[str]) -> None:

@@ -29,7 +29,7 @@ def test_only_an_officer_creates_and_only_members_and_house_bots_enter(api, ada,
     assert "open_to_all" in refused(ada.post("/tournaments", open_to_all=True, **SWISS), 422)
     ok(stranger.post(f"{club.path}/join"))
     for path in (club.host(players=["bot-club"]), club.host("leagues")):
-        assert "members" in refused(stranger.post(f"{path}/join"), 403)
+        assert "once an officer has admitted you" in refused(stranger.post(f"{path}/join"), 403)
         assert stranger.name in refused(upload(ada, path, bob.name, stranger.name), 403)
         refused(upload(ada, path, f"New {secrets.token_hex(3)}"), 403)
         shown = ok(bob.post(f"{path}/join"))

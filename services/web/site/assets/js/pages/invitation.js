@@ -28,5 +28,6 @@ async function introduce() {
   }
 }
 
-addEventListener("hashchange", introduce);
+// Afresh, so that nothing said of the last link stays.
+addEventListener("hashchange", () => location.reload());
 introduce();
