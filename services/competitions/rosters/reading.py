@@ -120,7 +120,8 @@ def _roster(table: Table, asked: Choices) -> Roster:
         if (earlier := first.setdefault(names.key_of(listing.name), listing)) is not listing:
             raise table.bad(f"row {listing.row}: {listing.name} is in row {earlier.row} already")
     if not listings:
-        hint = f" that is not hidden or left out. {table.warnings[-1]}" if table.warnings else ""
+        why = " ".join(table.warnings[:3])
+        hint = f" that is not hidden or left out. {why}" if why else ""
         raise table.bad(f"there is no player below the header in row {table.header_row}{hint}")
     rating = None if used.rating is None else table.label(used.rating)
     return Roster(listings, table.layout, [*map(table.label, used.name)], rating, table.warnings)

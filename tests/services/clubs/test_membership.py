@@ -59,6 +59,8 @@ def test_a_link_lets_in_until_it_is_replaced_or_revoked_and_is_in_no_event(stack
     ok(ada.request("DELETE", path))
     refused(late.post(f"{club.path}/join", code=second["code"]), 403)
     refused(api.post("/invitations/preview", code=second["code"]), 422)
+    club.act("invite", late)
+    assert ok(late.post(f"{club.path}/join", code=second["code"]))["players"] == 3
     assert not stack.sql("SELECT FROM events WHERE strpos(canonical, %s) > 0", first["code"])
 
 
