@@ -14,6 +14,7 @@ from wyps._services.competitions.leagues.events import LeagueFact
 from wyps._services.competitions.leagues.state import LEAGUES, League
 from wyps._services.competitions.series import commands as series
 from wyps._services.competitions.series.state import SERIES
+from wyps._services.competitions.teams import notices as team_notices
 from wyps._services.competitions.tournaments import commands as tournaments
 from wyps._services.competitions.tournaments import directing, entries
 from wyps._services.competitions.tournaments.events import TournamentFact
@@ -44,8 +45,12 @@ def erase(transaction: Transaction, player: str) -> None:
         return Act(player, texts.keep(connection, "The director erased their account."))
 
     for stream in in_leagues:
+        league = LEAGUES.load(connection, LEAGUES.id_of(stream))
+        team_notices.tell_of_erasure(transaction, league.state, league.head, player)
         leagues.change(transaction, LEAGUES.id_of(stream), partial(_leave_league, player, farewell))
     for stream in in_tournaments:
+        tournament = TOURNAMENTS.load(connection, TOURNAMENTS.id_of(stream))
+        team_notices.tell_of_erasure(transaction, tournament.state, tournament.head, player)
         tournaments.change(
             transaction, TOURNAMENTS.id_of(stream), partial(_leave, player, farewell)
         )

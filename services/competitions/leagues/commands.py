@@ -131,7 +131,6 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
                 lambda t: entries.remove(t, act, fact.player) if fact.player in t.entrants else [],
             )
         case TeamFact():
-            team_notices.tell(transaction, league, head, fact)
             _pass_team_on(transaction, league, fact)
         case events.LeagueDirectorsNamed():
             named = [DirectorsNamed(fact.co_directors, fact.act)]
@@ -158,6 +157,7 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
             pass
         case _:
             assert_never(fact)
+    team_notices.tell(transaction, league, head, fact)
 
 
 def _pass_terms_on(transaction: Transaction, league: League, act: Act) -> None:

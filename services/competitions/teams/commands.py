@@ -147,6 +147,20 @@ def as_captain(
         return competitions.change(transaction, kind, id, decided)
 
 
+def bring_back(
+    transaction: Transaction, kind: Kind, id: str, caller: str, team: str, reason: str | None
+) -> Replayed[Any]:
+    def decision(host: Host, team: str, by: str, act: Act | None) -> Sequence[SquadFact]:
+        facts, connection = decide.bring_back(host, team, by, act), transaction.begin()
+        digest = host.teams.by_id[team].name
+        name = texts.read(connection, [digest], hidden_too=True)[digest]
+        if facts and _called(connection, host, name) not in (team, None):
+            raise StateConflict("another team has taken its name: a director must rename that one")
+        return facts
+
+    return as_captain(transaction, kind, id, caller, team, reason, decision)
+
+
 def name_boards(
     transaction: Transaction, kind: Kind, id: str, caller: str, team: str, asked: Mapping[str, Any]
 ) -> Replayed[Any]:

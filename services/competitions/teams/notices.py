@@ -1,9 +1,16 @@
-"""What captains and their players are told."""
+"""What captains, their players and the directors are told of teams."""
 
 from wyps._events.event import Head
+from wyps._services.competitions.leagues.events import MemberLeft
 from wyps._services.competitions.teams import events, rounds
 from wyps._services.competitions.teams.decide import Host
-from wyps._services.competitions.tournaments.events import PlayerLeft, RoundPaired, RoundProposed
+from wyps._services.competitions.tournaments.events import (
+    PlayerLeft,
+    RoundPaired,
+    RoundProposed,
+    RoundSkipped,
+)
+from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.notices.commands import notify
 
@@ -18,6 +25,8 @@ def tell(transaction: Transaction, host: Host, head: Head, fact: object) -> None
     def tell_one(player: str, kind: str, occasion: int = head.version, **details: object) -> None:
         notify(transaction, player, kind, head.stream, occasion, title=host.terms.name, **details)
 
+    if isinstance(fact, PlayerLeft | MemberLeft):
+        tell_if_captain(transaction, host, head, fact.player, fact.act.by if fact.act else None)
     match fact:
         case events.TeamEntered() if fact.act and fact.act.by != fact.captain:
             about = {"other": fact.act.by, "texts": {"team": fact.name}}
@@ -41,6 +50,31 @@ def tell(transaction: Transaction, host: Host, head: Head, fact: object) -> None
             team = teams[own_team]
             if team.captain != fact.player:
                 tell_one(team.captain, "player-gone", other=fact.player, texts={"team": team.name})
+        case RoundSkipped() if own_team := host.teams.team_of.get(fact.player):
+            team, kind = teams[own_team], "cannot-play" if fact.skipped else "can-play"
+            if team.captain not in (fact.player, fact.act and fact.act.by):
+                about = {"other": fact.player, "texts": {"team": team.name}}
+                tell_one(team.captain, kind, head.version, round=fact.round, **about)
         case RoundPaired():
             for player in rounds.forfeit_winners(fact.pairing.matches):
                 tell_one(player, "empty-board", round=fact.pairing.round)
+
+
+def tell_if_captain(
+    transaction: Transaction, host: Host, head: Head, gone: str, by: str | None = None
+) -> None:
+    """Only a director can name another captain, and for a division only in its league."""
+    if host.is_over or (isinstance(host, Tournament) and host.league):
+        return
+    for place, team in enumerate(host.teams.by_id.values()):
+        if team.captain == gone and team.status == "entered":
+            about = {"title": host.terms.name, "texts": {"team": team.name}}
+            occasion = head.version * _ROOM + place
+            for director in set(host.directors) - {gone, by}:
+                notify(transaction, director, "captain-gone", head.stream, occasion, **about)
+
+
+def tell_of_erasure(transaction: Transaction, host: Host, head: Head, player: str) -> None:
+    """A captain who does not play leaves with no event. `host` is as it was before."""
+    if player not in host.active():
+        tell_if_captain(transaction, host, head, player)

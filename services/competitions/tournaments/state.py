@@ -181,7 +181,10 @@ class Tournament:
         return self.terms.over_the_board or game in self.taken_to_boards
 
     def id_of(self, proposal: Pairing) -> str:
-        """The same exactly when a director would see the same."""
+        """The same exactly when a director would approve the same."""
+        if proposal.matches:
+            # The boards are the captains' to name, until the round starts.
+            return derived_id(self.id, proposal.round, [(m.home, m.away) for m in proposal.matches])
         seats = [(pair.black, pair.white) for pair in proposal.pairs]
         return derived_id(self.id, proposal.round, seats, sorted(proposal.absent))
 

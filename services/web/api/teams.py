@@ -53,7 +53,8 @@ def _mount(resource: Resource[Any, Any], line_up: type[Schema]) -> None:
     @resource.writing(route, "POST /teams/<team>/return", ActSchema)
     def return_team_to_competition(caller: str, id: str, team: str, body: Body) -> Summary:
         """Bring a team back: as a director, or as its captain if it withdrew."""
-        return decided(caller, id, team, body, decide.bring_back)
+        reason = body.get("reason")
+        return resource.changed(lambda t: commands.bring_back(t, kind, id, caller, team, reason))
 
 
 _mount(TOURNAMENTS, schemas.NewLineUpSchema)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wyps._services.competitions.teams.views import TeamStandingView
+from wyps._services.competitions.teams.views import TeamStandingView, TeamView
 from wyps._services.competitions.tournaments.views import StandingView, TournamentView
 from wyps._services.web.site import tables, tournament_tables
 from wyps._services.web.site.snapshots import Snapshot
@@ -15,6 +15,10 @@ class Outlook:
     # None until it counts the game that is over.
     standing: StandingView | None
     team: TeamStandingView | None
+    # While the match of that game goes on: their team's board points, and the opponents'.
+    match_score: tuple[int, int] | None
+    # Their team, if they are its captain and it has a round to come.
+    leads: TeamView | None
     is_out: bool
     has_rounds_left: bool
     # How many games are being played, besides the one that is over.
@@ -36,12 +40,23 @@ def outlook(snapshot: Snapshot, tournament: TournamentView, player: str, ended: 
         third = tables.third_place(tournament, rounds)
         is_out = is_out and not (third and player in third.players and not third.games)
     rows = snapshot.once("rows", lambda: {row["player"]: row for row in tournament["standings"]})
-    own = {team["id"] for team in tournament["teams"] if player in team["players"]}
+    own = {team["id"]: team for team in tournament["teams"] if player in team["players"]}
     return Outlook(
         game=next(mine, None),
         standing=None if ended in running else rows.get(player),
         team=next((row for row in tournament["team_standings"] if row["team_id"] in own), None),
+        match_score=_match_score(tournament, player, ended) if own else None,
+        leads=next((t for t in own.values() if t["captain"] == player and t["line_ups"]), None),
         is_out=is_out,
         has_rounds_left=len(tournament["rounds"]) < (tournament["planned_rounds"] or 0),
         running=len(running) - (ended in running),
     )
+
+
+def _match_score(tournament: TournamentView, player: str, game: str) -> tuple[int, int] | None:
+    for match in (m for round in tournament["rounds"] for m in round["matches"]):
+        for board in () if match["finished"] else match["boards"]:
+            if board["game"] == game:
+                home, away = match["home_points"], match["away_points"]
+                return (home, away) if board["home_player"] == player else (away, home)
+    return None

@@ -257,3 +257,12 @@ def test_a_league_places_teams_by_strength_and_then_by_their_tables():
     second = league_rules.season_after(league, tables, league.active(), START)
     assert [sorted(division.teams) for division in second.divisions] == [[*"BCF"], [*"ADE"]]
     assert sorted(second.divisions[0].players) == ["b1", "c1", "f1"]
+
+
+def test_a_review_of_the_matches_holds_though_a_captain_names_other_boards():
+    past = begun(with_teams("swiss", [3, 2], review_pairings=True))
+    seen = past.state.id_of(past.state.proposal)
+    past = naming(past, ("a3", "a1")).and_store()
+    past = stepped(past.when(directing.approve_pairings, ACT, None, seen).and_store())
+    assert past.state.teams.played_for.keys() == {"a1", "a3", "b1", "b2"}
+    assert directing.approve_pairings(past.state, ACT, None, seen) == []

@@ -240,3 +240,45 @@ def test_teams_go_up_and_down_in_a_league_and_keep_their_squads(stack):
     entered = [e["body"] for e in record["tournaments"][0]["events"] if e["type"] == "team-entered"]
     entered[0]["name"], entered[1]["name"] = entered[1]["name"], entered[0]["name"]
     assert "other teams than the league gives it" in fault_in(signed_afresh(record))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["tournaments", "leagues"])
+def test_the_directors_hear_once_of_each_captain_who_is_gone(stack, api, kind):
+    director, erased, idle, cheat, reserve, other = (api.sign_up() for _ in range(6))
+    terms = {"format": "round-robin"} if kind == "tournaments" else {}
+    created = director.post(f"/{kind}", name="Cup", boards=1, cycles=3, **terms, **BOARD)
+    path = f"/{kind}/{ok(created, 201)['id']}"
+    squads = {"A": (erased, erased, reserve), "B": (idle, other), "C": (cheat, cheat)}
+    for name, (captain, *squad) in squads.items():
+        players = [player.name for player in squad]
+        shown = director.post(f"{path}/teams", name=name, captain=captain.name, players=players)
+    ok(director.post(f"{path}/start"))
+    stack.settle()
+    for captain in (erased, idle):
+        assert captain.request("DELETE", "/me", json={"password": PASSWORD}).status_code == 204
+    sanction(new_moderator(stack), cheat, "cheating")
+    told = [f"The captain of {name} is out of Cup. You can name another." for name in "ABC"]
+    assert sorted(notices(director, "captain-gone")) == told
+    page = stack.page(f"{path}/teams/{ok(shown, 201)['teams'][0]['id']}").text
+    squad = page.partition("<h2>Squad</h2>")[2].partition("</ol>")[0]
+    assert squad.index(reserve.name) < squad.index("Board 1")
+    ok(director.post(f"{path}/cancel", reason="Enough"))
+
+
+@pytest.mark.slow
+def test_a_captain_hears_who_cannot_play_and_a_team_cannot_return_to_a_taken_name(stack):
+    cup = TeamCup(stack, "round-robin", [2])
+    captain, second = cup.squads["A"]
+    for skipped in (True, True, False):
+        ok(second.post(f"{cup.path}/skip", round=1, skipped=skipped))
+    assert notices(captain, "cannot-play") == [
+        f"{second.name} cannot play for A in round 1 of Cup."
+    ]
+    assert len(notices(captain, "can-play")) == 1
+    withdrawn = cup.team("A")
+    ok(captain.post(f"{withdrawn}/withdraw"))
+    cup.enter_team("a", [cup.anyone.sign_up()])
+    assert "taken its name" in refused(captain.post(f"{withdrawn}/return"), 409)
+    ok(cup.director.patch(cup.team("a"), name="B"))
+    ok(captain.post(f"{withdrawn}/return"))

@@ -14,7 +14,7 @@ from wyps._services.games import queries as games
 from wyps._services.games.real_boards import PLAYED
 from wyps._services.players.lookalikes import plain
 from wyps._services.web.http.context import backend, site
-from wyps._services.web.site import snapshots, visitor
+from wyps._services.web.site import snapshots, team_tables, visitor
 from wyps._services.web.site.pages.competitions import require_director
 from wyps._services.web.site.pages.tournaments import asked_round, framed, read_followed
 
@@ -24,7 +24,7 @@ pages = Blueprint("real_board_pages", __name__)
 @dataclass(frozen=True)
 class Seat:
     name: str
-    # None for someone who sits the round out.
+    # None for someone who sits the round out, or faces an empty board.
     colour: Colour | None
     table: int | None
     opponent: str | None
@@ -44,7 +44,8 @@ def _for_the_director(tab: str, id: str, **more: object) -> str:
     at_boards.sort(key=lambda pairing: pairing["table"] or 0)
     if tab == "results":
         more["warnings"] = _warnings(id, [pairing["game"] or "" for pairing in at_boards])
-    return framed(tab, tournament, round=round, pairings=at_boards, **more)
+    team_of = team_tables.team_names(tournament, round)
+    return framed(tab, tournament, round=round, pairings=at_boards, team_of=team_of, **more)
 
 
 def _warnings(tournament: str, games: list[str]) -> dict[str, str]:
@@ -81,13 +82,25 @@ def projector(id: str) -> str:
     with backend().connection() as connection:
         time = now(connection)
     sitting_out = tournament["rounds"][round - 1]["sitting_out"] if round else []
-    seats = _seats(pairings, sitting_out, numbered=not tournament["over_the_board"])
-    return framed("projector", tournament, round=round, seats=seats, running=running, now=time)
+    with_no_game = dict.fromkeys(sitting_out) | dict.fromkeys(
+        team_tables.unopposed(tournament, round), 1
+    )
+    return framed(
+        "projector",
+        tournament,
+        round=round,
+        seats=_seats(pairings, with_no_game, numbered=not tournament["over_the_board"]),
+        team_of=team_tables.team_names(tournament, round),
+        running=running,
+        now=time,
+    )
 
 
-def _seats(pairings: list[PairingView], sitting_out: list[str], numbered: bool) -> list[Seat]:
-    """In the order of the alphabet. Of a match, the latest game."""
-    seats = {name: Seat(name, None, None, None, None) for name in sitting_out}
+def _seats(
+    pairings: list[PairingView], with_no_game: dict[str, int | None], numbered: bool
+) -> list[Seat]:
+    """In the order of the alphabet. Of a match, the latest game. `with_no_game` has points."""
+    seats = {name: Seat(name, None, None, None, points) for name, points in with_no_game.items()}
     for board, pairing in enumerate(pairings, 1):
         table = board if numbered and pairing["game"] and not pairing["table"] else pairing["table"]
         for colour in COLOURS:

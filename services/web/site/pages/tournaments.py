@@ -201,7 +201,8 @@ def pairings(id: str) -> str:
 
 @pages.get("/tournaments/<id>/proposal")
 def proposal(id: str) -> str:
-    return framed("proposal", read_followed(id))
+    tournament = read_followed(id)
+    return framed("proposal", tournament, matches=team_tables.proposed(tournament))
 
 
 @pages.get("/tournaments/<id>/boards")

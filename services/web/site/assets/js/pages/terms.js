@@ -10,7 +10,7 @@ const ONLY_ONLINE = ["clock", "vacation", "first_move_within", "countdown", "dea
 function showGroups() {
   for (const group of form.querySelectorAll("[data-if]")) {
     const field = fields[group.dataset.if];
-    const holds = !field.matches?.(":disabled") && group.dataset.is.split(" ").includes(field.value);
+    const holds = !field.matches?.(":disabled") && group.dataset.is.split(" ").includes(field.type === "checkbox" ? `${field.checked}` : field.value);
     group.hidden = group.disabled = holds === ("not" in group.dataset);
   }
 }
