@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.client import ok
 from tests.support.organiser import Cup
+from tests.support.stack import eventually
 from wyps._services.web.live.subjects import CROWD
 
 PHONE = {"viewport": {"width": 375, "height": 700}}
@@ -65,3 +66,29 @@ def test_in_a_crowd_the_page_of_a_finished_game_is_not_fetched_again(stack, visi
         expect(page.locator("#presence")).to_contain_text("You are paused", timeout=2500)
         ok(arena.direct("pause"))
         assert "holding back new games" in stack.page(arena.path).text
+
+
+@pytest.mark.slow
+def test_a_director_enters_a_house_bot_for_someone_who_is_alone(stack, visit, ada):
+    arena = Cup(stack, "arena", duration=600, bot_wait=1).start()
+    arena.enter(ada)
+    director = visit(arena.director)
+    director.open(f"{arena.path}/direct").get_by_text("House bots to fill in").click()
+    director.press("Enter Novice")
+    expect(director.page.get_by_role("button", name="Enter Novice")).to_have_count(0)
+    (game,) = eventually(lambda: ada.read("/games", tournament=arena.id)["items"])
+    assert {game["black"], game["white"]} == {ada.name, "bot-novice"}
+    ok(arena.direct("cancel", reason="Enough"))
+
+
+@pytest.mark.slow
+def test_whoever_misses_a_first_move_is_never_told_to_wait(stack, visit, ada, bob):
+    arena = Cup(stack, "arena", duration=600, first_move_within=60)
+    for account in (ada, bob):
+        arena.enter(account)
+    (pairing,) = arena.start().running()
+    player = visit(arena.player(pairing["black"]), **PHONE)
+    page = player.open(f"/games/{pairing['game']}")
+    stack.skip(hours=0.02)
+    assert "You are paused" in page.locator("#presence").inner_text()
+    ok(arena.direct("cancel", reason="Enough"))

@@ -14,8 +14,7 @@ from wyps._services.competitions.acts import Act
 from wyps._services.competitions.competition import CompetitionKind
 from wyps._services.competitions.teams import decide
 from wyps._services.competitions.teams.decide import AboutPlayer, Host
-from wyps._services.competitions.teams.events import SquadFact, TeamEntered
-from wyps._services.competitions.tournaments.state import Tournament
+from wyps._services.competitions.teams.events import SquadFact, TeamEntered, TeamReturned
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
 from wyps._services.core.ids import derived_id
@@ -44,14 +43,18 @@ def enter(
     host: Host = kind.streams.load(connection, id).state
     act = competitions.act_in(transaction, host, director, asked.get("reason"))
     decide.require_teams(host)
-    if isinstance(host, Tournament) and host.league:
-        raise StateConflict("a division's teams are its league's: change them there")
+    _require_own_teams(host)
     fact = replace(_wanted(connection, host, team, asked), act=act)
     with _naming_players(connection):
         if decide.check_entry(host, fact):
             _require_of_its_club(connection, host, fact)
             _enter_people(transaction, kind, host, director, fact)
         return competitions.change(transaction, kind, id, lambda now: decide.enter(now, fact))
+
+
+def _require_own_teams(host: Host) -> None:
+    if decide.is_division(host):
+        raise StateConflict("a division's teams are its league's: change them there")
 
 
 def _wanted(
@@ -119,7 +122,7 @@ def _enter_people(
         consent.require_no_block(connection, director, [fact.captain])
 
 
-def as_captain(
+def _as_captain(
     transaction: Transaction,
     kind: Kind,
     id: str,
@@ -147,18 +150,30 @@ def as_captain(
         return competitions.change(transaction, kind, id, decided)
 
 
-def bring_back(
-    transaction: Transaction, kind: Kind, id: str, caller: str, team: str, reason: str | None
+def come_or_go(
+    transaction: Transaction,
+    kind: Kind,
+    id: str,
+    caller: str,
+    team: str,
+    reason: str | None,
+    how: Decision,
 ) -> Replayed[Any]:
     def decision(host: Host, team: str, by: str, act: Act | None) -> Sequence[SquadFact]:
-        facts, connection = decide.bring_back(host, team, by, act), transaction.begin()
-        digest = host.teams.by_id[team].name
-        name = texts.read(connection, [digest], hidden_too=True)[digest]
-        if facts and _called(connection, host, name) not in (team, None):
-            raise StateConflict("another team has taken its name: a director must rename that one")
+        facts = how(host, team, by, act)
+        _require_own_teams(host)
+        if any(isinstance(fact, TeamReturned) for fact in facts):
+            _require_name_free(transaction.begin(), host, team)
         return facts
 
-    return as_captain(transaction, kind, id, caller, team, reason, decision)
+    return _as_captain(transaction, kind, id, caller, team, reason, decision)
+
+
+def _require_name_free(connection: Connection, host: Host, team: str) -> None:
+    digest = host.teams.by_id[team].name
+    name = texts.read(connection, [digest], hidden_too=True)[digest]
+    if _called(connection, host, name) not in (team, None):
+        raise StateConflict("another team has taken its name: a director must rename that one")
 
 
 def name_boards(
@@ -168,7 +183,7 @@ def name_boards(
         named = tuple(players.named_in(transaction.begin(), name) for name in asked["players"])
         return decide.name_boards(host, team, by, act, asked.get("round"), named)
 
-    return as_captain(transaction, kind, id, caller, team, asked.get("reason"), decision)
+    return _as_captain(transaction, kind, id, caller, team, asked.get("reason"), decision)
 
 
 @contextmanager

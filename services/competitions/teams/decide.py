@@ -38,6 +38,11 @@ def require_teams(host: Host) -> int:
     return host.terms.boards
 
 
+def is_division(host: Host) -> bool:
+    """Its teams follow its league's."""
+    return isinstance(host, Tournament) and host.league is not None
+
+
 def enter(host: Host, asked: TeamEntered) -> list[SquadFact]:
     """A new team, or a change to one. Its new players must have been entered first."""
     facts = check_entry(host, asked)

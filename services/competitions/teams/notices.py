@@ -3,14 +3,13 @@
 from wyps._events.event import Head
 from wyps._services.competitions.leagues.events import MemberLeft
 from wyps._services.competitions.teams import events, rounds
-from wyps._services.competitions.teams.decide import Host
+from wyps._services.competitions.teams.decide import Host, is_division
 from wyps._services.competitions.tournaments.events import (
     PlayerLeft,
     RoundPaired,
     RoundProposed,
     RoundSkipped,
 )
-from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.core.backend import Transaction
 from wyps._services.notices.commands import notify
 
@@ -28,6 +27,8 @@ def tell(transaction: Transaction, host: Host, head: Head, fact: object) -> None
     if isinstance(fact, PlayerLeft | MemberLeft):
         tell_if_captain(transaction, host, head, fact.player, fact.act.by if fact.act else None)
     match fact:
+        case events.TeamEntered() | events.TeamLeft() if is_division(host):
+            pass  # The league has told them.
         case events.TeamEntered() if fact.act and fact.act.by != fact.captain:
             about = {"other": fact.act.by, "texts": {"team": fact.name}}
             tell_one(fact.captain, "captain", list(teams).index(fact.team), **about)
@@ -64,7 +65,7 @@ def tell_if_captain(
     transaction: Transaction, host: Host, head: Head, gone: str, by: str | None = None
 ) -> None:
     """Only a director can name another captain, and for a division only in its league."""
-    if host.is_over or (isinstance(host, Tournament) and host.league):
+    if host.is_over or is_division(host):
         return
     for place, team in enumerate(host.teams.by_id.values()):
         if team.captain == gone and team.status == "entered":

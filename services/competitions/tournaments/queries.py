@@ -227,6 +227,7 @@ def trophies(
             league=tournament["league"],
             rank=rank,
             players=among,
+            of_teams=bool(tournament["boards"]),
             created_at=tournament["created_at"],
             imported_by=importers[tournament["director"]] if tournament["imported_at"] else None,
         )

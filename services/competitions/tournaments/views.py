@@ -158,5 +158,6 @@ class Trophy(TypedDict):
     league: str | None
     rank: int
     players: int
+    of_teams: bool
     created_at: int
     imported_by: str | None

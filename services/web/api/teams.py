@@ -22,7 +22,7 @@ def _mount(resource: Resource[Any, Any], line_up: type[Schema]) -> None:
     def decided(caller: str, id: str, team: str, body: Body, how: commands.Decision) -> Summary:
         reason = body.get("reason")
         return resource.changed(
-            lambda t: commands.as_captain(t, kind, id, caller, team, reason, how)
+            lambda t: commands.come_or_go(t, kind, id, caller, team, reason, how)
         )
 
     @resource.writing(route, "POST /teams", schemas.NewTeamSchema, status=201)
@@ -53,8 +53,7 @@ def _mount(resource: Resource[Any, Any], line_up: type[Schema]) -> None:
     @resource.writing(route, "POST /teams/<team>/return", ActSchema)
     def return_team_to_competition(caller: str, id: str, team: str, body: Body) -> Summary:
         """Bring a team back: as a director, or as its captain if it withdrew."""
-        reason = body.get("reason")
-        return resource.changed(lambda t: commands.bring_back(t, kind, id, caller, team, reason))
+        return decided(caller, id, team, body, decide.bring_back)
 
 
 _mount(TOURNAMENTS, schemas.NewLineUpSchema)

@@ -22,6 +22,7 @@ class TrophySchema(Schema):
     league = fields.String(required=True, allow_none=True)
     rank = fields.Integer(required=True)
     players = fields.Integer(required=True, metadata=about("How many took part."))
+    of_teams = fields.Boolean(metadata=about("`rank` is their team's, and `players` counts teams."))
     created_at = Time(required=True, metadata=about("Of the tournament."))
     imported_by = fields.String(allow_none=True, metadata=about("Null if it was played here."))
 

@@ -27,6 +27,8 @@ class GameInArena:
     presence: Presence | None
     # In a crowd their next game follows within seconds, so this page need not be fetched again.
     is_passing_through: bool
+    # They lost it by forfeit, so the arena will pause them when it hears of that.
+    has_forfeited: bool
 
 
 def overview(snapshot: Snapshot, arena: TournamentView, me: str | None) -> Overview:
@@ -61,4 +63,10 @@ def around(
         # As `stamps.arena_end_sql` gives it, but with no query, since a crowd asks for this page.
         stamp = f"playing{ends_at}{str(arena['paused']).lower()}"
         snapshots.follows()[f"arena-end/{arena['id']}"] = stamp
-    return GameInArena(ended_at < ends_at if ended_at else is_on, presence, is_passing_through)
+    winner = game["winner"] and game[game["winner"]]
+    return GameInArena(
+        counts=ended_at < ends_at if ended_at else is_on,
+        presence=presence,
+        is_passing_through=is_passing_through,
+        has_forfeited=game["reason"] == "forfeit" and winner != me,
+    )

@@ -45,7 +45,7 @@ def test_a_swiss_of_teams_is_played_to_its_table_and_trophies(swiss):
     assert [p["game"] for p in shown["rounds"][1]["pairings"]] == [match["boards"][0]["game"]]
     assert notices(swiss.squads["A"][0], "empty-board")
     (trophy,) = swiss.anyone.read(f"/players/{swiss.names('B')[1]}/trophies")["items"]
-    assert (trophy["rank"], trophy["players"]) == (2, 3)
+    assert (trophy["rank"], trophy["players"], trophy["of_teams"]) == (2, 3, True)
     after_one = swiss.anyone.read(f"{swiss.path}/standings", round=1)
     assert points_shown(after_one) == {"A": (2, 2), "C": (1, 1), "B": (0, 0)}
 
@@ -227,6 +227,8 @@ def test_teams_go_up_and_down_in_a_league_and_keep_their_squads(stack):
     division = f"/tournaments/{lower['tournament']}"
     assert director.read(f"{division}/teams/{ids['D']}")["players"] == squad
     assert "league" in refused(director.patch(f"{division}/teams/{ids['D']}", name="X"), 409)
+    assert "league" in refused(people["D"].post(f"{division}/teams/{ids['D']}/withdraw"), 409)
+    assert len(notices(people["D"], "captain")) == 1
     assert "league" in refused(people["A"].post(f"{division}/join"), 409)
     play([top, lower])
     moves = director.read(f"{path}/placement")

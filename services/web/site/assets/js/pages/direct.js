@@ -2,7 +2,7 @@
 import { post } from "../api.js";
 import { byId, fill, html } from "../dom.js";
 import { refresh } from "../live.js";
-import { toast } from "../prompts.js";
+import { reporting, toast } from "../prompts.js";
 import { choosers, queryOf } from "./roster-choices.js";
 import { takeFile } from "./upload.js";
 
@@ -105,3 +105,9 @@ document.addEventListener("answered", ({ target, detail }) => {
   showClaims(detail.claims);
   if (!detail.claims.length) toast("Every account has been claimed.");
 });
+document.addEventListener("click", reporting(async ({ target: { dataset: { bot } } }) => {
+  if (!bot) return;
+  await post(chooser.dataset.path, new Blob([`name\n${bot}\n`]));
+  await refresh();
+  toast(`${bot} is entered.`);
+}));
