@@ -107,11 +107,12 @@ def judge_ties(id: str, find: FindEvents) -> None:
 def judge_together(tournaments: Sequence[Tournament]) -> None:
     """Those of one record, which shows them all at one moment. It may lack some of their ties."""
     held = {each.id: each for each in tournaments}
+
+    def load(ids: list[str]) -> championship.Members:
+        return {id: held[id] for id in ids if id in held}
+
     for each in tournaments:
-        members = championship.connected(
-            each.id, lambda ids: {i: held[i] for i in ids if i in held}
-        )
-        _judge_standing(each, members)
+        _judge_standing(each, championship.connected(each.id, load))
         for section in (s for s in each.stage.sections if s.tournament in held):
             _judge_links(each, section, held[section.tournament])
 

@@ -19,7 +19,13 @@ from wyps._services.competitions.tournaments.events import (
     TournamentEnded,
 )
 from wyps._services.competitions.tournaments.formats import knockout
-from wyps._services.competitions.tournaments.stages import qualifying, rules, seeding, splitting
+from wyps._services.competitions.tournaments.stages import (
+    championship,
+    qualifying,
+    rules,
+    seeding,
+    splitting,
+)
 from wyps._services.competitions.tournaments.stages.events import (
     PlaceDeclined,
     PlayoffLinked,
@@ -263,3 +269,26 @@ def test_a_review_cannot_put_a_loser_into_the_final():
     swapped.then_refused(Invalid, "only colours")
     (changed,) = past.when(directing.change_pairings, ACT, [Pair("d", "c"), Pair("a", "b")]).facts
     assert changed.pairing.pairs == (Pair("a", "b", match=0), Pair("d", "c", match=1))
+
+
+def test_the_third_after_a_playoff_of_two_is_the_best_who_did_not_go_on():
+    source = group("abcd", 2, then=[PlayoffLinked("final", (Qualifier("group", 2),), ACT)])
+    final = stepped(waiting().when(qualifying.start, [source], {"a"}, None).and_store())
+
+    def honoured(playoff):
+        members = {"group": source.tournament, "final": replace(playoff.state, id="final")}
+        return [(p.player, p.rank) for p in championship.honoured(members, members["final"])]
+
+    assert honoured(final) == []
+    assert honoured(played_out(final, "cb")) == [("c", 1), ("b", 2), ("a", 3)]
+
+
+def test_of_playoffs_from_the_same_tables_only_the_oldest_gives_trophies():
+    def playoff(id, created_at, *sources):
+        state = entered("knockout", "", qualifiers=tuple(Qualifier(s, 2) for s in sources)).state
+        return replace(state, id=id, created_at=created_at)
+
+    playoffs = [playoff("new", 2, "north"), playoff("old", 1, "north")]
+    playoffs.append(playoff("joint", 0, "north", "south"))
+    standing = championship.standing_of({each.id: each for each in playoffs})
+    assert [id for id, fact in standing.items() if fact.is_extra] == ["new"]

@@ -62,9 +62,8 @@ def evolve(stage: Stage, fact: AnyStageFact, *, is_over: bool, keeps_trophies: b
             return replace(stage, championship=fact.championship, is_extra=fact.is_extra)
         case events.PlayoffLinked():
             known = stage.playoffs.get(fact.playoff) or Link((), not keeps_trophies, is_over)
-            link = (
-                replace(known, takes=fact.takes, is_its_own=bool(fact.act)) if fact.takes else None
-            )
+            changed = replace(known, takes=fact.takes, is_its_own=bool(fact.act))
+            link = changed if fact.takes else None
             return replace(stage, playoffs=_with(stage.playoffs, fact.playoff, link))
         case events.TableTaken():
             link = replace(stage.playoffs[fact.playoff], sent=fact.players)
