@@ -49,7 +49,7 @@ faults: dev-setup
 	$(BIN)/python -m tests.faults $(ARGS)
 
 fuzz: dev-setup
-	$(BIN)/pytest tests/services -m '' -k 'fuzz and not sample' -s \
+	$(BIN)/pytest tests/services -m '' -k fuzz -s \
 		--hypothesis-profile thorough --hypothesis-seed 1 $(ARGS)
 
 # Needs uv. Versions that are locked already stay, unless ARGS is --upgrade.

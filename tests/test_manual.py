@@ -7,6 +7,8 @@ import shlex
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.stack import ROOT, Service, eventually, wyps
 
 
@@ -64,6 +66,7 @@ def test_every_link_in_the_manual_leads_somewhere():
             assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
+@pytest.mark.slow
 def test_the_twenty_line_bot_plays_a_match_and_then_on_the_server(stack, ada, tmp_path):
     (tmp_path / ".venv").symlink_to(sys.prefix)
     (tmp_path / "greedy.py").write_text(*examples("docs/bots.md", "python"))
@@ -78,6 +81,7 @@ def test_the_twenty_line_bot_plays_a_match_and_then_on_the_server(stack, ada, tm
     assert " lost: " not in bot.log.read_text()
 
 
+@pytest.mark.slow
 def test_the_two_ply_bot_has_forty_lines_beats_club_and_plays_modern(tmp_path):
     (program,) = examples("docs/kit.md", "python")
     assert len(program.splitlines()) <= 40

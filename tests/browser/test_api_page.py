@@ -1,6 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_the_api_can_be_browsed_and_tried_with_nothing_from_another_host(visit):
     page = visit().open("/api/v1/docs")
     page.locator("[data-tag=audit]").first.click()

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.accessibility import equip, serious_findings
@@ -16,6 +17,7 @@ def look_over(page):
     assert not page.locator("img[src=x]").count()
 
 
+@pytest.mark.slow
 def test_an_insult_in_a_game_is_reported_and_dealt_with_on_a_phone(visit, stack, ada):
     cup = Cup(stack, "swiss", name=INSULT)
     troll = cup.director

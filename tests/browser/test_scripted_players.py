@@ -88,9 +88,8 @@ async def play_two_games_of_an_arena(stack, director, tally, real, scripted):
             await player.leave()
 
 
-@pytest.mark.parametrize(
-    "play", [play_two_rounds, pytest.param(play_two_games_of_an_arena, marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("play", [play_two_rounds, play_two_games_of_an_arena])
+@pytest.mark.slow
 def test_a_scripted_player_asks_for_what_a_browser_asks_for(stack, ada, play):
     tally, real, scripted = Tally(), Counter(), Counter()
     asyncio.run(play(stack, ada, tally, real, scripted))

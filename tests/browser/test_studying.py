@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -112,6 +113,7 @@ def test_a_position_is_set_up_by_hand_but_not_a_running_rated_games(visit, ada, 
     expect(page.locator("#advice")).to_contain_text("A rated game stands at this position")
 
 
+@pytest.mark.slow
 def test_the_board_turns_and_places_words_as_the_engine_does(visit):
     """The page has its own copy of some rules, to show a move before it is sent."""
     page = visit().open("/learn")

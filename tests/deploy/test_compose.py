@@ -171,6 +171,7 @@ def proxy(platform):
         yield
 
 
+@pytest.mark.slow
 def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, proxy):
     ada = Client(platform.public_url).sign_up()
     game = ada.challenge("bot-club")
@@ -237,6 +238,7 @@ def test_the_metrics_count_what_happens_and_the_alerts_fire_on_them(platform):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_workers_stop_on_sigterm_and_the_probes_say_so(platform):
     for worker in platform.workers:
         worker.process.terminate()
@@ -245,6 +247,7 @@ def test_workers_stop_on_sigterm_and_the_probes_say_so(platform):
     assert "bots worker" in ok(platform.page("/readyz"))["missing"]
 
 
+@pytest.mark.slow
 def test_the_proxy_logs_a_failure_without_the_visitors_address_or_name(platform, proxy):
     platform.web_server.stop()
     assert Client(platform.public_url).get("/players/Grace").status_code == 502

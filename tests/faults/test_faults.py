@@ -30,6 +30,7 @@ def unready(stack):
     return [] if answer.ok else [answer]
 
 
+@pytest.mark.slow
 def test_tournaments_come_through_every_kind_of_fault(victim):
     outcome = run.play(victim, saboteur.schedule(1, len(saboteur.DECK), run.CLOCK), 1, tables=2)
     assert outcome.problems == []

@@ -103,6 +103,7 @@ def confirm(problem, *, every_first_move):
         assert search.wins_in_two(before, by_board[board]) == (board in solved), by_board[board]
 
 
+@pytest.mark.slow
 def test_a_plain_search_confirms_the_mined_problems(problems):
     for problem in problems:
         confirm(problem, every_first_move=False)

@@ -4,6 +4,8 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.client import longest_move, ok, refused
 from tests.support.stack import ROOT, environment, eventually, wyps
 from wyps._events import notes
@@ -72,6 +74,7 @@ def test_a_key_is_rotated_under_a_running_server_and_old_receipts_hold(terminal,
     assert "there is no key" in terminal("keys", "rotate", "--data", "elsewhere", status=2)
 
 
+@pytest.mark.slow
 def test_the_platform_signs_every_head_by_itself_and_anyone_can_fetch_it(stack, api, ada, bob):
     receipt = ada.move(ada.start_game(bob))["receipt"]
     line = f"head {receipt['stream']} 3 {receipt['hash']}"

@@ -64,6 +64,7 @@ def test_ctrl_c_gives_the_score_so_far_and_keeps_the_games(tmp_path):
     assert "Traceback" not in log.read_text()
 
 
+@pytest.mark.slow
 def test_a_killed_process_ends_the_match_with_the_cause(tmp_path):
     path, log = tmp_path / "long.jsonl", tmp_path / "log"
     sleeper = shlex.join([sys.executable, "-c", "import sys; sys.stdin.read()"])
@@ -182,6 +183,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_gauntlet_with_a_clock_logs_info_lines_and_show_replays_it(tmp_path):
     program, path = shlex.join([sys.executable, "-c", CHATTY]), tmp_path / "gauntlet.jsonl"
     terms = ("--games", 2, "--clock", "3+0.5", "--records", path)

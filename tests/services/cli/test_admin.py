@@ -11,6 +11,7 @@ def admin(stack, *arguments):
     return done.stdout.strip()
 
 
+@pytest.mark.slow
 def test_a_suspended_account_can_do_nothing_until_it_is_reinstated(stack, api, ada, bob):
     game = ada.start_game(bob)
     admin(stack, "suspend", ada.name)

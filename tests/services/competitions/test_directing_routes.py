@@ -11,7 +11,8 @@ from tests.support.organiser import Cup, pairings
 from tests.support.stack import eventually, wyps
 
 
-def test_nobody_else_can_do_any_of_it(stack, api):
+def test_nobody_else_can_direct_and_trying_changes_nothing(stack, api):
+    """test_write_permissions.py has every route."""
     cup, elsewhere = Cup(stack, "swiss", 4).start(), Cup(stack, "swiss")
     game, names = cup.running()[0]["game"], [player.name for player in cup.players]
     why = {"reason": "because"}
@@ -36,16 +37,6 @@ def test_nobody_else_can_do_any_of_it(stack, api):
     }
     plain = "start final pairings/redo pause resume clocks/stop clocks/restart roster claims"
     acts |= {f"POST /{name}": {} for name in plain.split()}
-    root = "/api/v1/tournaments/{id}"
-    documented = {
-        f"{method.upper()} {path.removeprefix(root)}"
-        for path, methods in api.read("/openapi.json")["paths"].items()
-        for method in methods
-        if path.startswith(root) and method in ("post", "put", "patch", "delete")
-    }
-    open_to_players = {"POST /join", "POST /withdraw", "POST /games/{game}/report", "POST /appeals"}
-    tested_with_the_site = {act for act in documented if "/calls" in act or "{number}" in act}
-    assert documented == {*acts, *tested_with_the_site, *open_to_players}
 
     before = cup.now()
     for act, body in acts.items():

@@ -139,7 +139,7 @@ def test_a_director_sees_through_a_moderators_replay_and_changes_nothing_else():
     for fact in (
         ResultRecorded(other, WHITE_BY_RULING, ACT),
         events.GameAnnulled(other, None, ACT),
-        events.TermsChanged(past.state.terms, ACT),
+        events.TermsChanged(replace(past.state.terms, tiebreaks=()), ACT),
         events.PlayerLeft("a", "removed", ACT),
         events.TournamentEnded("cancelled", act=ACT),
     ):

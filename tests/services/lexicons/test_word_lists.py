@@ -195,6 +195,7 @@ def test_games_and_tournaments_are_played_in_another_alphabet(terminal, stack, a
         assert wyps("verify", record, "--lexicon", words).returncode == 0
 
 
+@pytest.mark.slow
 def test_replacing_the_default_changes_no_running_game_or_tournament(terminal, own_server):
     ada, bob = own_server.sign_up(), own_server.sign_up()
     terms = {"name": "Cup", "format": "swiss", "variant": "standard", "size": 7}

@@ -51,6 +51,7 @@ def story(tmp_path_factory):
     return folder, cup, game, move, saved, moderation
 
 
+@pytest.mark.slow
 def test_a_restored_platform_passes_the_audit_says_so_and_carries_on(story):
     folder, cup, game, move, saved, moderation = story
     assert (folder / "backup.zip").stat().st_mode & 0o077 == 0

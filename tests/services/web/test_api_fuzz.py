@@ -53,14 +53,11 @@ def fuzz(stack, scene, operation, session):
     return failures[:1]
 
 
-# Preparing an operation's requests takes most of a second, so `make test` takes only a sample.
-@pytest.mark.parametrize(
-    "step", [pytest.param(12, id="sample"), pytest.param(1, id="all", marks=pytest.mark.slow)]
-)
-def test_no_request_makes_the_server_fail(target, step):
+@pytest.mark.slow
+def test_no_request_makes_the_server_fail(target):
     schema = schemathesis.openapi.from_dict(Client(target.url).read("/openapi.json"))
     scene = Scene(target)
-    operations = [result.ok() for result in schema.get_all_operations()][::step]
+    operations = [result.ok() for result in schema.get_all_operations()]
     # What ends the scene's game and events goes last.
     operations.sort(key=lambda op: op.path.endswith(("/cancel", "/resign", "/withdraw")))
     with requests.Session() as session:

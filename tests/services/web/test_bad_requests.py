@@ -24,6 +24,10 @@ BAD_VALUES = [
 ]
 
 
+def slowly(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
 @pytest.fixture(scope="module")
 def scene(stack):
     anyone = Client(stack.url)
@@ -98,7 +102,9 @@ def test_a_body_that_is_too_large(api):
     assert_refused(api.request("POST", "/players", data=iter([b" " * 70_000])))
 
 
-@pytest.mark.parametrize("value", ["%00", "9" * 30, "-1", "%ff", "x" * 3000, "W10", "%27--"])
+@pytest.mark.parametrize(
+    "value", ["%00", "9" * 30, *slowly("-1", "%ff", "x" * 3000, "W10", "%27--")]
+)
 def test_bad_text_in_any_address_or_parameter(scene, value):
     ada, game, _ = scene
     for path, operations in ada.read("/openapi.json")["paths"].items():
@@ -176,7 +182,9 @@ def test_the_openapi_document_is_valid_and_says_who_needs_a_token(api):
     assert list(moves["responses"]["422"]["content"]) == ["application/problem+json"]
 
 
-@pytest.mark.parametrize("value", [*BAD_VALUES[:3], "1e300", "[[]]", "null", '""', "[]"])
+@pytest.mark.parametrize(
+    "value", [BAD_VALUES[0], "null", *slowly(*BAD_VALUES[1:3], "1e300", "[[]]", '""', "[]")]
+)
 def test_no_field_of_any_documented_body_makes_the_server_fail(stack, scene, value):
     ada, game, _ = scene
     document = ada.read("/openapi.json")

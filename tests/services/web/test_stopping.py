@@ -2,10 +2,13 @@ from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.support.client import Client
 from tests.support.stack import Service
 
 
+@pytest.mark.slow
 def test_stopping_with_a_game_open_prints_nothing(stack, database, tmp_path):
     env = {"WYPS_DATABASE_URL": database, "WYPS_REDIS_URL": stack.redis_url[:-1] + "7"}
     with Service(tmp_path / "log", "web", "--port", 0, "--data", tmp_path, env=env) as web:
