@@ -20,8 +20,8 @@ from wyps._services.audit import (
 )
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import CannotCheck, Fault
+from wyps._services.audit.proceedings import Played, Proceedings
 from wyps._services.audit.source import Source, steps_of, with_lexicon
-from wyps._services.audit.tournaments import Played, Proceedings
 from wyps._services.competitions.leagues.events import SeasonStarted
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.tournaments.state import TOURNAMENTS

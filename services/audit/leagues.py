@@ -8,7 +8,7 @@ from wyps._events.event import Event, Head
 from wyps._services.audit import entry, hosting, teams, timetables
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
-from wyps._services.audit.tournaments import Proceedings, Ruling
+from wyps._services.audit.proceedings import Proceedings, Ruling
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.leagues import decide, events, log, timetable

@@ -16,8 +16,9 @@ from wyps._services.competitions.tournaments.formats import berger, dutch, swiss
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
 from wyps._services.competitions.tournaments.formats.rules import seated
+from wyps._services.competitions.tournaments.proposals import BY_HAND
 from wyps._services.competitions.tournaments.scores import available
-from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
+from wyps._services.competitions.tournaments.state import Tournament
 
 # In players. A process takes a second or two to start, and then up to 200 MB.
 _WORTH_A_PROCESS = 200

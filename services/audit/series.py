@@ -8,8 +8,8 @@ from wyps._events.event import Event, Head
 from wyps._services.audit import hosting
 from wyps._services.audit.chains import in_time_order
 from wyps._services.audit.findings import Fault, blaming, require
+from wyps._services.audit.proceedings import Ruling
 from wyps._services.audit.source import Source
-from wyps._services.audit.tournaments import Ruling
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.series import decide, events, log

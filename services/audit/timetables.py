@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from wyps._services.audit.findings import require
-from wyps._services.audit.tournaments import Proceedings
+from wyps._services.audit.proceedings import Proceedings
 from wyps._services.competitions.leagues import timetable
 from wyps._services.competitions.leagues.events import LeagueTerms, SeasonStarted
 from wyps._services.competitions.leagues.state import League

@@ -1,24 +1,30 @@
 """Judging a tournament's events again, together with what its games say."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
 from typing import assert_never
 
 from wyps._engine.board import COLOURS, Colour, opponent
-from wyps._events.event import Event, Head
-from wyps._services.audit import arenas, entry, hosting, pairings, real_boards, stages, teams
+from wyps._events.event import Event
+from wyps._services.audit import (
+    arenas,
+    entry,
+    hosting,
+    orders,
+    pairings,
+    real_boards,
+    stages,
+    teams,
+)
 from wyps._services.audit.chains import in_time_order
-from wyps._services.audit.findings import BadEvent, Fault, blaming, require
-from wyps._services.audit.games import fell_by_flag
-from wyps._services.competitions.acts import Act, Entry
+from wyps._services.audit.findings import Fault, blaming, require
+from wyps._services.audit.proceedings import Played, Proceedings, Ruling
+from wyps._services.competitions.acts import Act
 from wyps._services.competitions.entry.events import InvitationSet
 from wyps._services.competitions.hosting.officers import OfficersSet
 from wyps._services.competitions.teams.events import TeamFact
 from wyps._services.competitions.tournaments import (
-    countdown,
     directing,
     effects,
     entries,
@@ -30,98 +36,16 @@ from wyps._services.competitions.tournaments import (
     reseating,
     round_replays,
 )
-from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
+from wyps._services.competitions.tournaments.events import Pair, Pairing, TournamentFact
 from wyps._services.competitions.tournaments.formats import knockout
 from wyps._services.competitions.tournaments.formats.dutch import NoLegalPairing
 from wyps._services.competitions.tournaments.stages import rules as stage_rules
 from wyps._services.competitions.tournaments.stages.events import StageFact
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
-from wyps._services.games import events as in_games
-from wyps._services.games.past import Step
 
 _MOST_ROUNDS = 9999
 
 Outcome = tuple[Colour | None, str]
-# What a tournament can do to a game: a result, extra time, or stopping and restarting its clocks.
-Order = tuple[object, ...]
-
-
-@dataclass(frozen=True)
-class Played:
-    """All that a tournament needs to know of a game."""
-
-    stream: str
-    terms: in_games.GameCreated
-    result: Result | None
-    ended_by_itself: bool
-    # Each with the version of its event.
-    orders: list[tuple[int, Order]]
-    # From its start to that of its clocks.
-    delay: int
-    ended_at: int | None
-
-    @classmethod
-    def from_steps(cls, steps: Sequence[Step]) -> "Played":
-        result, by_itself, orders = None, False, list[tuple[int, Order]]()
-        for (_, _, before), (event, fact, after) in pairwise(steps):
-            if after.is_over and not before.is_over:
-                result = effects.result_of(after)
-                by_itself = isinstance(fact, in_games.MovePlayed) or after.reason == "resignation"
-                by_itself = by_itself or fell_by_flag(before, fact, event.time)
-                by_itself = by_itself or before.agreed_winner is not None
-                if by_itself:
-                    continue
-            match fact:
-                case in_games.GameEnded() | in_games.GameRuled():
-                    orders.append((event.version, ("result", after.winner, after.reason)))
-                case in_games.TakenToBoard():
-                    orders.append((event.version, ("board", None)))
-                case in_games.ResultImported():
-                    orders.append((event.version, ("board", fact.played_at)))
-                    orders.append((event.version, ("result", fact.winner, fact.reason)))
-                case in_games.TimeAdded():
-                    orders.append((event.version, ("time", fact.colour, fact.amount)))
-                case in_games.ClockHeld(hold="director") | in_games.ClockReleased(hold="director"):
-                    orders.append((event.version, ("clocks", type(fact) is in_games.ClockHeld)))
-                case (
-                    in_games.GameCreated()
-                    | in_games.InvitationClosed()
-                    | in_games.GameStarted()
-                    | in_games.MovePlayed()
-                    | in_games.ResultReported()
-                    | in_games.ClockHeld()
-                    | in_games.ClockReleased()
-                ):
-                    pass
-                case _:
-                    assert_never(fact)
-        delay = sum(fact.delay for _, fact, _ in steps if isinstance(fact, in_games.GameStarted))
-        stream, last = steps[0].event.stream, steps[-1].after
-        return cls(stream, steps[0].after.terms, result, by_itself, orders, delay, last.ended_at)
-
-
-@dataclass
-class Ruling:
-    event: Event
-    act: Act
-    entry: Entry
-
-
-@dataclass
-class Proceedings:
-    head: Head
-    state: Tournament
-    created: events.TournamentCreated
-    rulings: list[Ruling] = field(default_factory=list)
-    # The pairer of each round.
-    pairers: list[str] = field(default_factory=list)
-    at_start: Tournament | None = None
-    # Each state in which it was over: a correction can make a second.
-    endings: list[Tournament] = field(default_factory=list)
-    games: dict[str, Played] = field(default_factory=dict)
-    orders: dict[str, list[Order]] = field(default_factory=lambda: defaultdict(list))
-    # The sources and sections that its record holds.
-    tied: list["Proceedings"] = field(default_factory=list)
 
 
 def judged(
@@ -159,7 +83,7 @@ def _judged(
                     event.head,
                     TOURNAMENTS.evolve(found.state, fact, event.time),
                 )
-                _follow_into_games(found, fact, find_game)
+                orders.follow_into_games(found, fact, find_game)
             if before:
                 hosting.judge_alone(before, fact, found.state)
             if act := getattr(fact, "act", None):
@@ -170,7 +94,7 @@ def _judged(
             found.endings.append(found.state)
     assert found is not None
     for id, game in found.games.items():
-        _require_only_orders(found.head.stream, game, found.orders[id])
+        orders.require_only_orders(found.head.stream, game, found.orders[id])
     return found
 
 
@@ -348,108 +272,3 @@ def _judge_end(found: Proceedings, fact: events.TournamentEnded, time: int) -> N
         except NoLegalPairing:
             return
         raise Fault("it ends early, though the next round can be paired")
-
-
-def _follow_into_games(
-    found: Proceedings, fact: TournamentFact, find_game: Callable[[str], Played | None]
-) -> None:
-    state, new = found.state, list[Pair]()
-    match fact:
-        case events.RoundPaired():
-            new = [pair for pair in fact.pairing.pairs if pair.white or pair.game]
-        case events.MatchContinued():
-            new = [fact.pair]
-        case events.MatchReseated():
-            for id in fact.annulled:
-                found.orders[id].append(("result", None, "annulled"))
-            new = [fact.pair] if fact.pair and fact.pair.game else []
-        case events.ResultRecorded() if fact.act or not found.games[fact.game].ended_by_itself:
-            found.orders[fact.game].append(("result", fact.result.winner, fact.result.reason))
-        case events.GameAnnulled():
-            found.orders[fact.game].append(("result", None, "annulled"))
-            new = [state.pair_of(fact.replay)] if fact.replay else []
-        case events.GameTakenToBoard():
-            found.orders[fact.game].append(("board", None))
-        case events.ResultsImported():
-            for past in (past for games in fact.rounds for past in games):
-                if past.result and past.pair.game:
-                    new.append(past.pair)
-                    found.orders[past.pair.game] += [
-                        ("board", past.played_at),
-                        ("result", past.result.winner, past.result.reason),
-                    ]
-        case events.TimeGiven():
-            found.orders[fact.game] += [("time", colour, fact.amount) for colour in fact.colours]
-        case events.RoundReplayed():
-            for id in (*fact.taken_back, *fact.annulled):
-                found.orders[id].append(("result", None, "annulled"))
-            new = [pair for pair in fact.pairs if pair.game]
-        case events.ClocksSet() | events.PlayInterrupted() | events.PlayResumed():
-            stopped = getattr(fact, "stopped", isinstance(fact, events.PlayInterrupted))
-            for id in state.unfinished():
-                if state.round_of(id) in fact.rounds and not state.is_over_the_board(id):
-                    found.orders[id].append(("clocks", stopped))
-        case (
-            events.TournamentCreated()
-            | events.TermsChanged()
-            | events.DirectorsNamed()
-            | OfficersSet()
-            | InvitationSet()
-            | events.PlayerEntered()
-            | events.PlayerCheckedIn()
-            | events.PlayerLeft()
-            | events.RoundSkipped()
-            | events.PlayerPaused()
-            | events.PairForbidden()
-            | events.TournamentStarted()
-            | events.RoundProposed()
-            | events.ProposalAnswered()
-            | events.ResultRecorded()
-            | events.PauseSet()
-            | events.DeadlinePassed()
-            | events.TournamentEnded()
-            | events.TournamentReopened()
-            | TeamFact()
-            | StageFact()
-            | events.ResultsDeclaredFinal()
-        ):
-            pass
-        case _:
-            assert_never(fact)
-    for pair in new:
-        id = pair.game or ""
-        require(id not in found.games, f"game/{id} is paired twice")
-        if (game := find_game(id)) is None:
-            raise Fault(f"it pairs game/{id}, which is missing")
-        is_right = game.terms == replace(effects.game_terms(state, pair), rules=game.terms.rules)
-        require(is_right, f"{game.stream} has other players or terms than it was paired with")
-        is_right = 0 <= game.delay - state.terms.countdown <= countdown.LONGEST_LEAD_MS
-        is_right = is_right or state.terms.over_the_board
-        require(is_right, f"{game.stream} has another countdown than its tournament")
-        found.games[id] = game
-        if state.terms.over_the_board and not state.imported_at:
-            found.orders[id].append(("board", None))
-        if state.round_of(id) in state.stopped_rounds:
-            found.orders[id].append(("clocks", True))
-
-
-def _require_only_orders(tournament: str, game: Played, given: list[Order]) -> None:
-    """All that was done to the game from outside is in the tournament's log, and the reverse."""
-    results = [order for order in given if order[0] == "result"]
-    if game.result and game.ended_by_itself:
-        # An order for the result that a game has already changes nothing in it.
-        own: Order = ("result", game.result.winner, game.result.reason)
-        results = [order for order, _ in groupby([own, *results])][1:]
-    due = {
-        "result": [order for order, _ in groupby(results)],
-        "board": [order for order in given if order[0] == "board"],
-        "time": [order for order in given if order[0] == "time"],
-        "clocks": [order for order in given if order[0] == "clocks"],
-    }
-    for version, order in game.orders:
-        waiting = due[str(order[0])]
-        if not waiting or waiting.pop(0) != order:
-            raise BadEvent(game.stream, version, f"is wrong: nothing in {tournament} orders it")
-    # A game can end a moment before an order about its clocks reaches it.
-    if due["result"] or due["board"] or due["time"] or (due["clocks"] and not game.result):
-        raise Fault(f"{game.stream} does not carry out all that {tournament} orders")

@@ -19,9 +19,9 @@ from wyps._services.audit import (
     wording,
 )
 from wyps._services.audit.findings import CannotCheck, Fault, Report, require
+from wyps._services.audit.proceedings import Played, Proceedings
 from wyps._services.audit.records import RECORD_FORMAT
 from wyps._services.audit.signatures import Signed
-from wyps._services.audit.tournaments import Played, Proceedings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core.texts import is_text_of
 from wyps._services.games.past import Step

@@ -9,15 +9,16 @@ from wyps._services.audit import series_records, stages
 from wyps._services.audit.findings import Report, counted
 from wyps._services.audit.games import fell_by_flag
 from wyps._services.audit.leagues import Seasons
+from wyps._services.audit.proceedings import Proceedings, Ruling
 from wyps._services.audit.series import Tally
-from wyps._services.audit.tournaments import Proceedings, Ruling
 from wyps._services.competitions.competition import Directed
 from wyps._services.competitions.leagues.placement import labels
 from wyps._services.competitions.teams.standings import team_standings
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
+from wyps._services.competitions.tournaments.proposals import BY_HAND
 from wyps._services.competitions.tournaments.rulings import as_played, rulings_of
 from wyps._services.competitions.tournaments.standings import standings
-from wyps._services.competitions.tournaments.state import BY_HAND, Tournament
+from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.games import real_boards
 from wyps._services.games.events import (
     ClockHeld,

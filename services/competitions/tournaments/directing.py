@@ -12,7 +12,8 @@ from wyps._services.competitions.tournaments import events, interruptions, progr
 from wyps._services.competitions.tournaments.events import Pair, Pairing, Result, TournamentFact
 from wyps._services.competitions.tournaments.formats.catalogue import rules_of
 from wyps._services.competitions.tournaments.formats.rules import seated
-from wyps._services.competitions.tournaments.state import ANNULLED, BY_HAND, Tournament
+from wyps._services.competitions.tournaments.proposals import BY_HAND
+from wyps._services.competitions.tournaments.state import ANNULLED, Tournament
 from wyps._services.core.ids import derived_id
 from wyps._services.core.refusals import Invalid, StateConflict
 

@@ -10,9 +10,10 @@ from wyps._services.competitions.teams import projection as teams
 from wyps._services.competitions.tournaments import progress
 from wyps._services.competitions.tournaments.arena import views as arena
 from wyps._services.competitions.tournaments.events import Pair, Pairing
+from wyps._services.competitions.tournaments.proposals import BY_HAND
 from wyps._services.competitions.tournaments.rulings import rulings_of
 from wyps._services.competitions.tournaments.standings import podium, standings
-from wyps._services.competitions.tournaments.state import BY_HAND, TOURNAMENTS, Tournament
+from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.views import EntrantView, PairingView, ProposalView
 from wyps._services.core.projection import Document, Projection
 
