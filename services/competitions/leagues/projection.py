@@ -14,7 +14,11 @@ from wyps._services.core.projection import Document, Projection
 
 def _season(number: int, season: Season) -> Document:
     named = zip(season.divisions, labels(season.divisions), strict=True)
-    divisions = [asdict(division) | {"name": label} for division, label in named]
+    # Lists, since a reader gets this as it is when the stored row is behind.
+    divisions = [
+        asdict(each) | {"name": label, "players": list(each.players), "teams": list(each.teams)}
+        for each, label in named
+    ]
     return {
         "number": number,
         "divisions": divisions,

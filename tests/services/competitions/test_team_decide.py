@@ -9,6 +9,7 @@ from tests.support.decisions import START, given
 from tests.support.teams import begun, points_shown, squad, team, with_teams, won_by
 from wyps._services.competitions.leagues import decide as league_rules
 from wyps._services.competitions.leagues.events import MemberJoined, MemberLeft
+from wyps._services.competitions.leagues.projection import describe as describe_league
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.teams import decide, projection
 from wyps._services.competitions.teams.events import Match, MatchesDrawn
@@ -254,6 +255,7 @@ def test_a_league_places_teams_by_strength_and_then_by_their_tables():
     assert [division.teams for division in first.divisions] == [tuple("ABC"), tuple("DEF")]
     tables = tuple(replace(each, teams=each.teams[::-1]) for each in first.divisions)
     league = past.and_then(first).state
+    assert describe_league(league)["seasons"][0]["divisions"][0]["teams"] == [*"ABC"]
     second = league_rules.season_after(league, tables, league.active(), START)
     assert [sorted(division.teams) for division in second.divisions] == [[*"BCF"], [*"ADE"]]
     assert sorted(second.divisions[0].players) == ["b1", "c1", "f1"]
