@@ -75,7 +75,7 @@ def test_a_director_enters_a_house_bot_for_someone_who_is_alone(stack, visit, ad
     director = visit(arena.director)
     director.open(f"{arena.path}/direct").get_by_text("House bots to fill in").click()
     director.press("Enter Novice")
-    expect(director.page.get_by_role("button", name="Enter Novice")).to_have_count(0)
+    expect(director.page.get_by_role("button", name="Enter Novice")).to_be_disabled()
     (game,) = eventually(lambda: ada.read("/games", tournament=arena.id)["items"])
     assert {game["black"], game["white"]} == {ada.name, "bot-novice"}
     ok(arena.direct("cancel", reason="Enough"))
