@@ -43,6 +43,8 @@ class Entry:
     # Of results from elsewhere only the days are known.
     all_day: bool
     status: Status
+    # Its tournament or season has finished, or was cancelled.
+    is_over: bool
     # It rises whenever the entry may have changed, which it last did at `changed_at`.
     sequence: int
     changed_at: int
@@ -67,6 +69,7 @@ def of_tournament(tournament: Fields, changes: Sequence[tuple[str, int]]) -> Ite
             ends_at=time + lasting if lasting else None,
             all_day=bool(tournament["imported_at"]),
             status="cancelled" if is_off else "confirmed",
+            is_over=over_at is not None,
             sequence=(tournament["edition"] - 1) * _SEQUENCES_FOR_AN_EDITION + len(changes) - 1,
             changed_at=changes[-1][1],
             tournament=id,
@@ -119,6 +122,8 @@ def of_league(
 ) -> Iterator[Entry]:
     """From its document, its `LEAGUE_CHANGES`, and the dates of its next season's rounds."""
     id, name, seasons = league["id"], league["name"] or "Unnamed", league["seasons"]
+    is_cancelled = league["status"] == "cancelled"
+    ended = {season["number"] for season in seasons if season["ended_at"]}
 
     def entry(season: int, kind: Kind, time: int, status: Status, round: int = 0) -> Entry:
         part = f"round {round}" if round else "deadline" if kind == "deadline" else "start"
@@ -130,6 +135,7 @@ def of_league(
             ends_at=None,
             all_day=False,
             status=status,
+            is_over=is_cancelled or season in ended,
             sequence=len(changes) - 1,
             changed_at=changes[-1][1],
             tournament=None,
@@ -139,7 +145,6 @@ def of_league(
     def unless_over(time: int, over_at: int | None) -> Status:
         return "cancelled" if over_at and time > over_at else "confirmed"
 
-    is_cancelled = league["status"] == "cancelled"
     for season in seasons:
         number, deadline = season["number"], season["deadline"]
         over_at = season["ended_at"] or (changes[-1][1] if is_cancelled else None)

@@ -16,6 +16,7 @@ from wyps._services.competitions.tournaments.standings import podium, standings
 from wyps._services.competitions.tournaments.state import TOURNAMENTS, Tournament
 from wyps._services.competitions.tournaments.views import EntrantView, PairingView, ProposalView
 from wyps._services.core.projection import Document, Projection
+from wyps._services.players.names import is_house
 
 
 def _tables(tournament: Tournament, pairs: Sequence[Pair]) -> dict[str, int]:
@@ -100,7 +101,8 @@ def _summary(tournament: Tournament) -> Document:
         "previous": recurrence and recurrence.previous,
         "created_at": tournament.created_at,
         "planned_rounds": planned_rounds or asked_rounds,
-        "players": len(tournament.active()),
+        # An arena's house bots only fill in.
+        "players": sum(not (tournament.floor and is_house(id)) for id in tournament.active()),
         "imported_at": tournament.imported_at,
         "last_day": tournament.last_day,
         "ends_at": arena.ends_at(tournament),

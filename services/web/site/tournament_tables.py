@@ -12,6 +12,7 @@ from wyps._services.competitions.tournaments.views import (
     ScoreView,
     TournamentView,
 )
+from wyps._services.players.names import is_house
 from wyps._services.web.site import tables
 from wyps._services.web.site.long_tables import LongTable
 from wyps._services.web.site.snapshots import Snapshot
@@ -29,8 +30,19 @@ def _players_in(pairing: PairingView) -> tuple[str, str | None]:
     return pairing["black"], pairing["white"]
 
 
+def _fills_in(tournament: TournamentView, entrant: EntrantView) -> bool:
+    return tournament["format"] == "arena" and is_house(entrant["name"])
+
+
+def fill_ins(tournament: TournamentView) -> list[str]:
+    """The house bots of an arena, which are not among its players."""
+    entered = (entrant for entrant in tournament["entrants"] if entrant["status"] == "entered")
+    return [entrant["name"] for entrant in entered if _fills_in(tournament, entrant)]
+
+
 def entrants(tournament: TournamentView) -> LongTable[EntrantView]:
-    by_rating = sorted(tournament["entrants"], key=lambda entrant: -entrant["rating"])
+    players = (entrant for entrant in tournament["entrants"] if not _fills_in(tournament, entrant))
+    by_rating = sorted(players, key=lambda entrant: -entrant["rating"])
     return LongTable([*by_rating, *tournament["pending"]], lambda entrant: (entrant["name"],))
 
 

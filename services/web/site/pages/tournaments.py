@@ -102,6 +102,7 @@ def framed(tab: str, tournament: TournamentView, **more: object) -> str:
         "stages/direct.html" if tab == "direct" and has_no_play else f"tournament/{tab}.html",
         stage=stage,
         is_arena=is_arena,
+        fill_ins=snapshot.once("fill-ins", lambda: tournament_tables.fill_ins(tournament)),
         competition=tournament,
         path=path,
         tab=tab,

@@ -1,5 +1,6 @@
 // The forms for a new game, tournament or league: only what goes together can be chosen.
 import { byId } from "../dom.js";
+import { keepForBack } from "./going-back.js";
 import { followPresets, offerFormats } from "./presets.js";
 
 const form = document.querySelector("main form");
@@ -35,6 +36,7 @@ byId("little-golem").onclick = ({ target }) => {
   reconcile();
 };
 if (fields.timezone) fields.timezone.defaultValue = Intl.DateTimeFormat().resolvedOptions().timeZone;
+keepForBack(form);
 followPresets(form);
 form.addEventListener("change", reconcile);
 // The browser cannot point at a wrong field that is folded away, and would just do nothing.
