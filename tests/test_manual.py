@@ -6,6 +6,8 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import fields
+from importlib import import_module
 
 import pytest
 
@@ -60,10 +62,38 @@ def test_the_organisers_club_night_at_real_boards(stack, tmp_path):
     assert [row.split(",")[4] for row in table] == ['"2"', '"1"', '"1"', '"0"']
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_every_link_in_the_manual_leads_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in anchors_in(target), f"{page.name} links to #{anchor}"
+
+
+@pytest.mark.parametrize(
+    "feature",
+    [
+        "games",
+        "games.vacations",
+        "ratings",
+        "clubs",
+        "competitions.tournaments",
+        "competitions.leagues",
+        "competitions.series",
+    ],
+)
+def test_every_type_of_event_is_described_with_its_fields(feature):
+    lines = (ROOT / "docs/formats.md").read_text().splitlines()
+    for name, fact in import_module(f"wyps._services.{feature}.events").FACTS.items():
+        said = " ".join(line for line in lines if f"`{name}`" in line)
+        assert said, f"{name} is not described"
+        unsaid = {field.name for field in fields(fact) if f"`{field.name}`" not in said}
+        assert unsaid <= {"act"}, f"{name} lacks {unsaid}"
 
 
 @pytest.mark.slow
