@@ -40,7 +40,7 @@ def _due(club: Club, fact: ClubFact) -> list[ClubFact]:
             return decide.invite(club, fact.act, fact.player)
         case events.MemberAdmitted():
             if fact.act is None:
-                # The link's secret is in no event, so that they had it is the server's word.
+                # No event holds the link's secret, so its use is taken on trust.
                 return decide.join(club, fact.player, has_link=fact.way == "link")
             return decide.enrol(club, fact.act, [fact.player], own=[fact.player])
         case events.PlayerParted():

@@ -33,7 +33,7 @@ def judge_alone(before: Directed, fact: object, after: Directed) -> None:
 
 
 class _Spans:
-    """When each player held some standing."""
+    """The periods in which each player was a member, or an officer."""
 
     def __init__(self) -> None:
         self._spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
@@ -68,7 +68,7 @@ class _ClubHistory:
 def hold_against_club(
     source: Source, kind: StreamKind[Any, Any], own: str, state: Directed
 ) -> None:
-    """`own` is a stream that has passed by itself, and that ends in this state."""
+    """`own` is the competition's stream, already judged alone, which ends in this state."""
     if state.terms.club is None:
         return
     stream = CLUBS.stream(state.terms.club)

@@ -42,7 +42,7 @@ def judged(
             if isinstance(fact, events.LeagueCreated | events.LeagueTermsChanged):
                 # With no room in a division, placing the players would never end.
                 require(min(fact.terms.group_size, fact.terms.branching) > 0, "it has no room")
-                # Nor would looking for the next day of play.
+                # With no weeks between rounds, the search for the next day of play would never end.
                 require(
                     0 < fact.terms.round_weeks <= timetable.MOST_WEEKS, "its timetable has no days"
                 )

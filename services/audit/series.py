@@ -72,7 +72,7 @@ def reader(source: Source) -> Read:
 
 
 def judged(stream: Iterable[Event], read: Read) -> tuple[Tally, Tournaments]:
-    """What it once said of a tournament that has been taken out decides nothing, and is skipped."""
+    """Old counts of a tournament that has been taken out decide nothing, and are skipped."""
     steps = list(_steps(stream))
     final = steps[-1][2]
     kept = set(final.watched())

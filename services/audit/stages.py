@@ -74,7 +74,7 @@ def needed_by(tournament: Tournament) -> list[str]:
 
 
 def judge_ties(id: str, find: FindEvents) -> None:
-    """For a stream that has passed by itself."""
+    """Its ties to other tournaments. Its own stream must have passed `judge` first."""
     known: dict[str, list[Moment]] = {}
 
     def history(id: str) -> list[Moment]:
@@ -124,7 +124,7 @@ def _judge_standing(tournament: Tournament, members: championship.Members) -> No
     if lacking:
         heads = {each.stage.championship for each in members.values()}
         is_right = len(heads) == 1 and said.championship is not None
-        # Its rival would be linked to its sources too.
+        # It is extra only beside an older playoff, to which its sources would be linked too.
         sources = (members.get(each.tournament) for each in tournament.terms.qualifiers)
         may_be_extra = not any(s and s.stage.playoffs.keys() == {tournament.id} for s in sources)
     else:

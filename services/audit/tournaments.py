@@ -262,7 +262,7 @@ def _judge_end(found: Proceedings, fact: events.TournamentEnded, time: int) -> N
         require(has_too_few, "no director cancelled it, and it had enough players")
         return
     if state.floor:
-        # `arenas.judge` has seen to it.
+        # An arena's end is judged in `arenas.judge`.
         return
     is_idle = not (state.unfinished() or knockout.next_games(state))
     require(state.status == "playing" and is_idle, "it had games left to play")

@@ -18,9 +18,9 @@ _CONDITIONS = {
     "officer": "officers @> ARRAY[%(officer)s]",
     "titles": "name = ANY(%(titles)s)",
 }
-# Lent to the live pages: it changes when any club does.
+# SQL for the live pages: a stamp that changes when any club does.
 LIST_STAMP = "(SELECT sum(version) FROM clubs)"
-# Lent likewise: the streams of those that have any of some members.
+# SQL for other packages: the streams of the clubs that have any of the given members.
 WITH_MEMBERS_SQL = "SELECT stream FROM clubs WHERE members && %s"
 
 

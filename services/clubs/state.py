@@ -29,13 +29,13 @@ class Club:
     created_at: int
     # Never empty.
     officers: tuple[str, ...]
-    # All who have ever had to do with it, in the order of their `since`.
+    # Everyone who has ever joined, asked or been invited, in the order of their `since`.
     people: Mapping[str, Person]
     status: Status = "open"
 
     @property
     def directors(self) -> tuple[str, ...]:
-        """Announcements and rosters ask a club and a competition alike."""
+        """The officers, under the name by which announcements and rosters ask a competition."""
         return self.officers
 
     def standing_of(self, player: str) -> Standing | None:

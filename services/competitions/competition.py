@@ -155,9 +155,9 @@ class CompetitionKind(Generic[State, Fact]):
     consequences: Sequence[Callable[[Transaction, State], Sequence[Fact]]] = ()
     # Refuses a fact that its author may not cause, whichever decision it came from.
     require_open_to: Callable[[State, Fact], None] = lambda *_: None
-    # Refuses new terms that do not fit the time at which they are asked for. At first, of no state.
+    # Refuses new terms that do not fit the present time. At creation the state is None.
     require_feasible: Callable[[State | None, Fact, int], None] = lambda *_: None
-    # Replaces any free text of its own in the terms that are asked for. At creation, no state.
+    # Replaces this kind's free texts in the terms by their hashes. At creation the state is None.
     with_texts_kept: Callable[[Connection, dict[str, Any], State | None], dict[str, Any]] = (
         lambda _, asked, __: asked
     )

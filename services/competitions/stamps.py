@@ -26,7 +26,7 @@ def besides_results_sql(id: str) -> str:
 
 
 def tournament_sql(id: str) -> str:
-    """All but its events."""
+    """The part of its stamp for what its pages show from outside its own stream."""
     stream = f"'tournament/' || {id}"
     above = "coalesce('league/' || league, 'tournament/' || (summary ->> 'entry_list'))"
     parent = f"(SELECT {above} FROM tournaments WHERE tournaments.stream = {stream})"

@@ -179,7 +179,7 @@ def _add_api(app: App) -> None:
     )
     api = Api(app)
     views, document = app.view_functions, "api-docs.openapi_json"
-    # It is a method, which cannot be marked itself.
+    # The view is a bound method, which takes no attribute, so `partial` wraps it.
     views[document] = any_origin.for_any_origin(partial(views[document]))
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})

@@ -22,7 +22,7 @@ MOST_ENTRIES = 500
 _MOST_COMPETITIONS = 200
 
 _LISTED = "NOT unlisted"
-# A league speaks for its divisions.
+# A league's own entries cover its divisions' dates.
 _NO_DIVISION = "league IS NULL"
 _DIRECTS = "directors @> ARRAY[%(player)s]"
 # Someone who withdraws from a running tournament stays in its table.
@@ -142,7 +142,7 @@ def _calendar(
             found += entries.of_coming_editions(state, summary, changes)
     for league, changes in _named(connection, LEAGUE_ROWS, leagues, entries.LEAGUE_CHANGES):
         found += entries.of_league(league, changes, _expected_rounds(connection, league))
-    # While rows are behind, an edition can be both foreseen and there.
+    # While projections lag, an edition can be listed both as expected and as created.
     once = {entry.id: entry for entry in sorted(found, key=lambda entry: entry.sequence)}
     today = now(connection)
     nearest = sorted(once.values(), key=lambda entry: abs(entry.starts_at - today))[:MOST_ENTRIES]

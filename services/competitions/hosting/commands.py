@@ -157,7 +157,7 @@ def join(transaction: Transaction, id: str, player: str, code: str | None) -> Re
 
     asked = change(transaction, id, ask)
     officers = asked.state.officers
-    # House bots would never answer.
+    # Officers who are all house bots would never answer a request, so it is granted at once.
     if asked.state.standing_of(player) == "asked" and officers and all(map(is_house, officers)):
         return change(transaction, id, lambda club: decide.admit(club, Act(officers[0]), player))
     return asked

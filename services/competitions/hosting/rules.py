@@ -54,7 +54,7 @@ def outsiders(connection: Connection, terms: SharedTerms, players: Collection[st
 
 
 def require_member(connection: Connection, competition: Competition, player: str) -> None:
-    """Of one who joins. One who has left the club can still play out what they are in."""
+    """Checks a player who joins. One who has left the club can play out what they are in."""
     club = members_only(competition.terms)
     if club and outsiders(connection, competition.terms, [player]) - set(competition.active()):
         standing = CLUBS.load(connection, club).state.standing_of(player)

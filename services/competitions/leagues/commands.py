@@ -161,7 +161,7 @@ def _carry_out(transaction: Transaction, after: Replayed[League], fact: LeagueFa
 
 
 def _pass_terms_on(transaction: Transaction, league: League, act: Act) -> None:
-    """The two terms that do not wait for the next season."""
+    """Changes to `unlisted` and `round_starts` reach the running divisions at once."""
 
     def passed_on(**changes: object) -> Callable[[Tournament], list[TournamentFact]]:
         return partial(directing.change_terms, act=act, changes=changes)

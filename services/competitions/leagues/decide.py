@@ -129,7 +129,7 @@ def join(league: League, player: str, rating: int, is_bot: bool = False) -> list
         raise NotAllowed("a director has removed you from this league")
     require_eligible(league, "league", player, rating)
     _require_room(league, 1)
-    # Someone who has a place in the latest season only takes their leaving back.
+    # Someone who has a place in the latest season is coming back, and needs no approval.
     is_approved = needs_no_approval(league, player) or league.division_of(player) is not None
     return [events.MemberJoined(player, rating, pending=league.terms.approval and not is_approved)]
 

@@ -14,7 +14,7 @@ from wyps._services.core.projection import Document, Projection
 
 def _season(number: int, season: Season) -> Document:
     named = zip(season.divisions, labels(season.divisions), strict=True)
-    # Lists, since a reader gets this as it is when the stored row is behind.
+    # Lists as in JSON, since a reader gets this very value when the stored row is behind.
     divisions = [
         asdict(each) | {"name": label, "players": list(each.players), "teams": list(each.teams)}
         for each, label in named

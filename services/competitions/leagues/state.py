@@ -53,7 +53,7 @@ class League:
     cause_text: str | None = None
     # Each member's rating for seeding, in the order of joining.
     members: Mapping[str, int] = field(default_factory=dict)
-    # Those whose entry awaits approval, likewise.
+    # The ratings of those whose entry awaits approval.
     pending: Mapping[str, int] = field(default_factory=dict)
     former: Mapping[str, LeavingCause] = field(default_factory=dict)
     invitations: Mapping[str, Invitation] = field(default_factory=dict)

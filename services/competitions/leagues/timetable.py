@@ -87,7 +87,7 @@ def _first(start: int, round_starts: Dates) -> int:
 
 
 def tidied(asked: Dates, old: Dates = ()) -> Dates:
-    """A form shows times to the minute, so it sends back as a change what is none."""
+    """Keeps an old date that a form has only rounded to the minute. Drops trailing Nones."""
     tidy = list(asked)
     for index, (new, was) in enumerate(zip(asked, old, strict=False)):
         if was and new == was - was % _MINUTE:

@@ -35,9 +35,9 @@ def change(transaction: Transaction, id: str, *decisions: Decision) -> Replayed[
     )
     for decision in decisions:
         after = SERIES.append(transaction, id, after, decision(after.state))
-    # A tournament that changes before this commits cannot find the series, so it is asked again.
+    # A tournament that changes before this commits would miss the series, so count it again.
     new = set(after.state.watched()) - set(before.state.watched())
-    # And any change may have made room, or time, for a next edition.
+    # Followed ones too, since any change to the series may let a next edition join.
     for tournament in (*new, *after.state.followed) if after.head != before.head else ():
         transaction.enqueue(JobKind.COUNT_IN_SERIES, TOURNAMENTS.stream(tournament))
     if due := decide.due_at(after.state):

@@ -166,7 +166,7 @@ def count(
 
 
 def follow_on(series: Series, edition: Tournament) -> list[SeriesFact]:
-    """It joins if it comes after one that is followed, and starts in time."""
+    """An edition joins if the one before it is followed, and it starts by `until`."""
     previous = edition.recurrence.previous if edition.recurrence else None
     if series.is_over or previous is None or previous not in series.followed:
         return []

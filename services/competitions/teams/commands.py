@@ -64,7 +64,7 @@ def _wanted(
     known = host.teams.get(id) if id else host.teams.by_id.get(namesake or "")
     squad = tuple(players.ids_of(connection, asked.get("players", ())))
     squad = squad or (known.players if known else ())
-    # A captain who was in the squad goes with their place in it.
+    # A playing captain who is dropped from the squad stops being captain.
     stays = known and (known.captain in squad or known.captain not in known.players)
     usual = known.captain if known and stays and "captain" not in asked else squad[0]
     captain = players.named_in(connection, asked.get("captain")) or usual
@@ -76,7 +76,7 @@ def _wanted(
     if id and "name" in asked:
         name = texts.keep_if_new(connection, asked["name"].strip(), known.name)
     wanted = TeamEntered(id or namesake or "", name, squad, captain, club)
-    # Without an id it can only be the same request again.
+    # A new team may have an existing team's name only if it repeats the request that made it.
     if namesake not in (id, None) and (id or wanted != decide.as_entered(wanted.team, known)):
         raise StateConflict("name: another team in this competition has that name")
     return wanted

@@ -24,7 +24,7 @@ Host = Tournament | League
 
 
 class AboutPlayer(StateConflict):
-    """Its words have a `{}`, for whoever knows the player's name."""
+    """A refusal whose sentence has a `{}`, which the caller fills with the player's name."""
 
     def __init__(self, words: str, player: str) -> None:
         super().__init__(words.format(player))

@@ -13,7 +13,7 @@ from wyps._services.competitions.tournaments.events import (
 from wyps._services.core.backend import Transaction
 from wyps._services.notices.commands import notify
 
-# A notice is given once for each occasion. These keep two kinds of number apart in one.
+# A notice is given once for each occasion number, which packs two values as a * _ROOM + b.
 _ROOM = 1000
 
 

@@ -16,7 +16,7 @@ from wyps._services.competitions.tournaments import events
 from wyps._services.competitions.tournaments.events import Pair, Pairing, TournamentFact
 
 if TYPE_CHECKING:
-    # Its `evolve` calls `followed`.
+    # That module imports this one, so a real import would be circular.
     from wyps._services.competitions.tournaments.state import Tournament
 
 

@@ -25,7 +25,7 @@ class Team:
 class Teams:
     # In the order of first entry.
     by_id: Mapping[str, Team] = field(default_factory=dict)
-    # The rest is a tournament's. From its start: the teams in its table, with late entries last.
+    # Only a tournament uses the fields below. The teams in its table, with late entries last.
     seeding: tuple[str, ...] = ()
     rounds: tuple[tuple[Match, ...], ...] = ()
     # The next round's, if they are known and nothing has outdated them.

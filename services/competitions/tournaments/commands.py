@@ -137,7 +137,7 @@ def report_result(transaction: Transaction, game_stream: str) -> None:
 
 
 def _project_in_a_batch(transaction: Transaction, after: Replayed[Tournament]) -> None:
-    """If its row is large. Readers fold in what the row lacks."""
+    """Delays writing a large row, so that results share one write. Readers fold in the rest."""
     if len(after.state.entrants) >= _LARGE_FIELD or len(after.state.places) >= _MANY_GAMES:
         due = (transaction.now // _RESULTS_BATCHED_MS + 1) * _RESULTS_BATCHED_MS
         transaction.enqueue(JobKind.PROJECT, after.head.stream, after.head.version, due=due)

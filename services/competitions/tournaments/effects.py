@@ -213,7 +213,7 @@ def _tell_players(
             for player in tournament.active():
                 notify(player, "arena-started")
         case events.RoundPaired() if tournament.floor:
-            # They are taken to their boards many times in an evening, and have seen each result.
+            # Players are paired many times in an evening, so the last game's notice goes.
             people = filter(None, map(tournament.floor.people.get, seated(fact.pairing.pairs)))
             forget_endings(transaction, {one.last_game for one in people if one.last_game})
         case events.RoundPaired() if tournament.terms.all_at_once:

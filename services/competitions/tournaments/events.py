@@ -119,7 +119,7 @@ class TournamentCreated:
     director: str
     terms: Terms
     co_directors: tuple[str, ...] = ()
-    series: Recurrence | None = None  # Its stored name. It has nothing to do with a series.
+    series: Recurrence | None = None  # A recurrence: stored events call it `series`.
     league: str | None = None
     act: Act | None = None
 

@@ -171,7 +171,7 @@ class Tournament:
         return self.places[game][0] + 1
 
     def counts(self, game: str) -> bool:
-        """Not if an arena's time was up before it ended."""
+        """Whether a game scores: one that ended after its arena's time was up does not."""
         if self.floor is None:
             return True
         return game not in self.floor.late and (game in self.results or self.status != "finished")

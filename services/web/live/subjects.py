@@ -27,7 +27,7 @@ from wyps._services.study import stamps as study
 from wyps._services.web.live.hub import Hub, Topic
 from wyps._services.web.live.streams import EventStream
 
-# So many followers in one process.
+# A subject is crowded from this many followers in one process.
 CROWD = 25
 
 _PREFIX = "subject/"

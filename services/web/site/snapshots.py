@@ -33,7 +33,7 @@ class Snapshot:
 
     def __init__(self, stamp: str, basis: Hashable = None) -> None:
         self.stamp = stamp
-        # All of its subject in which it may never lag.
+        # The part of the subject's state that must be current, even while results may lag.
         self._basis = basis
         self.made = time.monotonic()
         self._values: dict[Hashable, Any] = {}

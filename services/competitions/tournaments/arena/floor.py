@@ -41,7 +41,7 @@ class Floor:
     # The games that ended when the time was up.
     late: frozenset[str] = frozenset()
     last_event_at: int = 0
-    # How many there have been besides waves, pauses and the games' own results.
+    # The number of events other than waves, pauses and the games' own results.
     other_events: int = 0
 
     def is_time_up(self, time: int) -> bool:

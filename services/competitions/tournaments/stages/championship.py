@@ -58,7 +58,7 @@ def head_of(members: Members) -> str | None:
 
 
 def standing_of(members: Members) -> dict[str, ChampionshipSet]:
-    """What each member must say of itself. Of playoffs from the same tables, the oldest counts."""
+    """The fact due in each stage. Among playoffs of the same tables, all but one are extra."""
     head, first = head_of(members), dict[frozenset[str], str]()
     found = {}
     for each in in_order(members):

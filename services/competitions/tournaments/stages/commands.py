@@ -49,14 +49,14 @@ def with_names_kept(
 
 
 def start(transaction: Transaction, tournament: Tournament, act: Act) -> list[TournamentFact]:
-    """A decision for `change`, for any tournament."""
+    """A director's start of any tournament. A playoff makes its field first."""
     if is_waiting(tournament):
         return playoffs.start(transaction, tournament, act)
     return progress.start(tournament, act)
 
 
 def advance(transaction: Transaction, tournament: Tournament) -> list[TournamentFact]:
-    """Likewise."""
+    """The next automatic step of any tournament, a playoff or an entry list included."""
     if is_waiting(tournament):
         return playoffs.start(transaction, tournament, None)
     if tournament.stage.sections:

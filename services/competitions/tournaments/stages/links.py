@@ -62,7 +62,7 @@ def lock_playoffs(transaction: Transaction, id: str) -> None:
 
 
 def link(transaction: Transaction, playoff: Tournament, act: Act) -> None:
-    """Makes each source say what the playoff's terms say. Only its own director can ask that."""
+    """Records the playoff's qualifiers in each source. The act's author must direct that too."""
     ids = sorted({each.tournament for each in playoff.terms.qualifiers})
     sources = {id: _source(transaction, id) for id in ids}
     _require_fit(playoff, sources)

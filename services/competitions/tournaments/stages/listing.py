@@ -2,7 +2,7 @@
 
 
 def once(conditions: str, *, of_a_player: bool = False) -> str:
-    """SQL that keeps one row of a championship: of those that meet the conditions, the liveliest.
+    """SQL that keeps one row of a championship: the most active that meets the conditions.
 
     So its status is the championship's, and it is the stage that can be entered if there is one.
     In one player's list, their section comes before its entry list, which has no games.

@@ -97,7 +97,7 @@ def _open(
 def _late_entry(entry_list: Tournament, player: str, section: Tournament) -> list[TournamentFact]:
     if section.is_over:
         raise StateConflict("the section for that rating is over")
-    # Only for its refusals.
+    # Called only to raise if the section would refuse this player.
     entries.enter_listed(section, None, {player: Listed(0, rating_was_given=False)})
     return [splitting.assignment(entry_list, [player])]
 
