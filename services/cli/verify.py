@@ -137,6 +137,6 @@ def _print_details(report: "Report") -> None:
     points = {"Established": report.established, "Not checked": report.unchecked}
     for heading, lines in (points | report.lists).items():
         if lines:
-            print(f"\n{heading}:")
+            print(f"\n{printable(heading)}:")
         for line in lines:
             print(f"{'-' if heading in points else ' '} {printable(line)}")

@@ -6,9 +6,22 @@ from typing import Any
 from wyps._events import search, store
 from wyps._events.connection import Connection
 from wyps._events.event import Head
+from wyps._services.core import texts
 
 # The fields in which an act names whom it is about. A pairing, which names everyone, has none.
 _SUBJECTS = ("player", "players", "captain", "co_directors", "game")
+_RELATIVES = """
+    WITH named AS (
+        SELECT championship FROM tournaments WHERE championship IS NOT NULL AND (
+            stream = ANY(%(streams)s) OR summary ->> 'name' = ANY(%(hashes)s) OR EXISTS (
+                SELECT FROM json_array_elements(summary -> 'sections') AS section
+                WHERE section ->> 'name' = ANY(%(hashes)s)
+            )
+        )
+    )
+    SELECT stream FROM tournaments
+    WHERE championship IN (SELECT * FROM named) OR 'league/' || league = ANY(%(streams)s)
+"""
 
 
 def by_or_about(
@@ -43,6 +56,22 @@ def titles_in(connection: Connection, stream: str) -> set[str]:
     every = (event.body.get("terms", {}) for event in store.read(connection, Head(stream)))
     fields = (field for terms in every for field in search.fields_in(terms))
     return {value for field, value in fields if field in ("name", "description")}
+
+
+def names_made_from(
+    connection: Connection, streams: list[str], hashes: Collection[str]
+) -> set[str]:
+    """The hashes of the names that divisions, sections and playoffs got from texts in `streams`.
+
+    Such a name is a copy, as in "Open, Masters, playoff", and each edition makes its own.
+    """
+    if not hashes:
+        return set()
+    rows = connection.execute(_RELATIVES, {"streams": streams, "hashes": list(hashes)}).fetchall()
+    births = (next(iter(store.read(connection, Head(stream)))) for (stream,) in rows)
+    made = texts.read(connection, [e.body["terms"]["name"] for e in births], hidden_too=True)
+    parts = [f", {text}, " for text in texts.read(connection, hashes, hidden_too=True).values()]
+    return {digest for digest, name in made.items() if any(part in f", {name}, " for part in parts)}
 
 
 def _author(body: Mapping[str, Any]) -> object:

@@ -35,12 +35,9 @@ def impose(transaction: Transaction, sanction: Sanction) -> None:
     in_tournaments = search.streams_mentioning(connection, TOURNAMENTS.name, player)
     in_clubs = search.streams_mentioning(connection, CLUBS.name, player)
     in_series = search.streams_mentioning(connection, SERIES.name, player)
-    own = written.by_or_about(
-        connection,
-        [*in_leagues, *in_tournaments, *in_clubs, *in_series],
-        player,
-        since=sanction.since,
-    )
+    streams = [*in_leagues, *in_tournaments, *in_clubs, *in_series]
+    own = written.by_or_about(connection, streams, player, since=sanction.since)
+    own |= written.names_made_from(connection, streams, own)
     texts.set_hidden(connection, own - texts.hidden_among(connection, own), sanction.id)
     _cancel_open(transaction, sanction, in_leagues, in_tournaments)
     for id in map(SERIES.id_of, in_series):

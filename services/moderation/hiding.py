@@ -8,7 +8,6 @@ from wyps._services.competitions.announcements import commands as announcements
 from wyps._services.competitions.announcements import queries as announced
 from wyps._services.competitions.leagues.state import LEAGUES
 from wyps._services.competitions.teams.events import TeamEntered
-from wyps._services.competitions.tournaments.stages import queries as stages
 from wyps._services.competitions.tournaments.state import TOURNAMENTS
 from wyps._services.core import texts
 from wyps._services.core.backend import Transaction
@@ -101,8 +100,18 @@ def _titles(connection: Connection, competition: Subject) -> set[str]:
         streams += [TOURNAMENTS.stream(d.tournament) for s in seasons for d in s.divisions]
     titles = {title for stream in streams for title in written.titles_in(connection, stream)}
     if competition.kind == "tournament":
-        titles |= stages.names_made_from(connection, competition.id, titles)
+        titles |= _name_as_a_section(connection, competition.id)
+        titles |= written.names_made_from(connection, streams, titles)
     return titles
+
+
+def _name_as_a_section(connection: Connection, id: str) -> set[str]:
+    """Its entry list shows that part of its name by itself."""
+    if not (parent := TOURNAMENTS.load(connection, id).state.stage.entry_list):
+        return set()
+    whole = TOURNAMENTS.load(connection, parent).state
+    own = (section for section in whole.stage.sections if section.tournament == id)
+    return {whole.terms.sections[section.number - 1].name for section in own}
 
 
 def _texts_of_acts(connection: Connection, kind: str, id: str) -> dict[int, tuple[str, list[str]]]:

@@ -20,7 +20,25 @@ _SENT = [
     "announcement",
     "club-request",
     "club-invitation",
+    "entry-waiting",
+    "captain",
 ]
+# Asking and taking it back can go on for ever, so an inbox takes only so many of each of these in
+# a day: from one sender, or about one competition where the notice names no sender.
+_REPEATABLE = {
+    "invited",
+    "entry-waiting",
+    "captain",
+    "team-withdrew",
+    "team-removed",
+    "club-request",
+    "club-invitation",
+    "club-officer",
+    "club-officer-unnamed",
+    "club-closed",
+}
+MOST_REPEATED = 20
+_DAY = 86_400_000
 
 
 def notify(
@@ -28,6 +46,8 @@ def notify(
 ) -> None:
     """Once for each occasion, however often it is called. `details` fill in the wording."""
     if is_house(player):
+        return
+    if kind in _REPEATABLE and _has_had_enough(transaction, player, kind, stream, details):
         return
     row = (
         transaction.begin()
@@ -55,6 +75,17 @@ def notify(
         transaction.enqueue(
             JobKind.MAIL_DIGEST if kind == IN_THE_DIGEST else JobKind.MAIL_NOTICES, player
         )
+
+
+def _has_had_enough(
+    transaction: Transaction, player: str, kind: str, stream: str, details: dict[str, object]
+) -> bool:
+    found = transaction.begin().execute(
+        "SELECT FROM notices WHERE player = %s AND kind = %s AND created > %s"
+        " AND coalesce(details ->> 'other', stream) = %s LIMIT %s",
+        (player, kind, transaction.now - _DAY, details.get("other", stream), MOST_REPEATED),
+    )
+    return found.rowcount == MOST_REPEATED
 
 
 def retract(connection: Connection, stream: str, kinds: list[str], but: int | None) -> None:

@@ -38,6 +38,8 @@ def strike_out(
         moderation.redact(connection, replace, [*streams, *map(GAMES.stream, own_games)])
     chat.redact(connection, own_games, replace)
     hashes |= moderation.reasons_about(connection, player)
-    for digest, text in texts.read(connection, hashes, hidden_too=True).items():
-        if (edited := replace(text)) != text:
-            texts.redact(connection, digest, edited)
+    found = texts.read(connection, hashes, hidden_too=True)
+    naming = {digest for digest, text in found.items() if replace(text) != text}
+    naming |= written.names_made_from(connection, streams, naming)
+    for digest, text in texts.read(connection, naming, hidden_too=True).items():
+        texts.redact(connection, digest, replace(text))

@@ -5,6 +5,8 @@ from wyps._services.competitions.entry.decide import insiders
 
 # SQL on `tournaments` or `leagues`. `viewer` is a player's id, or null for a stranger.
 FINDABLE = "(NOT unlisted OR coalesce(%(viewer)s::text = ANY(insiders), false))"
+# What a listed championship or series calls it.
+UNNAMED = "An unlisted tournament"
 
 
 def columns(competition: Competition) -> dict[str, object]:

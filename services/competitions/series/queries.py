@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from wyps._events.connection import Connection
 from wyps._services.competitions import acts, summaries
+from wyps._services.competitions.entry.listing import UNNAMED
 from wyps._services.competitions.series import log
 from wyps._services.competitions.series.projection import PROJECTION
 from wyps._services.competitions.series.state import SERIES, Series
@@ -76,7 +77,8 @@ def view_of(connection: Connection, series: Replayed[Series]) -> SeriesView:
 def directors_log(connection: Connection, id: str, wanted: acts.LogFilter) -> Page[acts.LogLine]:
     page = acts.public_log(connection, SERIES, id, log.entry, wanted)
     lines = [line for line in page.items if "tournament" in line]
-    about = _summaries_of(connection, [line["tournament"] for line in lines])
+    is_unlisted = PROJECTION.read(connection, id)["unlisted"]
+    about = _summaries_of(connection, [line["tournament"] for line in lines], is_unlisted)
     for line in lines:
         line["tournament_name"] = about[line["tournament"]]["name"]
     return page
@@ -113,7 +115,7 @@ def _filled_in(connection: Connection, projected: SeriesView) -> SeriesView:
     table = series["standings"]
     names = players.names_of(connection, [*(row["player"] for row in table), *series["left_out"]])
     ids = [each["id"] for each in (*series["tournaments"], *series["following"])]
-    about = _summaries_of(connection, ids)
+    about = _summaries_of(connection, ids, series["unlisted"])
     legs = [_leg(leg, about[leg["id"]]) for leg in series["tournaments"]]
     return {
         **series,
@@ -125,7 +127,7 @@ def _filled_in(connection: Connection, projected: SeriesView) -> SeriesView:
     }
 
 
-def _summaries_of(connection: Connection, ids: list[str]) -> dict[str, Any]:
+def _summaries_of(connection: Connection, ids: list[str], name_unlisted: bool) -> dict[str, Any]:
     """Of tournaments, without their rounds. A row that is a little behind will do."""
     rows = connection.execute(
         f"SELECT {TOURNAMENT_ROWS.served_sql('summary')} FROM tournaments WHERE stream = ANY(%s)",
@@ -135,7 +137,10 @@ def _summaries_of(connection: Connection, ids: list[str]) -> dict[str, Any]:
     found += [
         TOURNAMENT_ROWS.read(connection, id) for id in {*ids} - {each["id"] for each in found}
     ]
-    return {each["id"]: each for each in summaries.with_names(connection, found)}
+    return {
+        each["id"]: each if name_unlisted or not each["unlisted"] else each | {"name": UNNAMED}
+        for each in summaries.with_names(connection, found)
+    }
 
 
 def _leg(leg: LegView, tournament: Mapping[str, Any]) -> LegView:

@@ -88,7 +88,7 @@ def cell_of(result: BoardResult, side: Side, opponent: int) -> Cell:
 def team_line(
     number: int, name: str, players: Sequence[int], points: tuple[int, int] = (0, 0), rank: int = 0
 ) -> str:
-    name = " ".join(name.split())
+    name = trf.on_one_line(name)
     return (
         f"310 {number:>3} {name:<32.32}{'':14}{points[0]:>6.1f} {points[1]:>6.1f} "
         f"{rank or number:>3} " + "".join(f" {player:>4}" for player in players)

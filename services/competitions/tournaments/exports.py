@@ -13,6 +13,7 @@ from wyps._services.competitions.tournaments.scores import Score, report_of
 from wyps._services.competitions.tournaments.standings import Standing, standings
 from wyps._services.competitions.tournaments.state import Tournament
 from wyps._services.competitions.tournaments.views import CrossTableRow, ScoreView
+from wyps._services.core.lines import one_line
 from wyps._services.core.refusals import StateConflict
 
 # A spreadsheet that opens a CSV takes a cell that begins with one of these for a formula.
@@ -141,9 +142,11 @@ def _sheets(table: Table) -> dict[str, teams.Sheet]:
     """By title. A CSV has room for only the first."""
     if not table.tournament.terms.boards:
         return {"Standings": _sheet(table)}
+    # A team's name, unlike a player's, can hold any character.
+    names = {id: one_line(name) for id, name in table.names.items()}
     return {
-        "Standings": teams.teams_sheet(table.tournament, table.names),
-        "Boards": teams.boards_sheet(table.tournament, table.names),
+        "Standings": teams.teams_sheet(table.tournament, names),
+        "Boards": teams.boards_sheet(table.tournament, names),
         "Players": _sheet(table),
     }
 

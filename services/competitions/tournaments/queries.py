@@ -217,13 +217,13 @@ def trophies(
     ]
     titles = texts.read(connection, (tournament["name"] for tournament, _ in places))
     importers = players.names_of(connection, (t["director"] for t, _ in places if t["imported_at"]))
-    heads = stages.championship_names(connection, [t["championship"] for t, _ in places])
+    heads = stages.championship_names(connection, [tournament for tournament, _ in places])
     won = [
         Trophy(
             tournament=tournament["id"],
             name=titles.get(tournament["name"], ""),
-            championship=tournament["championship"],
-            championship_name=heads.get(tournament["championship"] or ""),
+            championship=tournament["championship"] if tournament["id"] in heads else None,
+            championship_name=heads.get(tournament["id"]),
             league=tournament["league"],
             rank=rank,
             players=among,

@@ -10,6 +10,7 @@ from wyps._services.competitions.teams.views import BoardTableView, TeamPageView
 from wyps._services.web.api.competitions import LEAGUES, TOURNAMENTS, Body, Resource
 from wyps._services.web.http.context import backend
 from wyps._services.web.http.routes import Routes
+from wyps._services.web.limits.declared import HEAVY_WRITES
 from wyps._services.web.schemas import teams as schemas
 from wyps._services.web.schemas.competitions import ActSchema, RulingSchema
 
@@ -25,7 +26,9 @@ def _mount(resource: Resource[Any, Any], line_up: type[Schema]) -> None:
             lambda t: commands.come_or_go(t, kind, id, caller, team, reason, how)
         )
 
-    @resource.writing(route, "POST /teams", schemas.NewTeamSchema, status=201)
+    @resource.writing(
+        route, "POST /teams", schemas.NewTeamSchema, status=201, limits=[HEAVY_WRITES]
+    )
     def enter_team_in_competition(caller: str, id: str, body: Body) -> Summary:
         """As a director, enter a team and its players."""
         return resource.changed(lambda t: commands.enter(t, kind, id, caller, body))

@@ -7,7 +7,8 @@ from feedgenerator import Atom1Feed
 from markupsafe import Markup
 
 from wyps._services.competitions.finished import Finished
-from wyps._services.web.feeds.values import lasting_id, moment, one_line
+from wyps._services.core.lines import one_line
+from wyps._services.web.feeds.values import lasting_id, moment
 from wyps._services.web.http.routes import API_ROOT
 
 MEDIA_TYPE = "application/atom+xml"

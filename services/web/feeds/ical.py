@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from icalendar import Calendar, Event, Timezone, TimezoneStandard, vDuration, vText
 
 from wyps._services.competitions.calendar.entries import Entry
-from wyps._services.web.feeds.values import lasting_id, moment, one_line
+from wyps._services.core.lines import one_line
+from wyps._services.web.feeds.values import lasting_id, moment
 
 MEDIA_TYPE = "text/calendar"
 _REFRESH = timedelta(hours=1)

@@ -1,15 +1,7 @@
-"""Our texts, times and ids, as a feed can hold them."""
+"""Our times and ids, as a feed can hold them."""
 
-import re
 from datetime import UTC, datetime
 from uuid import NAMESPACE_URL, UUID, uuid5
-
-# Neither format can hold control characters, and XML cannot hold the last two.
-_UNFIT = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
-
-
-def one_line(text: str) -> str:
-    return _UNFIT.sub(" ", text).strip()
 
 
 def moment(time: int) -> datetime:

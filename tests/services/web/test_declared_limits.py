@@ -24,6 +24,7 @@ ROUTES = {
     ],
     "HEAVY_WRITES": [
         *HEAVY_FOR_COMPETITIONS,
+        *(f"POST /{kind}/<id>/teams" for kind in ("tournaments", "leagues")),
         *(f"POST /{kind}/<id>/invite" for kind in ("tournaments", "leagues")),
         *(f"{method} /me/email" for method in ("PUT", "PATCH", "DELETE")),
         *(

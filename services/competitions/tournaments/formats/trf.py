@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from wyps._engine.errors import quoted
+from wyps._services.core.lines import one_line
 
 LARGEST_FILE = 2 * 1024 * 1024
 
@@ -78,18 +79,18 @@ class Report:
 
 
 def write(report: Report) -> str:
-    lines = [f"012 {_on_one_line(report.title)}", f"062 {len(report.rows)}"]
+    lines = [f"012 {on_one_line(report.title)}", f"062 {len(report.rows)}"]
     notes = [("042", report.start_date), ("052", report.end_date)]
     notes += [("###", line) for line in report.comment.splitlines()]
     notes += [("092", report.kind), ("212", report.tiebreaks)]
-    lines += [f"{code} {_on_one_line(text)}" for code, text in notes if text]
+    lines += [f"{code} {on_one_line(text)}" for code, text in notes if text]
     for row in report.rows:
         # The field is four wide, so from 100 points it has no decimal.
         points = f"{sum(_POINTS.get(cell.result, 0) for cell in row.cells):.1f}"[:4].rstrip(".")
         rounds = "".join(f"  {c.opponent or '0000':>4} {c.colour} {c.result}" for c in row.cells)
         rating = min(max(row.rating, 0), 9999)
         lines.append(
-            f"001 {row.number:>4}      {_on_one_line(row.name):<33.33} {rating:>4}"
+            f"001 {row.number:>4}      {on_one_line(row.name):<33.33} {rating:>4}"
             f"{'':28}{points:>4} {row.rank or row.number:>4}{rounds}"
         )
     if report.planned_rounds:
@@ -100,8 +101,8 @@ def write(report: Report) -> str:
     return "".join(f"{line}\r\n" for line in lines)
 
 
-def _on_one_line(text: str) -> str:
-    return " ".join(text.split())
+def on_one_line(text: str) -> str:
+    return " ".join(one_line(text).split())
 
 
 def read(text: str, to_pair: bool = True) -> Report:
@@ -125,7 +126,7 @@ def read(text: str, to_pair: bool = True) -> Report:
             elif code in notes:
                 if to_pair:
                     _require_usual(code, rest.upper())
-                notes[code] = _on_one_line(line[3:])
+                notes[code] = on_one_line(line[3:])
             elif code in ("XXR", "142"):
                 planned = _number(rest)
             elif not to_pair:
@@ -247,7 +248,7 @@ def _row(line: str) -> Row:
             failure = error
             continue
         rating, rank = (line[at - shift : at - shift + 4].strip() for at in (48, 85))
-        name = _on_one_line(line[14 : 47 - shift])
+        name = on_one_line(line[14 : 47 - shift])
         return Row(number, name, _number_or_0(rating), _number_or_0(rank), cells)
     raise failure
 

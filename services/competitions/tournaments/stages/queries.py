@@ -4,13 +4,14 @@ These are made from the replayed streams, so they follow a correction at once, a
 tournament depends on another.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from wyps._events.connection import Connection
 from wyps._services.competitions.competition import NOW
+from wyps._services.competitions.entry.listing import UNNAMED
 from wyps._services.competitions.tournaments.projection import PROJECTION
 from wyps._services.competitions.tournaments.stages import (
     championship,
@@ -79,7 +80,7 @@ def trophy_in(connection: Connection, id: str, player: str) -> tuple[int, int] |
 
 def stages(connection: Connection, id: str) -> list[views.StageView]:
     """Of the championship that this tournament is in, the earliest first."""
-    return _stages(connection, links.members_with(connection, id))
+    return _stages(connection, links.members_with(connection, id), id)
 
 
 def read(connection: Connection, id: str) -> views.ChampionshipView:
@@ -87,7 +88,7 @@ def read(connection: Connection, id: str) -> views.ChampionshipView:
     members = links.members_with(connection, id)
     if not members[id].stage.championship:
         raise NotFound("this tournament is in no championship")
-    listed = _stages(connection, members)
+    listed = _stages(connection, members, id)
     titles = {stage["tournament"]: stage["name"] for stage in listed}
     names = players.names_of(connection, (p for each in members.values() for p in each.entrants))
 
@@ -140,7 +141,7 @@ def field_of(connection: Connection, id: str) -> views.FieldView:
     passed_over = {p: cause for p, cause in now.passed_over.items() if p not in in_field}
     declined = playoff.stage.declined
     names = players.names_of(connection, [*in_field, *passed_over, *declined])
-    titles = texts.read(connection, (source.tournament.terms.name for source in sources))
+    titles = _titles(connection, (source.tournament for source in sources), playoff)
     due = None if settled or playoff.is_over else qualifying.due_at(playoff, sources)
     return views.FieldView(
         settled=settled is not None,
@@ -150,7 +151,7 @@ def field_of(connection: Connection, id: str) -> views.FieldView:
         sources=[
             views.SourceView(
                 tournament=source.tournament.id,
-                name=titles.get(source.tournament.terms.name, ""),
+                name=titles[source.tournament.id],
                 status=source.tournament.status,
                 top=source.top,
             )
@@ -207,41 +208,57 @@ def warnings_about(source: Tournament) -> list[str]:
     return [_TOO_LATE] if has_sent else []
 
 
-def names_made_from(connection: Connection, id: str, hashes: set[str]) -> set[str]:
-    """The hashes of the names that its sections and playoffs got from these names of its own."""
-    members = links.members_with(connection, id).values()
-    written = texts.read(connection, [*hashes, *(m.terms.name for m in members)], hidden_too=True)
-    beginnings = tuple(f"{written[digest]}, " for digest in hashes if digest in written)
-    return {digest for digest, text in written.items() if text.startswith(beginnings)}
-
-
-def championship_names(connection: Connection, ids: Sequence[str | None]) -> dict[str, str]:
-    heads = {id: PROJECTION.read(connection, id)["name"] for id in set(ids) if id}
-    written = texts.read(connection, heads.values()) if heads else {}
-    return {id: written.get(name, "") for id, name in heads.items()}
+def championship_names(
+    connection: Connection, stages: Sequence[Mapping[str, Any]]
+) -> dict[str, str]:
+    """By the id of each stage's summary. A listed stage does not name an unlisted championship."""
+    heads = {
+        id: PROJECTION.read(connection, id) for id in {s["championship"] for s in stages} if id
+    }
+    written = texts.read(connection, (head["name"] for head in heads.values())) if heads else {}
+    return {
+        stage["id"]: written.get(head["name"], "")
+        for stage in stages
+        if (head := heads.get(stage["championship"]))
+        and (stage["unlisted"] or not head["unlisted"])
+    }
 
 
 def with_names(connection: Connection, summaries: Sequence[AnySummary]) -> list[AnySummary]:
     """Fill in the names of sections and championships."""
     hashes = [section["name"] for summary in summaries for section in summary["sections"]]
     written = texts.read(connection, hashes) if hashes else {}
-    heads = championship_names(connection, [summary["championship"] for summary in summaries])
+    heads = championship_names(connection, summaries)
 
     def named(summary: AnySummary) -> AnySummary:
         shown = summary.copy()
         shown["sections"] = [{**s, "name": written.get(s["name"], "")} for s in summary["sections"]]
-        shown["championship_name"] = heads.get(summary["championship"] or "")
+        shown["championship_name"] = heads.get(cast(Mapping[str, Any], summary)["id"])
         return shown
 
     return list(map(named, summaries))
 
 
-def _stages(connection: Connection, members: Members) -> list[views.StageView]:
-    titles = texts.read(connection, (each.terms.name for each in members.values()))
+def _titles(
+    connection: Connection, others: Iterable[Tournament], seen_from: Tournament
+) -> dict[str, str]:
+    """By id."""
+    terms = {each.id: each.terms for each in others}
+    written = texts.read(connection, (each.name for each in terms.values()))
+    return {
+        id: UNNAMED
+        if each.unlisted and not seen_from.terms.unlisted
+        else written.get(each.name, "")
+        for id, each in terms.items()
+    }
+
+
+def _stages(connection: Connection, members: Members, seen_from: str) -> list[views.StageView]:
+    titles = _titles(connection, members.values(), members[seen_from])
     return [
         views.StageView(
             tournament=each.id,
-            name=titles.get(each.terms.name, ""),
+            name=titles[each.id],
             role=_role(each),
             format=each.terms.format,
             status=each.status,
