@@ -85,7 +85,7 @@ def search(
         player=player,
         club=club,
         viewer=viewer,
-        # Whoever names a league has found it.
+        # Whoever knows an unlisted league's id may see its divisions.
         unlisted_too=unlisted_too or league is not None,
         championship=championship,
         once=None if every_stage or league or championship else once,

@@ -51,7 +51,7 @@ def _event(entry: Entry, page: str) -> Event:
 
 
 def _text(text: str) -> vText:
-    # The library would take those two characters for a line break.
+    # icalendar would read a backslash before N as a line break.
     return vText(one_line(text).replace("\\N", "\\\N{WORD JOINER}N"))
 
 
