@@ -16,7 +16,8 @@ from wyps._services.competitions.tournaments import recurrence
 from wyps._services.competitions.tournaments.events import TournamentEnded
 from wyps._services.competitions.tournaments.projection import describe
 from wyps._services.competitions.tournaments.state import begin
-from wyps._services.web.feeds import atom, ical, values
+from wyps._services.core.lines import one_line
+from wyps._services.web.feeds import atom, ical
 
 HOUR = 3_600_000
 MADE = [("tournament-created", START)]
@@ -92,12 +93,12 @@ def test_any_name_stays_one_text_in_both_formats(name):
     name = f"[{name}]"
     (entry,) = dates(entered("swiss", starts_at=START).state)
     (event,) = calendar_in(ical.written(name, [replace(entry, title=name)], SITE)).vevent_list
-    assert event.summary.value.replace("\\\N{WORD JOINER}", "\\") == values.one_line(name)
+    assert event.summary.value.replace("\\\N{WORD JOINER}", "\\") == one_line(name)
     result = Finished("tournament/id", name, START, START, [Place(1, name, 2)], 0)
     written = atom.written("club", name, START, [result], SITE)
     (item,) = atom_in(written).entries
     assert item.content[0].value.count("<") == 18
-    assert fromstring(written).findtext("{*}entry/{*}title") == values.one_line(name)
+    assert fromstring(written).findtext("{*}entry/{*}title") == one_line(name)
 
 
 def test_a_feed_without_results_is_as_old_as_its_club():
