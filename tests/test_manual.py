@@ -33,6 +33,7 @@ def run(command, script, stack, folder):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_first_game_by_curl(stack, tmp_path):
     (script,) = examples("README.md", "bash")
     game = json.loads(

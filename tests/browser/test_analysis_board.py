@@ -1,6 +1,7 @@
 import json
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.positions import standard
@@ -21,6 +22,7 @@ def play_a_stone(page, cell):
     play(page, f"{page.locator('#supply button').first.inner_text()} {cell}")
 
 
+@pytest.mark.slow
 def test_a_copied_link_gives_the_senders_stones_line_and_place_in_it(visit):
     sender, short = (
         visit(permissions=["clipboard-read", "clipboard-write"]),

@@ -1,6 +1,7 @@
 import re
 import secrets
 
+import pytest
 import segno
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -23,6 +24,7 @@ def fits_and_is_accessible(page):
     assert not page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
+@pytest.mark.slow
 def test_a_club_night_by_keyboard_phone_and_projector(visit, stack):
     cup, tag = (
         Cup(stack, "swiss", rounds=2, over_the_board=True, round_length=2400),
@@ -129,6 +131,7 @@ def test_a_tournament_is_made_for_real_boards_and_a_game_is_moved_to_one(visit, 
     expect(page.get_by_role("link", name="Enter results")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_past_results_are_matched_and_imported(visit, api, ada):
     tag = secrets.token_hex(4)
     zoe, organiser = api.sign_up(f"Zoë M{tag}"), visit(ada, **PHONE)

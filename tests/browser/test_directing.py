@@ -43,7 +43,6 @@ def test_refusals_use_the_forms_own_words_and_an_emptied_term_is_saved(visit, st
     expect(page.locator("[name=size]:visible")).to_have_count(2)
     page.get_by_role("radio", name="Round robin").check()
     page.get_by_label("Stop after round").fill("3")
-    page.get_by_label("Start all games at once").check()
     page.get_by_text("Schedule, entries and tie-breaks").click()
     page.get_by_label("I review each round's pairings").check()
     page.locator("[name=rest]").fill("999999")
@@ -51,6 +50,7 @@ def test_refusals_use_the_forms_own_words_and_an_emptied_term_is_saved(visit, st
     alert = page.get_by_role("alert")
     expect(alert).to_have_text("“Rest between rounds”: must be from 0 seconds to 366 days.")
     page.locator("[name=rest]").fill("")
+    page.get_by_label("Start all games at once").check()
     director.press("Create the tournament")
     expect(alert).to_contain_text(
         "“I review each round's pairings”: with “Start all games at once”"

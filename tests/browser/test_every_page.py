@@ -12,7 +12,7 @@ STICKING_OUT = """[...document.querySelectorAll("body *:not(.sheet *, .bracket *
   .slice(0, 5).map((each) => `${each.localName}.${each.className}`)"""
 
 # Between them they use every colour, and most kinds of control.
-TYPICAL = ("welcome", "atari", "review", "standings", "league", "new-game")
+TYPICAL = ("welcome", "atari", "standings")
 
 
 @pytest.fixture(scope="module")

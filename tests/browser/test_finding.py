@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import ok
@@ -42,6 +43,7 @@ def test_the_lobby_counts_down_and_every_page_shows_a_vacation(visit, stack, ada
     expect(page.locator("#on-vacation")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_problems_that_a_browser_holds_join_the_account_and_the_daily_one_is_marked(
     visit, api, ada
 ):

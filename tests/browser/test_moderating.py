@@ -76,6 +76,7 @@ def test_an_insult_in_a_game_is_reported_and_dealt_with_on_a_phone(visit, stack,
     expect(page.get_by_text("They are sanctioned")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_reversal_is_seen_appealed_and_overruled_on_a_phone(visit, stack):
     cup = Cup(stack, "round-robin", field=2).start()
     (pairing,), (winner, loser) = pairings(cup.play_out()), cup.players

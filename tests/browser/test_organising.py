@@ -1,5 +1,6 @@
 import secrets
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import PASSWORD, Client, ok
@@ -116,6 +117,7 @@ def test_a_league_is_created_and_shows_who_goes_up_and_down(visit, stack, api, a
     expect(page.locator("tr.up")).to_contain_text(f"{names[3]} ▲ Up")
 
 
+@pytest.mark.slow
 def test_settings_make_a_token_change_the_password_and_erase(visit, stack, api, ada):
     owner = visit()
     page = owner.open("/settings")

@@ -108,6 +108,7 @@ def test_each_kind_of_forgery_is_named():
         assert cause in verdict["fault"] if cause else verdict["fault"] is None
 
 
+@pytest.mark.slow
 def test_the_page_holds_the_record_to_its_own_receipt_and_asks_the_server_nothing(visit, ada, bob):
     game = ada.start_game(bob)
     player = visit(ada, **PHONE)

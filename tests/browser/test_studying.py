@@ -12,6 +12,7 @@ def type_move(page, move):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.slow
 def test_the_tutorial_is_played_on_the_board_and_says_when_a_move_misses_the_point(visit):
     pupil = visit()
     page = pupil.open("/learn")
@@ -57,6 +58,7 @@ def test_a_win_in_two_is_solved_with_hints_against_the_best_defence(visit, api):
     expect(page.locator(f".cards [data-problem='{problem['id']}'] .solved")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_review_draws_the_win_that_was_missed_and_analysis_branches_there(visit, ada, bob):
     game = ada.start_game(bob)
     for cell in ("a1", "c7", "a2", "d7", "a3", "e7", "a4", "f7", "a5", "g7", "a6", "c5", "b2"):

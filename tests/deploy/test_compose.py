@@ -183,11 +183,13 @@ def test_a_game_is_played_and_watched_through_the_tls_proxy(platform, proxy):
     assert ada.get("/keys").headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
+@pytest.mark.slow
 def test_the_health_checks_pass(platform):
     assert eventually(lambda: ok(platform.page("/readyz"))) == {"status": "ready", "missing": []}
     assert all(map(platform.is_healthy, ("web", *QUEUES)))
 
 
+@pytest.mark.slow
 def test_the_logs_follow_a_move_from_its_request_to_the_bots_reply(platform):
     ada = Client(platform.url).sign_up()
     game = ada.challenge("bot-novice")
@@ -203,6 +205,7 @@ def test_the_logs_follow_a_move_from_its_request_to_the_bots_reply(platform):
     assert ada.name not in (platform.folder / "log").read_text()
 
 
+@pytest.mark.slow
 def test_a_job_that_always_fails_is_seen_blocks_no_other_and_can_be_retried(platform):
     ada = Client(platform.url).sign_up()
     with psycopg.connect(platform.env["WYPS_DATABASE_URL"], autocommit=True) as connection:
@@ -220,6 +223,7 @@ def test_a_job_that_always_fails_is_seen_blocks_no_other_and_can_be_retried(plat
     assert json.loads(wyps("jobs", "--json", env=platform.env).stdout)["failing"] == []
 
 
+@pytest.mark.slow
 def test_the_metrics_count_what_happens_and_the_alerts_fire_on_them(platform):
     ada = Client(platform.url).sign_up()
     before = platform.metric("wyps_bot_moves_total", level="casual") or 0

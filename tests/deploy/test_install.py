@@ -48,6 +48,7 @@ def test_the_wheel_installs_one_name(wheel):
 
 
 @pytest.mark.parametrize("source", ["checkout", "wheel"])
+@pytest.mark.slow
 def test_a_bot_works_beside_files_named_like_our_folders(source, wheel, tmp_path):
     for name in FOLDERS:
         (tmp_path / f"{name}.py").write_text(f"OWNER = 'the author of {name}'")

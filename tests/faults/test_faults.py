@@ -67,6 +67,7 @@ def test_without_postgres_requests_are_told_to_come_back(victim, fault):
     assert ada.send(game, move).ok
 
 
+@pytest.mark.slow
 def test_a_read_only_database_is_an_outage_and_the_probes_say_so(victim):
     ada, bob = (Client(victim.url).sign_up() for _ in range(2))
     game = ada.start_game(bob, clock={"initial": 4})
@@ -98,6 +99,7 @@ def test_moves_that_fail_while_the_heartbeat_goes_on_are_an_outage(victim):
     assert ok(ada.send(game, move), 201)["status"] == "playing"
 
 
+@pytest.mark.slow
 def test_the_run_fails_when_outages_are_not_credited(victim):
     saboteur.switch_off(victim, "outage-credit")
     hall = Hall(victim.url, 1, clock=2, tables=2)

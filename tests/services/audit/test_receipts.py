@@ -37,6 +37,7 @@ def test_a_late_move_gets_a_signed_refusal_that_a_director_can_check(terminal, a
     assert "refusal" not in ok(bob.send(game, move), 409)
 
 
+@pytest.mark.slow
 def test_a_move_is_timed_on_arrival(terminal, own_server, connection):
     ada, bob = own_server.sign_up(), own_server.sign_up()
     games = [ada.start_game(bob, clock={"initial": 2}) for _ in range(2)]
@@ -55,6 +56,7 @@ def test_a_move_is_timed_on_arrival(terminal, own_server, connection):
     assert "is right" in terminal("verify", records[1], "--refusal", ok(late, 409)["refusal"])
 
 
+@pytest.mark.slow
 def test_a_key_is_rotated_under_a_running_server_and_old_receipts_hold(terminal, own_server):
     ada, bob = own_server.sign_up(), own_server.sign_up()
     game = ada.move(ada.start_game(bob))

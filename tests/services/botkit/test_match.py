@@ -43,6 +43,7 @@ def test_pairs_of_games_share_a_bag_and_every_record_replays(whole):
     assert score["wins"][0] == sum(game[game["winner"]] == "champion" for game in games)
 
 
+@pytest.mark.slow
 def test_a_match_that_was_cut_short_resumes_and_repeats_exactly(whole, tmp_path):
     lines, path = whole[1].read_text().splitlines(), tmp_path / "cut.jsonl"
     path.write_text("\r\n".join([*lines[:4], lines[4][:50]]), encoding="utf-8-sig")
@@ -113,6 +114,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_programs_crash_hang_or_illegal_move_is_a_logged_loss(tmp_path):
     (script := tmp_path / "moody.py").write_text(MOODY)
     program, path = shlex.join([sys.executable, str(script)]), tmp_path / "moody.jsonl"

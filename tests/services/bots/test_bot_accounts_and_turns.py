@@ -117,6 +117,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_connect_outlasts_a_crash_and_an_illegal_move(stack, robot, ada, tmp_path):
     (script := tmp_path / "sulky.py").write_text(SULKY)
     lines, env = tmp_path / "lines", {"WYPS_TOKEN": robot.token, "no_proxy": "127.0.0.1"}

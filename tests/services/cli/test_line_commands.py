@@ -44,6 +44,7 @@ def test_each_line_is_answered_before_the_next_is_read():
             assert run.stdout.readline() == f"{COUNT}\n"
 
 
+@pytest.mark.slow
 def test_wyps_think_answers_with_a_legal_move_and_ignores_unknown_fields():
     line = json.dumps(json.loads(LINE) | {"game": "x", "weather": "fine"})
     done = wyps("think", "--bot", "club", "--seconds", "0.1", input=line)

@@ -107,6 +107,7 @@ for line in sys.stdin:
 """
 
 
+@pytest.mark.slow
 def test_a_connected_bot_is_paired_again_and_again_and_ranked(stack, api, tmp_path):
     account = ok(api.post("/players", name=f"robot-{new_id()}", password=PASSWORD, bot=True), 201)
     robot = Client(api.url, account["token"], account["name"])

@@ -160,6 +160,7 @@ def test_every_letter_of_64_can_be_listed_and_played():
     assert Move("maß a1 a2 a3 a4") == "MASS:a1-a2-a3-a4"
 
 
+@pytest.mark.slow
 def test_games_and_tournaments_are_played_in_another_alphabet(terminal, stack, api, ada):
     name, pairs = f"slovak-{secrets.token_hex(3)}", product(SLOVAK_LETTERS.lower(), repeat=2)
     plain = terminal.file((SLOVAK + "\n".join(map("".join, pairs)) + "\nquiz\na-ha").encode())

@@ -1,8 +1,11 @@
+import pytest
+
 from tests.support.client import ok, refused
 from tests.support.organiser import Cup
 from tests.support.stack import wyps
 
 
+@pytest.mark.slow
 def test_the_operator_names_a_moderator_who_overrules_any_director(stack, ada, tmp_path):
     cup = Cup(stack, "round-robin", field=2).start()
     ruling = f"{cup.path}/games/{cup.game_of(cup.players[0])['game']}/ruling"

@@ -3,6 +3,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
+import pytest
 
 from tests.support.client import ok
 from tests.support.organiser import Cup
@@ -94,6 +95,7 @@ def test_a_rebuild_with_no_worker_says_so(database):
     assert "no projections worker is running" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_rebuild_names_a_stream_that_cannot_be_replayed(stack, database, tmp_path):
     with psycopg.connect(database) as connection:
         store.append(connection, 0, {Head("game/odd"): [NewEvent("from-the-future", 1, {})]})
@@ -104,6 +106,7 @@ def test_a_rebuild_names_a_stream_that_cannot_be_replayed(stack, database, tmp_p
     assert "event 1 of game/odd is a from-the-future" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_row_in_another_shape_is_never_served_and_is_rebuilt_unasked(stack, api, ada, bob):
     cup = Cup(stack, "round-robin", 2).start()
     cup.play_out()

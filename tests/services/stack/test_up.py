@@ -108,6 +108,7 @@ def club(tmp_path_factory):
         yield running
 
 
+@pytest.mark.slow
 def test_host_opens_the_web_server_and_only_it(club):
     assert club.url.startswith("http://127.0.0.1:")
     assert listening_on(club.pid("web")) == {"0.0.0.0"}

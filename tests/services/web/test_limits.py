@@ -46,6 +46,7 @@ def accepted_before_429(send, cause):
     pytest.fail("there was no limit")
 
 
+@pytest.mark.slow
 def test_one_address_is_limited_and_its_neighbour_is_not(strict):
     greedy = Visitor(strict)
     assert accepted_before_429(lambda: greedy.get("/keys"), "requests from this address") >= 100
