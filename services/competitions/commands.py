@@ -204,10 +204,8 @@ def change_terms(
     **asked: Any,
 ) -> Replayed[State]:
     def decide(competition: State, act: Act) -> Sequence[Fact]:
-        changes = texts.with_name_kept(transaction.begin(), asked, competition.terms.name)
-        if text := changes.get("description"):
-            current = competition.terms.description
-            changes["description"] = texts.keep_if_new(transaction.begin(), text, current)
+        terms = competition.terms
+        changes = texts.with_wording_kept(transaction.begin(), asked, terms.name, terms.description)
         changes = kind.with_texts_kept(transaction.begin(), changes, competition)
         if changes.get("starts_at") != competition.terms.starts_at:
             require_future(changes.get("starts_at"), transaction.now)

@@ -41,27 +41,25 @@ def hosted_by(
     transaction: Transaction, club: str, *, past_too: bool = False
 ) -> tuple[list[League], list[Tournament]]:
     """A club's that are not over, with the divisions."""
-    wanted = "true" if past_too else "status NOT IN ('finished', 'cancelled')"
-
-    def of_kind(kind: StreamKind[Any, Any], table: str) -> list[Any]:
-        connection, listed = (
-            transaction.begin(),
-            f"SELECT stream FROM {table} WHERE club = ANY(%s) AND {wanted}",
-        )
-        ids = _ids(connection, kind.name, listed, [club], transaction.changes)
-        found = (replayed.state for replayed in kind.find_all(connection, ids).values())
-        return [
-            each for each in found if each.terms.club == club and (past_too or not each.is_over)
-        ]
-
-    return of_kind(LEAGUES, "leagues"), of_kind(TOURNAMENTS, "tournaments")
+    return (
+        _hosted(transaction, LEAGUES, "leagues", club, past_too),
+        _hosted(transaction, TOURNAMENTS, "tournaments", club, past_too),
+    )
 
 
 def series_of(transaction: Transaction, club: str) -> list[Series]:
-    connection, listed = transaction.begin(), "SELECT stream FROM series WHERE club = ANY(%s)"
-    ids = _ids(connection, SERIES.name, listed, [club], transaction.changes)
-    found = (replayed.state for replayed in SERIES.find_all(connection, ids).values())
-    return [each for each in found if each.terms.club == club]
+    return _hosted(transaction, SERIES, "series", club, past_too=True)
+
+
+def _hosted(
+    transaction: Transaction, kind: StreamKind[Any, Any], table: str, club: str, past_too: bool
+) -> list[Any]:
+    connection = transaction.begin()
+    wanted = "true" if past_too else "status NOT IN ('finished', 'cancelled')"
+    listed = f"SELECT stream FROM {table} WHERE club = ANY(%s) AND {wanted}"
+    ids = _ids(connection, kind.name, listed, [club], transaction.changes)
+    found = (replayed.state for replayed in kind.find_all(connection, ids).values())
+    return [each for each in found if each.terms.club == club and (past_too or not each.is_over)]
 
 
 def _ids(

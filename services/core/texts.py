@@ -70,11 +70,15 @@ def with_salts(connection: Connection, hashes: Iterable[str]) -> dict[str, dict[
     return {digest: {"salt": salt and salt.hex(), "text": text} for digest, salt, text in rows}
 
 
-def with_name_kept(connection: Connection, body: Mapping[str, Any], current: str) -> dict[str, Any]:
-    """The changes that a director asks for, with a new `name` replaced by its hash."""
-    changes = {field: value for field, value in body.items() if field != "reason"}
+def with_wording_kept(
+    connection: Connection, asked: Mapping[str, Any], name: str, description: str | None
+) -> dict[str, Any]:
+    """Changes of terms, with hashes for a new name and description. Those given are today's."""
+    changes = dict(asked)
     if "name" in changes:
-        changes["name"] = keep_if_new(connection, changes["name"], current)
+        changes["name"] = keep_if_new(connection, changes["name"], name)
+    if changes.get("description"):
+        changes["description"] = keep_if_new(connection, changes["description"], description)
     return changes
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from wyps._services.core.refusals import Invalid
 
+PRESENTATION = ("description", "unlisted")
+
 
 @dataclass(frozen=True, kw_only=True)
 class EntryTerms:
@@ -35,7 +37,7 @@ def check(terms: EntryTerms) -> None:
 
 def only_present_it(changed: Collection[str]) -> bool:
     """Whether these terms only say how a competition is shown, and so can change after its end."""
-    return set(changed) <= {"description", "unlisted"}
+    return set(changed) <= set(PRESENTATION)
 
 
 def differing(before: EntryTerms, after: EntryTerms) -> set[str]:

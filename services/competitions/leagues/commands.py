@@ -62,10 +62,7 @@ def order_start(
 
 def declare_final(transaction: Transaction, league: League, act: Act) -> list[LeagueFact]:
     """A decision for `change`, whose facts are all in the divisions that have finished."""
-
-    def declare(division: Tournament) -> list[TournamentFact]:
-        return finality.declare_final(division, act) if division.status == "finished" else []
-
+    declare = partial(finality.declare_final_if_finished, act=act)
     ids = [division.tournament for season in league.seasons for division in season.divisions]
     divisions = [tournaments.change(transaction, id, declare).state for id in ids]
     if not any(division.is_final for division in divisions):

@@ -87,10 +87,8 @@ def change_terms(
     transaction: Transaction, id: str, director: str, reason: str | None = None, **asked: Any
 ) -> Replayed[Series]:
     def decision(series: Series, act: Act) -> list[SeriesFact]:
-        changes = texts.with_name_kept(transaction.begin(), asked, series.terms.name)
-        if text := changes.get("description"):
-            current = series.terms.description
-            changes["description"] = texts.keep_if_new(transaction.begin(), text, current)
+        terms = series.terms
+        changes = texts.with_wording_kept(transaction.begin(), asked, terms.name, terms.description)
         return decide.change_terms(series, act, changes)
 
     return direct(transaction, id, director, reason, decision)

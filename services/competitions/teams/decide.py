@@ -103,11 +103,7 @@ def _require_free(host: Host, id: str, players: Sequence[str]) -> None:
 def is_captain(host: Host, id: str, player: str) -> bool:
     """A captain need not play, but one whom a director has removed is captain no more."""
     team = host.teams.by_id.get(id)
-    if isinstance(host, League):
-        is_removed = host.former.get(player) == "removed"
-    else:
-        is_removed = player in host.entrants and host.entrants[player].status == "removed"
-    return team is not None and team.captain == player and not is_removed
+    return team is not None and team.captain == player and not host.was_removed(player)
 
 
 def require_captain(host: Host, id: str, by: str, act: Act | None) -> None:

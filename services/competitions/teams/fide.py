@@ -34,24 +34,10 @@ def draw(tournament: Tournament, round: int) -> list[Match]:
 @lru_cache(maxsize=1)
 def _pairs(report: str, round: int) -> tuple[tuple[int, int], ...]:
     # Imported late: with networkx it takes a second, and only pairing needs it.
-    from gacrux.gacruxexeptions import GacruxNoLegalPairing
-
     from wyps._services.competitions.teams import fide_speed
-    from wyps._services.competitions.tournaments.formats import dutch_speed
 
-    reader = dutch_speed.Reader()
-    reader.parse_file(report, 0)
-    options = {"experimental": [], "verbose": 0, "top_color": "w"}
-    pairer = fide_speed.Pairer(reader.get_tournament(1), round, options)
-    try:
-        brackets = pairer.compute_pairing(False)
-    except GacruxNoLegalPairing as error:
-        raise NoLegalPairing(
-            f"no pairing of round {round} avoids a second meeting, or a bye for a team that "
-            "has had a bye or a match by forfeit"
-        ) from error
-    pairs = sorted((pair for each in brackets for pair in each["pairs"]), key=lambda p: p["board"])
-    return tuple((pair["w"], pair["b"]) for pair in pairs)
+    barred = "a second meeting, or a bye for a team that has had a bye or a match by forfeit"
+    return dutch.paired_by(fide_speed.Pairer, report, round, barred)
 
 
 def report_of(tournament: Tournament) -> str:

@@ -28,6 +28,11 @@ def declare_final(tournament: Tournament, act: Act) -> list[TournamentFact]:
     return [events.ResultsDeclaredFinal(act)]
 
 
+def declare_final_if_finished(part: Tournament, act: Act) -> list[TournamentFact]:
+    """For a division or a section, when its league or entry list is declared final."""
+    return declare_final(part, act) if part.status == "finished" else []
+
+
 def require_open_to(tournament: Tournament, fact: TournamentFact) -> None:
     """Every fact passes through here before it is stored, and again when it is verified."""
     act: Act | None = getattr(fact, "act", None)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from wyps._services.competitions.finished import Finished
 from wyps._services.core.lines import one_line
+from wyps._services.moderation.reports import page_of_stream
 from wyps._services.web.feeds.values import lasting_id, moment
 from wyps._services.web.http.routes import API_ROOT
 
@@ -35,7 +36,7 @@ def written(club: str, name: str, founded_at: int, results: Sequence[Finished], 
     for result in results:
         feed.add_item(
             title=one_line(result.name),
-            link=site + _page_of(result.stream),
+            link=site + page_of_stream(result.stream),
             description=None,
             content=str(_table(result)),
             unique_id=lasting_id(f"{result.stream}/result").urn,
@@ -44,10 +45,6 @@ def written(club: str, name: str, founded_at: int, results: Sequence[Finished], 
         )
     text: str = feed.writeString("utf-8")
     return text.encode()
-
-
-def _page_of(stream: str) -> str:
-    return "/" + stream.replace("tournament/", "tournaments/")
 
 
 def _table(result: Finished) -> Markup:

@@ -7,9 +7,8 @@ from marshmallow import Schema, fields, validate
 from wyps._services.clubs.state import Status
 from wyps._services.web.http.fields import PageQuery, Time, about, one_of, text
 from wyps._services.web.schemas.competitions import ActSchema
+from wyps._services.web.schemas.entry import LONGEST_DESCRIPTION
 from wyps._services.web.schemas.players import player_name
-
-LONGEST_DESCRIPTION = 4000
 
 
 class NewClubSchema(Schema):

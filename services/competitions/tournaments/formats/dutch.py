@@ -45,6 +45,17 @@ def pair(report: Report, round: int | None = None) -> list[tuple[int, int]]:
 @lru_cache(maxsize=1)
 def _boards(report: str, round: int) -> tuple[tuple[int, int], ...]:
     # Imported late: with networkx it takes a second, and only pairing needs it.
+    from wyps._services.competitions.tournaments.formats import dutch_speed
+
+    barred = (
+        "a second meeting, a forbidden pair, a second unplayed point, "
+        "or too many games with one colour"
+    )
+    return paired_by(dutch_speed.Pairer, report, round, barred)
+
+
+def paired_by(system: type, report: str, round: int, barred: str) -> tuple[tuple[int, int], ...]:
+    """By one of gacrux's pairers, in board order. `barred` is what a refusal says it must avoid."""
     from gacrux.gacruxexeptions import GacruxNoLegalPairing
 
     from wyps._services.competitions.tournaments.formats import dutch_speed
@@ -52,14 +63,11 @@ def _boards(report: str, round: int) -> tuple[tuple[int, int], ...]:
     reader = dutch_speed.Reader()
     reader.parse_file(report, 0)
     options = {"experimental": [], "verbose": 0, "top_color": "w"}
-    pairer = dutch_speed.Pairer(reader.get_tournament(1), round, options)
+    pairer = system(reader.get_tournament(1), round, options)
     try:
         brackets = pairer.compute_pairing(False)
     except GacruxNoLegalPairing as error:
-        raise NoLegalPairing(
-            f"no pairing of round {round} avoids a second meeting, a forbidden pair, "
-            "a second unplayed point, or too many games with one colour"
-        ) from error
+        raise NoLegalPairing(f"no pairing of round {round} avoids {barred}") from error
     boards = sorted(
         (pair for bracket in brackets for pair in bracket["pairs"]), key=lambda p: p["board"]
     )

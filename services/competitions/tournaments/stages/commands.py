@@ -6,6 +6,7 @@ from typing import Any
 
 from wyps._events.connection import Connection
 from wyps._services.competitions.acts import Act
+from wyps._services.competitions.entry.terms import PRESENTATION
 from wyps._services.competitions.tournaments import directing, events, progress
 from wyps._services.competitions.tournaments.events import TournamentFact
 from wyps._services.competitions.tournaments.stages import (
@@ -24,8 +25,6 @@ from wyps._services.core.backend import Transaction
 from wyps._services.core.job_kinds import JobKind
 from wyps._services.core.streams import Replayed
 from wyps._services.notices import commands as notices
-
-_PRESENTATION = ("description", "unlisted")
 
 
 def with_names_kept(
@@ -140,7 +139,7 @@ def _present_alike(transaction: Transaction, change: Change, earlier: Tournament
     old = _former_terms(transaction, earlier.id)
 
     def follow(later: Tournament) -> list[TournamentFact]:
-        alike = (n for n in _PRESENTATION if getattr(later.terms, n) == getattr(old, n))
+        alike = (n for n in PRESENTATION if getattr(later.terms, n) == getattr(old, n))
         changes = {name: getattr(earlier.terms, name) for name in alike}
         may = _is_in_the_same_hands(earlier, later) and (
             act.as_moderator or act.by in later.directors

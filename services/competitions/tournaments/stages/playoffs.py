@@ -11,7 +11,7 @@ from wyps._events.connection import Connection
 from wyps._services.competitions import consent
 from wyps._services.competitions.acts import Act
 from wyps._services.competitions.hosting import rules as hosting
-from wyps._services.competitions.tournaments import terms
+from wyps._services.competitions.tournaments import recurrence, terms
 from wyps._services.competitions.tournaments.events import TournamentCreated, TournamentFact
 from wyps._services.competitions.tournaments.stages import championship, links, qualifying
 from wyps._services.competitions.tournaments.stages.events import (
@@ -152,7 +152,7 @@ def repeat(transaction: Transaction, change: Change, old: Tournament, edition: s
             round_starts=tuple(time and time + later for time in playoff.terms.round_starts),
         )
         created = TournamentCreated(heir, moved, playoff.co_directors)
-        id = derived_id(playoff.id, "next edition")
+        id = recurrence.next_id(playoff.id)
         copies[playoff.id] = _create(transaction, change, id, created)
 
 

@@ -73,7 +73,7 @@ def carry_out(
         case events.DirectorsNamed():
             pass_to(formed, lambda _: [fact], over=True)
         case events.ResultsDeclaredFinal():
-            pass_to(formed, partial(_declare_final, fact.act), over=True)
+            pass_to(formed, partial(finality.declare_final_if_finished, act=fact.act), over=True)
         case events.TournamentEnded(act=Act() as by):
             pass_to(formed, lambda section: directing.cancel(section, by))
 
@@ -107,7 +107,3 @@ def _readmit(act: Act, player: str, section: Tournament) -> list[TournamentFact]
     with suppress(*([StateConflict] if act.as_moderator else [])):
         return entries.admit(section, act, player)
     return []
-
-
-def _declare_final(act: Act, section: Tournament) -> list[TournamentFact]:
-    return finality.declare_final(section, act) if section.status == "finished" else []
